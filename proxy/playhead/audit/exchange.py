@@ -1,0 +1,72 @@
+"""One request through the proxy, and what came of it."""
+
+import os
+import time
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Literal
+
+from playhead.contract.verdict import Reason
+
+Outcome = Literal["ok", "miss", "upstream_error", "aborted"]
+Verdict = Literal["accepted", "refused", "unchecked"]
+Action = Literal["passed", "cleaned", "extracted", "log", "retry", "fallback", "error"]
+
+
+@dataclass(slots=True, kw_only=True)
+class Exchange:
+    """The fields of the log's `exchanges` view, with the reasons for a refusal.
+
+    In memory `prompt` and `reply` are whole, secrets aside. The log keeps what its `text` setting allows.
+    """
+
+    id: str
+    at: str
+    app: str | None = None
+    run: str | None = None
+    upstream: str
+    api: str | None = None
+    model: str | None = None
+    cassette: str | None = None
+    source: Literal["live", "replay", "fault"] = "live"
+    # The request was really sent to the provider.
+    went_live: bool = False
+    attempt: int = 1
+    outcome: Outcome = "ok"
+    status: int | None = None
+    streamed: bool = False
+    contract: str | None = None
+    verdict: Verdict | None = None
+    action: Action | None = None
+    handoff: bool | None = None
+    finish: str | None = None
+    tool_calls: tuple[str, ...] = ()
+    tokens_in: int | None = None
+    tokens_out: int | None = None
+    tokens_cached: int | None = None
+    latency_ms: float = 0
+    # How long the provider took, also on a replay.
+    provider_ms: int | None = None
+    prompt: str | None = None
+    reply: str | None = None
+    reasons: tuple[Reason, ...] = ()
+    # Why it missed or failed, already safe to show.
+    detail: str | None = None
+    # The model's text as the app got it, after unmasking and cleaning. Never a fallback, and never logged.
+    answer: str | None = field(default=None, repr=False)
+
+    @property
+    def was_replayed(self) -> bool:
+        return self.source == "replay" and self.outcome != "miss"
+
+
+def new_identity() -> tuple[str, str]:
+    """An id that sorts by time and is unique across processes, and the time in ISO 8601."""
+    microseconds = time.time_ns() // 1000
+    seconds, fraction = divmod(microseconds, 1_000_000)
+    return f"{microseconds:013x}{os.urandom(3).hex()}", f"{_second(seconds)}.{fraction // 1000:03d}Z"
+
+
+@lru_cache(maxsize=1)
+def _second(seconds: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds))

@@ -1,0 +1,155 @@
+"""One cassette on disk."""
+
+import hashlib
+import os
+import re
+from collections import OrderedDict
+from contextlib import suppress
+from pathlib import Path
+
+from playhead import files
+from playhead.cassette.index import Index, file_name, make_entry, readable_takes
+from playhead.cassette.key import Key, Keyer
+from playhead.cassette.loading import SUFFIXES, DamagedFileError, NewerFormatError, load_takes
+from playhead.cassette.take import Slot, Take
+from playhead.cassette.writing import dump_takes
+from playhead.errors import RequestError
+
+_LONGEST_SEGMENT = 120
+
+
+class Cassette:
+    def __init__(self, name: str | None, location: Path, keyer: Keyer) -> None:
+        self.name = name
+        self.location = location
+        # Another recorder's file is never rewritten, so takes that are added to it go in a folder beside it.
+        self.folder = location.with_name(f"{location.name}.d") if location.is_file() else location
+        self.keyer = keyer
+        self.index: Index | None = None
+
+    def files(self) -> list[Path]:
+        names = sorted(os.listdir(self.folder)) if self.folder.is_dir() else []  # noqa: PTH208
+        inside = [self.folder / name for name in names if name.lower().endswith(SUFFIXES) and not name.startswith(".")]
+        return ([self.location] if self.location != self.folder else []) + [file for file in inside if file.is_file()]
+
+    def build_index(self) -> Index:
+        if self.index is None:
+            self.index = Index(self.files(), self.keyer)
+        return self.index
+
+    def get(self, slot: Slot) -> Take | None:
+        """Our take in the slot. Without the index, only the file that is named for it is tried."""
+        if take := self._load(self.folder / file_name(slot), slot):
+            return take
+        entry = self.index.own.get(slot) if self.index else None
+        return self._load(entry.file, slot) if entry else None
+
+    def put(self, slot: Slot, take: Take, key: Key) -> None:
+        """Fill or replace the slot. The same reply as before leaves the file alone, and so a clean checkout."""
+        old = self.get(slot)
+        if old and _same_reply(old, take):
+            take.file = old.file
+            return
+        take.file = old.file if old and old.file else self._free_file(slot)
+        self._write(take.file, dump_takes([take]))
+        if self.index:
+            self.index.own[slot] = make_entry(take, key)
+
+    def remove_from(self, slot: Slot) -> None:
+        """Delete the take in this place and those after it."""
+        while (take := self.get(slot)) and take.file:
+            self.remove(take.file)
+            slot = slot._replace(place=slot.place + 1)
+
+    def remove(self, file: Path) -> None:
+        file.unlink(missing_ok=True)
+
+    def unused(self, used: set[Path]) -> set[Path]:
+        """Only files that Playhead wrote and can read, since those are the only ones that it may delete."""
+        takes = readable_takes([file for file in self.files() if file not in used and file != self.location], [])
+        return {take.file for take in takes if take.file and not take.is_foreign}
+
+    def prune(self, used: set[Path]) -> int:
+        unused = self.unused(used)
+        for file in unused:
+            self.remove(file)
+        return len(unused)
+
+    def _load(self, file: Path, slot: Slot) -> Take | None:
+        try:
+            takes = load_takes(file)
+        except NewerFormatError as error:
+            raise RequestError(400, "newer_cassette", str(error)) from None
+        except (FileNotFoundError, DamagedFileError):
+            return None  # the index, which comes next, reports damage by name
+        ours = (take for take in takes if not take.is_foreign and take.sample == slot.sample)
+        return next((take for take in ours if self.keyer.key(take.request).digest == slot.digest), None)
+
+    def _free_file(self, slot: Slot) -> Path:
+        """The slot's own name, unless a take that was edited into another request has it."""
+        file = self.folder / file_name(slot)
+        with suppress(FileNotFoundError, DamagedFileError):
+            while load_takes(file):
+                file = file.with_suffix(".new.yaml")
+        return file
+
+    def _write(self, file: Path, content: bytes) -> None:
+        try:
+            files.write_atomically(file, content)
+        except FileNotFoundError:
+            files.make_folder(self.folder)
+            files.write_atomically(file, content)
+
+
+class ScratchCassette(Cassette):
+    """Where unnamed traffic goes. The oldest takes make room for new ones."""
+
+    def __init__(self, folder: Path, keyer: Keyer, capacity: int) -> None:
+        super().__init__(None, folder, keyer)
+        self._capacity = capacity
+        self._sizes: OrderedDict[str, int] | None = None
+        self._used = 0
+
+    def _write(self, file: Path, content: bytes) -> None:
+        if self._sizes is None:
+            found = sorted((old.stat().st_mtime_ns, old.name, old.stat().st_size) for old in self.files())
+            self._sizes = OrderedDict((name, size) for _, name, size in found)
+            self._used = sum(self._sizes.values())
+        if len(content) > self._capacity:
+            return
+        self._used += len(content) - self._sizes.pop(file.name, 0)
+        self._sizes[file.name] = len(content)
+        while self._used > self._capacity:
+            oldest, size = self._sizes.popitem(last=False)
+            self._used -= size
+            self.remove(self.folder / oldest)
+        super()._write(file, content)
+
+
+def locate(root: Path, name: str) -> Path:
+    """Where the named cassette is, which is always under the root."""
+    segments = name.removesuffix("/").split("/")
+    if len(name) > 2000 or any(
+        not segment.strip(". ") or re.search(r"[\x00-\x1f\\\ud800-\udfff]", segment) for segment in segments
+    ):
+        rule = "A cassette's name is a path under the cassettes folder, such as `checkout/refund`."
+        raise RequestError(400, "bad_cassette_name", f"{name[:80]!r} cannot name a cassette. {rule}")
+    location = root.joinpath(*map(_short_enough, segments))
+    # People also give the path from the project's folder, as their shell completes it.
+    from_project = root.joinpath(*map(_short_enough, segments[1:]))
+    if segments[0] == root.name and segments[1:] and not location.exists() and from_project.exists():
+        location = from_project
+    if not location.resolve().is_relative_to(root.resolve()):
+        raise RequestError(400, "bad_cassette_name", f"Cassette `{name}` is a link that leaves {root}. Move it inside.")
+    return location
+
+
+def _short_enough(segment: str) -> str:
+    encoded = segment.encode()
+    if len(encoded) <= 255:
+        return segment
+    return f"{encoded[:_LONGEST_SEGMENT].decode(errors='ignore')}-{hashlib.sha256(encoded).hexdigest()[:12]}"
+
+
+def _same_reply(old: Take, new: Take) -> bool:
+    return (old.response.status, old.response.body) == (new.response.status, new.response.body)

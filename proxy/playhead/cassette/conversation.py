@@ -1,0 +1,58 @@
+"""A take as what was said, whatever its API and framing."""
+
+from urllib.parse import unquote
+
+from playhead import jsonio
+from playhead.cassette.take import Take
+from playhead.jsonio import Object
+from playhead.wire import api_for
+from playhead.wire.model import Choice, Prompt, Turn
+from playhead.wire.reading import Reading, read_body
+
+_LONGEST_BODY = 2000
+
+
+def read_take(take: Take) -> tuple[Prompt, Reading] | None:
+    """None on a route that no API reads."""
+    request = take.request
+    if (api := api_for(request.method, request.path)) is None:
+        return None
+    try:
+        body = jsonio.as_object(jsonio.loads(request.body))
+    except ValueError:
+        body = {}
+    prompt = api.read_request(unquote(request.path).rstrip("/"), body)
+    return prompt, read_body(api, take.response.body, prompt.stream)
+
+
+def conversation(take: Take) -> list[Turn]:
+    """The request's turns, and last the reply."""
+    if (read := read_take(take)) is None:
+        return [Turn("request", _preview(take.request.body)), Turn("reply", _preview(take.response.body))]
+    prompt, reading = read
+    replies = [Turn("reply", _said(choice)) for choice in reading.reply.choices] if reading.reply else []
+    return [*prompt.turns, *(replies or [Turn("reply", _preview(take.response.body))])]
+
+
+def gist(take: Take) -> Object:
+    """The reply without the ids and times that differ on every call."""
+    read = read_take(take)
+    if read is None or (reply := read[1].reply) is None or any(choice.has_other_output for choice in reply.choices):
+        return {"status": take.response.status, "reply": take.response.body.decode("latin-1")}
+    return {
+        "status": take.response.status,
+        "reply": "\n".join(map(_said, reply.choices)),
+        "finish": [choice.signal or choice.finish for choice in reply.choices],
+        "model": reply.model,
+        "tokens": {"in": reply.tokens_in, "out": reply.tokens_out},
+    }
+
+
+def _said(choice: Choice) -> str:
+    return "\n".join(
+        filter(None, [choice.text, *(f"[calls {call.name} {call.arguments.text}]" for call in choice.calls)])
+    )
+
+
+def _preview(body: bytes) -> str:
+    return f"[{len(body):,} bytes]" if len(body) > _LONGEST_BODY or b"\0" in body else body.decode(errors="replace")

@@ -1,0 +1,102 @@
+"""Looking at cassettes as a whole: which there are, what is wrong in them, and how two differ."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from playhead import jsonio
+from playhead.cassette.cassette import Cassette
+from playhead.cassette.conversation import conversation, gist, read_take
+from playhead.cassette.difference import describe_changes
+from playhead.cassette.index import likeness, readable_takes, words_of
+from playhead.cassette.loading import SUFFIXES, DamagedFileError, load_takes
+from playhead.cassette.miss import shown
+from playhead.cassette.take import Take
+from playhead.privacy.personal import Finder
+from playhead.privacy.secrets import Scrubber, holds_credential
+
+
+def cassette_names(root: Path) -> list[str]:
+    """Each folder that holds takes, and each other recorder's file that lies in the root itself."""
+    names = []
+    for folder, folders, files in os.walk(root):
+        folders[:] = [name for name in folders if not name.startswith(".") and name.removesuffix(".d") not in files]
+        takes = [name for name in files if name.lower().endswith(SUFFIXES) and not name.startswith(".")]
+        name = Path(folder).relative_to(root).as_posix()
+        names += takes if name == "." else [name] * bool(takes)
+    return sorted(names)
+
+
+def takes_of(cassette: Cassette, damaged: list[DamagedFileError] | None = None) -> list[Take]:
+    """In the order in which they were asked. Damage is an error, unless there is a list to note it in."""
+    found = [] if damaged is None else damaged
+    takes = sorted(readable_takes(cassette.files(), found), key=lambda take: (take.sample, take.order, take.place))
+    if found and damaged is None:
+        raise found[0]
+    return takes
+
+
+def problems_in(cassette: Cassette, finder: Finder | None) -> Iterator[str]:
+    """Damage, secrets and, with a finder, personal data. What was found is never quoted."""
+    for file in cassette.files():
+        try:
+            takes = load_takes(file)
+        except DamagedFileError as error:
+            yield str(error)
+            continue
+        for number, take in enumerate(takes, start=1):
+            place = f"{shown(file)}, take {number}" if len(takes) > 1 else shown(file)
+            yield from (f"{place}: {problem}" for problem in _take_problems(take, finder))
+
+
+def describe_differences(old: Cassette, new: Cassette, hide: Callable[[str], str]) -> Iterator[list[str]]:
+    """A heading and its lines for each take that was changed, added or removed."""
+    gone, added = _by_request(old), _by_request(new)
+    for request in [request for request in gone if request in added]:
+        before, after = gone.pop(request), added.pop(request)
+        if lines := describe_changes(gist(before), gist(after), hide):
+            yield [f"reply changed: {shown(before.file)} -> {shown(after.file)}", *lines]
+    words = {request: words_of(request[0]) for request in gone}
+    for (content, _), after in added.items():
+        own = set(words_of(content))
+        nearest = max(gone, key=lambda request: likeness(own, words[request]), default=None)
+        if nearest is None or likeness(own, words[nearest]) < 0.5:
+            yield [f"added: {shown(after.file)}"]
+            continue
+        before = gone.pop(nearest)
+        lines = describe_changes(jsonio.loads(nearest[0])["body"], jsonio.loads(content)["body"], hide)
+        replies = ({"reply": gist(take)["reply"]} for take in (before, after))
+        heading = f"prompt changed: {shown(before.file)} -> {shown(after.file)}"
+        yield [heading, *lines, *describe_changes(next(replies), next(replies), hide)]
+    yield from ([f"removed: {shown(take.file)}"] for take in gone.values())
+
+
+def _by_request(cassette: Cassette) -> dict[tuple[bytes, int], Take]:
+    """Keyed by the request's content and its number among identical ones."""
+    takes: dict[tuple[bytes, int], Take] = {}
+    for take in takes_of(cassette):
+        content = cassette.keyer.content(take.request) | {"route": take.request.path.rpartition("/")[2]}
+        spelled, number = jsonio.dumps(content), 0
+        while (spelled, number) in takes:
+            number += 1
+        takes[spelled, number] = take
+    return takes
+
+
+def _take_problems(take: Take, finder: Finder | None) -> Iterator[str]:
+    request, response, scrubber = take.request, take.response, Scrubber()
+    read = read_take(take)
+    if read and read[1].streamed and read[1].fault and response.status < 300 and not response.cut:
+        yield "its stream is not whole. Delete it and record again."
+    said = "\n".join(turn.text for turn in conversation(take))
+    secrets = {
+        "a header": any(holds_credential(*header) for header in (*request.headers.items(), *response.headers.items())),
+        "the URL": scrubber.finds_in_query(request.query),
+        "the request": scrubber.finds_in(request.body),
+        "the reply": scrubber.data(response.body) != response.body or scrubber.text(said) != said,
+    }
+    if places := [place for place, is_found in secrets.items() if is_found]:
+        yield f"a secret in {' and '.join(places)}. Revoke it, and record again through Playhead."
+    text = said if read else (request.body + b"\n" + response.body).decode(errors="replace")
+    if finder and (kinds := sorted({finding.kind for finding in finder.find(text)})):
+        yield f"personal data ({', '.join(kinds)}). Set [privacy] mask, and record again."

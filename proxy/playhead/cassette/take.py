@@ -1,0 +1,66 @@
+"""A recorded request and its reply. Both are already scrubbed."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+# The headers that change what a request means.
+MEANING_HEADERS = ("anthropic-beta", "anthropic-version", "openai-beta", "range", "x-goog-upload-command")
+STORED_REQUEST_HEADERS = ("content-type", *MEANING_HEADERS)
+# Anything else in a reply is an account's business, or differs on every call and would clutter a review.
+STORED_REPLY_HEADERS = (
+    "content-disposition",
+    "content-range",
+    "content-type",
+    "location",
+    "retry-after",
+    "retry-after-ms",
+    "x-amzn-errortype",
+    "x-goog-upload-status",
+    "x-goog-upload-url",
+    "x-should-retry",
+)
+
+
+class Slot(NamedTuple):
+    digest: str
+    sample: int = 0
+    place: int = 0
+
+
+@dataclass(slots=True)
+class StoredRequest:
+    method: str
+    url: str  # the provider's, without the query
+    query: str
+    headers: dict[str, str]
+    body: bytes
+    # A take from another recorder has no upstream, and its path is the URL's whole path.
+    upstream: str | None
+    path: str
+
+
+@dataclass(slots=True)
+class Response:
+    status: int
+    headers: dict[str, str]
+    body: bytes
+    # When the body arrived: milliseconds since the request, and the bytes received by then.
+    timing: list[tuple[int, int]] = field(default_factory=list)
+    # Reading stopped early, because the reply was already too long for its contract.
+    cut: bool = False
+
+
+@dataclass(slots=True)
+class Take:
+    request: StoredRequest
+    response: Response
+    sample: int = 0
+    place: int = 0
+    # How many requests its run had made before it.
+    order: int = 0
+    file: Path | None = None
+
+    @property
+    def is_foreign(self) -> bool:
+        return self.request.upstream is None

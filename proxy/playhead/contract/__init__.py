@@ -1,0 +1,4 @@
+"""What a reply must look like, and what happens when it does not. No I/O.
+
+Parse, then validate, then fall back. `judging` applies the built-in checks and a `Contract` to a whole reply.
+"""

@@ -1,0 +1,128 @@
+"""A named contract, built from its settings."""
+
+from fnmatch import fnmatchcase
+
+from msgspec import UNSET
+
+from playhead import jsonio
+from playhead.contract.shape import Shape, shape_of
+from playhead.contract.verdict import Checked, describe, refused
+from playhead.errors import PlayheadError, RequestError, suggest
+from playhead.patterns import Pattern
+from playhead.settings import Settings
+from playhead.settings.tables import ContractMatchTable, ContractTable
+from playhead.wire.model import Prompt
+
+
+class Contract:
+    def __init__(self, name: str, table: ContractTable, place: str) -> None:
+        self.name = name
+        self.table = table
+        self.shape = shape_of(table, place, extract=table.extract)
+        self._pattern = None if table.pattern is None else Pattern(table.pattern, f"{place}.pattern")
+        # None allows any tool; a tool that maps to None takes any arguments.
+        self.tools: dict[str, Shape | None] | None = None if table.tools is None else dict.fromkeys(table.tools)
+        if isinstance(table.tools, dict):
+            self.tools = {tool: shape_of(shape, f"{place}.tools.{tool}") for tool, shape in table.tools.items()}
+        self.on_refusal = table.on_refusal or ("error" if table.fallback is UNSET else "fallback")
+        self.fallback = self._checked_fallback(place)
+        self._check_consistency(place)
+
+    @property
+    def acts(self) -> bool:
+        """Whether the contract may change or withhold a reply. A `log` contract only watches."""
+        return self.on_refusal != "log"
+
+    def check(self, text: str) -> Checked:
+        """Check one reply's text. A check that crashes is `check_failed`, never a pass."""
+        try:
+            return self._check(text)
+        except Exception:
+            return refused("check_failed")
+
+    def is_too_long(self, length: int) -> bool:
+        return self.table.max_chars is not None and length > self.table.max_chars
+
+    def matches(self, prompt: Prompt, app: str | None) -> bool:
+        match = self.table.match
+        return match is not None and all(
+            (
+                match.system is None or _folded(match.system) in _folded(prompt.system),
+                match.model is None or fnmatchcase(prompt.model or "", match.model),
+                match.app is None or match.app == app,
+                match.schema is None or match.schema in (prompt.schema_name, jsonio.dig(prompt.schema, "title")),
+            )
+        )
+
+    def _check(self, text: str) -> Checked:
+        if self.is_too_long(len(text)):
+            return refused("too_long")
+        if not (bare := text.strip()):
+            return refused("empty")
+        if len(bare) < self.table.min_chars:
+            return refused("not_allowed", "min_chars")
+        if self.shape:
+            return self.shape.check(text)
+        if self.table.one_of is not None and bare not in self.table.one_of:
+            return refused("not_allowed", "one_of")
+        if self._pattern and not self._pattern.is_all_of(bare):
+            return refused("not_allowed", "pattern")
+        # The app gets exactly the text that was compared.
+        exact = bare if self.table.one_of or self._pattern else text
+        return Checked((), exact, exact)
+
+    def _checked_fallback(self, place: str) -> str:
+        fallback = self.table.fallback
+        if fallback is UNSET:
+            if self.on_refusal == "fallback":
+                raise PlayheadError(f'{place}: on_refusal is "fallback" but there is none. Add `fallback`.')
+            return ""
+        text = fallback if isinstance(fallback, str) else jsonio.dumps_text(fallback)
+        checked = self.check(text)
+        if checked.reasons or checked.text != text:
+            why = describe(checked.reasons) or "it holds more than the contract declares"
+            raise PlayheadError(f"{place}.fallback: the fallback breaks its own contract: {why}. Correct it.")
+        return text
+
+    def _check_consistency(self, place: str) -> None:
+        table = self.table
+        if self.shape and (table.one_of is not None or table.pattern is not None):
+            raise PlayheadError(
+                f"{place}: `one_of` and `pattern` are for plain text. Remove them, or `allow` and `schema`."
+            )
+        if table.allow == {} and table.schema is None:
+            raise PlayheadError(f"{place}.allow: no field is listed. List some, or remove `allow`.")
+        if table.extract and not self.shape:
+            raise PlayheadError(f"{place}: `extract` needs to know what JSON to expect. Add `allow` or `schema`.")
+        if table.retries and not self.acts:
+            raise PlayheadError(f'{place}: a contract with on_refusal = "log" never asks again. Remove `retries`.')
+        if table.match == ContractMatchTable():
+            raise PlayheadError(f'{place}.match: it is empty. To match every request, write {{ model = "*" }}.')
+
+
+class Contracts:
+    """Every contract in the settings. Building it refuses any that could not work."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._by_name = {
+            name: Contract(name, table, f"{settings.file}: contracts.{name}")
+            for name, table in settings.contracts.items()
+        }
+
+    def named(self, name: str) -> Contract:
+        if name not in self._by_name:
+            raise RequestError(
+                400, "unknown_contract", f"No contract is named `{name}`. {suggest(name, self._by_name)}"
+            )
+        return self._by_name[name]
+
+    def pick(self, prompt: Prompt, app: str | None, name: str | None) -> Contract | None:
+        """A contract that matches beats the one that the caller names, so no caller can escape it."""
+        named = self.named(name) if name else None
+        matching = [contract for contract in self._by_name.values() if contract.matches(prompt, app)]
+        candidates = [*matching, named] if named else matching
+        return next((contract for contract in candidates if contract.acts), candidates[0] if candidates else None)
+
+
+def _folded(text: str) -> str:
+    return " ".join(text.casefold().split())

@@ -1,0 +1,53 @@
+"""What the model is told when it is asked again.
+
+This wording is part of the cassette format: it ends up in recorded requests, so changing a character would
+turn every recorded retry into a miss.
+"""
+
+from playhead import jsonio
+from playhead.contract.contract import Contract
+from playhead.contract.verdict import Reason, ReasonCode
+from playhead.wire.model import Choice, Turn
+
+_COMPLAINTS: dict[ReasonCode, str] = {
+    "not_json": "it is not one JSON value with nothing around it",
+    "empty": "it is empty",
+    "missing_field": "it is missing",
+    "wrong_type": "it has the wrong type",
+    "not_allowed": "it is not an allowed value",
+    "schema": "it does not follow the schema",
+    "too_long": "it is too long",
+    "truncated": "it was cut short",
+    "provider_refusal": "it declines to answer",
+    "content_filter": "it was filtered",
+    "unknown_tool": "it calls a tool that is not available",
+    "tool_arguments": "these tool arguments are not valid",
+    "check_failed": "it could not be checked",
+}
+
+
+def retry_turns(choice: Choice, reasons: tuple[Reason, ...], contract: Contract) -> list[Turn]:
+    calls = [f"[calls {call.name} {_respelled(call.arguments.text)}]" for call in choice.calls]
+    said = "\n".join([choice.text[: contract.table.max_chars], *calls]).strip() or "(no text)"
+    lines = [f"- {reason}: {_COMPLAINTS[reason.code]}{_hint(reason, contract)}" for reason in reasons]
+    request = "\n".join(["Your last reply was refused:", *lines, "Reply again with only the corrected answer."])
+    return [Turn("assistant", said), Turn("user", request)]
+
+
+def _hint(reason: Reason, contract: Contract) -> str:
+    table = contract.table
+    if reason.code == "too_long":
+        return f"; the limit is {table.max_chars} characters"
+    if table.allow and reason.field in table.allow:
+        return f"; use one of {jsonio.dumps_text(table.allow[reason.field])}"
+    rules = {"one_of": table.one_of, "pattern": table.pattern, "min_chars": table.min_chars}
+    if not contract.shape and reason.field in rules:
+        return f"; {reason.field} is {jsonio.dumps_text(rules[reason.field])}"
+    return ""
+
+
+def _respelled(arguments: str) -> str:
+    try:
+        return jsonio.dumps_text(jsonio.strict_loads(arguments))
+    except ValueError:
+        return arguments

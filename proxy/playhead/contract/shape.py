@@ -1,0 +1,70 @@
+"""The shape of a JSON value: closed lists of values, a JSON Schema, or both."""
+
+from playhead import jsonio
+from playhead.contract.parsing import parse
+from playhead.contract.schemas import Schema
+from playhead.contract.verdict import Checked, Reason
+from playhead.errors import PlayheadError
+from playhead.jsonio import Json
+from playhead.settings.tables import ShapeTable
+
+
+class Shape:
+    def __init__(self, table: ShapeTable, place: str, *, extract: bool = False) -> None:
+        self._extract = extract
+        self.allow = table.allow or {}
+        if empty := next((name for name, values in self.allow.items() if not values), None):
+            raise PlayheadError(f"{place}.allow.{empty}: the list is empty, so nothing could pass. List its values.")
+        self._brackets = "[]" if jsonio.dig(table.schema, "type") == "array" else "{}"
+        try:
+            self._schema = Schema(table.schema) if isinstance(table.schema, dict) else None
+        except ValueError as error:
+            problem = str(error).splitlines()[0]
+            cure = "Correct the schema; a `$ref` may only point inside it."
+            raise PlayheadError(f"{place}.schema: not a usable JSON Schema ({problem}). {cure}") from None
+
+    def parse(self, text: str) -> Checked:
+        return parse(text, extract=self._extract, brackets=self._brackets)
+
+    def check(self, text: str) -> Checked:
+        parsed = self.parse(text)
+        if not parsed.accepted:
+            return parsed
+        reasons = self._list_reasons(parsed.value) + (self._schema.reasons(parsed.value) if self._schema else [])
+        if reasons:
+            return Checked(tuple(dict.fromkeys(reasons)))
+        kept = self._declared_part(parsed.value)
+        if kept == parsed.value:
+            return parsed
+        if self._schema and (reasons := self._schema.reasons(kept)):
+            return Checked(tuple(reasons))
+        return Checked((), jsonio.dumps_text(kept), kept, parsed.extracted)
+
+    def _list_reasons(self, value: Json) -> list[Reason]:
+        if self.allow and not isinstance(value, dict):
+            return [Reason("wrong_type")]
+        reasons = []
+        for name, allowed in self.allow.items():
+            same_type = [option for option in allowed if name in value and json_type(option) is json_type(value[name])]
+            if name not in value:
+                reasons.append(Reason("missing_field", name))
+            elif value[name] not in same_type:
+                reasons.append(Reason("not_allowed" if same_type else "wrong_type", name))
+        return reasons
+
+    def _declared_part(self, value: Json) -> Json:
+        if not self.allow:
+            return self._schema.declared_part(value) if self._schema else value
+        by_schema = self._schema.declared_part(value) if self._schema else {}
+        return {
+            name: by_schema.get(name, item) for name, item in value.items() if name in self.allow or name in by_schema
+        }
+
+
+def shape_of(table: ShapeTable, place: str, *, extract: bool = False) -> Shape | None:
+    return None if table.allow is None and table.schema is None else Shape(table, place, extract=extract)
+
+
+def json_type(value: Json) -> type:
+    """JSON has one kind of number, and `true` is not one."""
+    return float if type(value) is int else type(value)

@@ -1,0 +1,105 @@
+"""Reading the files that users write, and writing files whole or not at all."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from playhead.errors import PlayheadError, suggest
+
+Shape = TypeVar("Shape")
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise PlayheadError(f"{path}: cannot be read ({error.strerror}). Check the path, or create it.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise PlayheadError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def read_json(path: Path) -> Any:
+    return parse_json(read_text(path), path)
+
+
+def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        value = dict(pairs)
+        if len(value) < len(pairs):
+            names = [name for name, _ in pairs]
+            twice = next(name for name in names if names.count(name) > 1)
+            raise ValueError(f"`{twice}` appears twice")
+        return value
+
+    try:
+        return json.loads(text, object_pairs_hook=unique)
+    except json.JSONDecodeError as error:
+        place = f"{path}, line {first_line + error.lineno - 1}, column {error.colno}"
+        raise PlayheadError(f"{place}: not valid JSON ({error.msg}). Correct it there.") from None
+    except (ValueError, RecursionError) as error:
+        raise PlayheadError(f"{path}, from line {first_line}: not usable JSON ({error}). Correct it.") from None
+
+
+def convert(data: Any, shape: type[Shape], path: Path | str, key: str = "") -> Shape:
+    """Check parsed data against a Struct. A fault is reported by its file and dotted key."""
+    try:
+        return msgspec.convert(data, shape)
+    except msgspec.ValidationError as error:
+        problem, _, location = str(error).partition(" - at `$")
+    steps = re.findall(r"\.(\w+)", location)
+    place = ".".join(filter(None, [key, *steps]))
+    expected = _type_at(msgspec.inspect.type_info(shape), steps)
+    cure = "Add it." if "missing required" in problem else "Correct the value."
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
+        problem = f"unknown key `{unknown[1]}`"
+        cure = suggest(unknown[1], [field.encode_name for field in getattr(expected, "fields", ())])
+    elif choices := getattr(expected, "values", None):
+        cure = f"Use one of: {', '.join(map(str, choices))}."
+    problem = problem.replace("Object missing required field", "missing key")
+    raise PlayheadError(f"{path}: {f'{place}: ' if place else ''}{problem}. {cure}")
+
+
+def _type_at(node: Any, steps: list[str]) -> Any:
+    """The declared type at the end of some field names, looking through lists and optionals."""
+    if inner := getattr(node, "type", None) or getattr(node, "item_type", None) or getattr(node, "value_type", None):
+        return _type_at(inner, steps)
+    if members := getattr(node, "types", None):
+        return _type_at(next((member for member in members if hasattr(member, "fields")), members[0]), steps)
+    for field in getattr(node, "fields", ()) if steps else ():
+        if field.encode_name == steps[0]:
+            return _type_at(field.type, steps[1:])
+    return node
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Readers see the old file or the new one, whenever the process dies."""
+    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
+    try:
+        draft.write_bytes(content)
+        draft.replace(path)
+    except BaseException:
+        draft.unlink(missing_ok=True)
+        raise
+
+
+def save(path: Path, content: bytes) -> None:
+    """Write a file that the user asked for."""
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path.resolve(), content)
+    except OSError as error:
+        message = f"{path}: cannot be written ({error.strerror}), so it is unchanged. Check the folder and the disk."
+        raise PlayheadError(message) from None
+
+
+def make_folder(folder: Path) -> None:
+    """Create a folder. Playhead's state folder keeps itself out of git, since it may hold real traffic."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for parent in (folder, *folder.parents):
+        if parent.name == ".playhead" and not (parent / ".gitignore").exists():
+            (parent / ".gitignore").write_text("*\n")

@@ -1,0 +1,117 @@
+"""JSON as real clients write it, and tolerant access to documents whose shape is someone else's.
+
+orjson does the common case. It rounds integers beyond 64 bits and rejects half an emoji, both of which
+real clients send, so those go through the standard library.
+"""
+
+import json
+import math
+import re
+from typing import Any
+
+import orjson
+
+Json = Any
+Object = dict[str, Any]
+
+MAX_DEPTH = 200
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_NOT_A_BRACKET = bytes(set(range(256)) - set(b"[]{}"))
+
+
+class TooDeepError(ValueError):
+    def __init__(self) -> None:
+        super().__init__(f"JSON is nested more than {MAX_DEPTH} levels deep")
+
+
+def loads(data: bytes) -> Json:
+    """Parse exactly, or raise ValueError."""
+    check_depth(data)
+    if b"0" * 19 not in data.translate(_DIGITS_AS_ZEROS):
+        try:
+            return orjson.loads(data)
+        except orjson.JSONDecodeError:
+            pass
+    return json.loads(data.decode("utf-8-sig", "surrogatepass"))
+
+
+def strict_loads(text: str) -> Json:
+    """Parse text that every JSON parser reads the same way: no duplicate key, no NaN, no infinity."""
+    check_depth(encode(text))
+    return _STRICT.decode(text)
+
+
+def _unique(pairs: list[tuple[str, Json]]) -> Object:
+    value = dict(pairs)
+    if len(value) < len(pairs):
+        raise ValueError("a key appears twice")
+    return value
+
+
+def _finite(spelling: str) -> float:
+    if not math.isfinite(number := float(spelling)):
+        raise ValueError("a number is not finite")
+    return number
+
+
+_STRICT = json.JSONDecoder(object_pairs_hook=_unique, parse_float=_finite, parse_constant=_finite)
+
+
+def check_depth(data: bytes) -> None:
+    if data.count(b"{") + data.count(b"[") <= MAX_DEPTH:
+        return
+    depth = 0
+    for bracket in _STRING.sub(b"", data).translate(None, _NOT_A_BRACKET):
+        depth += 1 if bracket in b"[{" else -1
+        if depth > MAX_DEPTH:
+            raise TooDeepError
+
+
+def dumps(value: Json, *, indent: bool = False) -> bytes:
+    try:
+        return orjson.dumps(value, option=orjson.OPT_INDENT_2 if indent else 0)
+    except TypeError:
+        return json.dumps(value, indent=2 if indent else None, separators=None if indent else (",", ":")).encode()
+
+
+def dumps_text(value: Json, *, indent: bool = False) -> str:
+    return dumps(value, indent=indent).decode()
+
+
+def encode(text: str) -> bytes:
+    """UTF-8 that lets half an emoji through."""
+    return text.encode("utf-8", "surrogatepass")
+
+
+def printable(text: str) -> str:
+    """The text with half an emoji replaced, for a database or a terminal."""
+    return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def dig(value: Json, *path: str | int) -> Json:
+    """What is at the path, or None."""
+    for step in path:
+        try:
+            value = value[step] if isinstance(value, dict | list) else None  # type: ignore[index]
+        except (LookupError, TypeError):
+            return None
+    return value
+
+
+def as_object(value: Json) -> Object:
+    return value if isinstance(value, dict) else {}
+
+
+def as_objects(value: Json) -> list[Object]:
+    return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []
+
+
+def as_text(value: Json) -> str:
+    return value if isinstance(value, str) else ""
+
+
+def total(*counts: Json) -> int | None:
+    """The sum of the counts that are present, or None when the first is not."""
+    usable = [int(count) if type(count) in (int, float) and 0 <= count < 2**53 else None for count in counts]
+    return None if usable[0] is None else sum(filter(None, usable))

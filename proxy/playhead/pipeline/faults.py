@@ -1,0 +1,69 @@
+"""Failures on request, for testing an app's error paths. A faulted reply is never recorded."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
+
+import msgspec
+
+from playhead.cassette.take import Response
+from playhead.errors import RequestError
+from playhead.pipeline.call import error_answer
+from playhead.pipeline.intake import Request
+from playhead.pipeline.sources import RecordedSource, Source
+from playhead.settings.tables import FaultsTable
+from playhead.wire.reading import read_body
+
+
+def fault_for(request: Request, configured: FaultsTable | None, times_asked: int) -> FaultsTable | None:
+    """The draw depends on the request and how often it was asked, never on the order of other traffic."""
+    fault = _parse(request.call.fault) if request.call.fault else configured
+    if fault and random.Random(f"{fault.seed}:{request.key.digest}:{times_asked}").random() < fault.rate:
+        return fault
+    return None
+
+
+def changes_reply(fault: FaultsTable | None) -> bool:
+    return fault is not None and bool(fault.status or fault.cut or fault.garble)
+
+
+async def inject(fault: FaultsTable, request: Request, open_source: Callable[[], Awaitable[Source]]) -> Source:
+    await asyncio.sleep(fault.delay)
+    if fault.status:
+        answer = error_answer(request.api, RequestError(fault.status, "injected_fault", "this error was injected."))
+        answer.headers.pop("x-should-retry", None)
+        return RecordedSource(Response(answer.status, answer.headers, answer.body))
+    source = await open_source()
+    if not changes_reply(fault):
+        return source
+    try:
+        chunks = []
+        while chunk := await source.read():
+            chunks.append(chunk)
+    finally:
+        source.close()
+    body = _garbled(request, b"".join(chunks)) if fault.garble else b"".join(chunks)
+    body = body[: len(body) // 2] if fault.cut else body
+    return RecordedSource(Response(source.status, source.headers, body), then_break=fault.cut)
+
+
+def _garbled(request: Request, body: bytes) -> bytes:
+    """A well-formed reply whose text has lost its second half, as a model gone wrong would send."""
+    reading = read_body(request.api, body, request.prompt.stream) if request.api else None
+    if reading is None or reading.reply is None:
+        return body[: len(body) // 2]
+    for choice in reading.reply.choices:
+        choice.replace_text(choice.text[: len(choice.text) // 2] + "\ufffd#~")
+        for call in choice.calls:
+            call.arguments.text = '{"\ufffd#~": null}'
+    return reading.write()
+
+
+def _parse(header: str) -> FaultsTable:
+    pairs = (item.strip().partition("=") for item in header.replace(";", ",").split(",") if item.strip())
+    values = {name.strip(): value.strip() or "true" for name, _, value in pairs}
+    try:
+        return msgspec.convert(values, FaultsTable, strict=False)
+    except msgspec.ValidationError:
+        example = "Write it as in `status=429, rate=0.5`, `delay=2`, `cut` or `garble`."
+        raise RequestError(400, "bad_fault", f"The header x-playhead-fault is not understood. {example}") from None

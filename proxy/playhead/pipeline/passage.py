@@ -1,0 +1,234 @@
+"""One attempt's walk along the path, from a prepared request to its answer."""
+
+import asyncio
+import logging
+import shlex
+import time
+from typing import TYPE_CHECKING
+
+from playhead.audit.exchange import Exchange, new_identity
+from playhead.audit.text import transcript
+from playhead.cassette.miss import explain_miss, shown
+from playhead.errors import PlayheadError, RequestError
+from playhead.pipeline.call import Answer, Outlet, error_answer
+from playhead.pipeline.faults import changes_reply, fault_for, inject
+from playhead.pipeline.intake import Request
+from playhead.pipeline.receiving import Received, Receiver
+from playhead.pipeline.ruling import Ruling, rule, storable
+from playhead.pipeline.runs import Run
+from playhead.pipeline.shelf import Claim
+from playhead.pipeline.sources import BrokenReplyError, RecordedSource, Source
+from playhead.wire.reading import expected_framing
+
+if TYPE_CHECKING:
+    from playhead.pipeline.pipeline import Pipeline
+
+logger = logging.getLogger("playhead")
+
+
+class MissError(RequestError):
+    pass
+
+
+class Passage:
+    def __init__(self, pipeline: "Pipeline", run: Run, request: Request, outlet: Outlet, attempt: int) -> None:
+        self._pipeline = pipeline
+        self._run = run
+        self._request = request
+        self._outlet = outlet
+        self._started = time.monotonic()
+        self._receiver: Receiver | None = None
+        self._is_flowing = False
+        self._is_logged = False
+        self.claim = pipeline.shelf.claim(request, run)
+        self.delivered = False
+        exchange_id, at = new_identity()
+        self.exchange = Exchange(
+            id=exchange_id,
+            at=at,
+            app=request.call.app,
+            run=run.id,
+            upstream=request.upstream.name,
+            api=request.api.name if request.api else None,
+            model=request.stored_prompt.model,
+            cassette=self.claim.cassette.name if self.claim else None,
+            attempt=attempt,
+            streamed=request.prompt.stream,
+            contract=request.contract.name if request.contract else None,
+            prompt=transcript(request.stored_prompt.turns) or f"{request.stored.method} {request.stored.path}",
+        )
+
+    async def walk(self) -> bytes | None:
+        """Answer the app, or return the body with which to ask the model again."""
+        try:
+            try:
+                return await self._answer()
+            except BrokenReplyError as error:
+                await self._answer_error(RequestError(502, "upstream_error", str(error)))
+            except RequestError as error:
+                await self._answer_error(error)
+        except (asyncio.CancelledError, ConnectionError):
+            self._note_departure()
+            raise
+        return None
+
+    async def _answer(self) -> bytes | None:
+        request, claim, exchange = self._request, self.claim, self.exchange
+        times_asked = claim.cursor.asked if claim else self._pipeline.count_live_ask(request)
+        if fault := fault_for(request, self._pipeline.settings.faults, times_asked):
+            source = await inject(fault, request, self._open_source)
+            exchange.source = "fault" if changes_reply(fault) else exchange.source
+        else:
+            source = await self._open_source()
+        self._is_flowing = self._may_flow(source)
+        self._receiver = Receiver(request, source, self._outlet if self._is_flowing else None, self._started)
+        try:
+            if self._is_flowing:
+                await self._outlet.open(source.status, self._flowing_headers(source))
+            await self._receiver.receive()
+        finally:
+            source.close()
+        received, ruling = self._conclude(self._receiver)
+        await self._log()
+        if ruling.retry is None:
+            await self._deliver(received, ruling)
+        return ruling.retry
+
+    async def _open_source(self) -> Source:
+        claim = self.claim
+        if claim and (take := await claim.find()):
+            self.exchange.source = "replay"
+            return RecordedSource(take.response, self._pipeline.settings.pace)
+        if claim and claim.mode == "replay":
+            self.exchange.source = "replay"
+            raise await self._miss(claim)
+        client = self._pipeline.spend_live_call()
+        self.exchange.went_live = True
+        return await client.send(self._request)
+
+    def _may_flow(self, source: Source) -> bool:
+        request = self._request
+        is_stream = request.prompt.stream or (
+            request.api is None and "json" not in source.headers.get("content-type", "")
+        )
+        return is_stream and source.is_gradual and source.status == 200 and not request.is_held
+
+    def _conclude(self, receiver: Receiver) -> tuple[Received, Ruling]:
+        """Check the reply and store its take."""
+        self._receiver = None
+        received, exchange, claim = receiver.result(), self.exchange, self.claim
+        if claim and claim.take and exchange.source == "replay":
+            received.response.cut, received.response.timing = claim.take.response.cut, claim.take.response.timing
+        exchange.provider_ms = received.response.timing[-1][0] if received.response.timing else None
+        ruling = rule(self._request, received, exchange)
+        exchange.status = (
+            None if ruling.retry else received.response.status if self._is_flowing else ruling.answer.status
+        )
+        if claim and exchange.source == "live" and ruling.is_whole and self._is_worth_keeping(claim, received):
+            self._record(claim, received)
+        return received, ruling
+
+    def _is_worth_keeping(self, claim: Claim, received: Received) -> bool:
+        is_refused_real_traffic = claim.cassette.name is None and self.exchange.contract and self.exchange.reasons
+        return (
+            200 <= received.response.status < 300 or self._pipeline.settings.record_errors
+        ) and not is_refused_real_traffic
+
+    def _record(self, claim: Claim, received: Received) -> None:
+        try:
+            claim.record(storable(self._request, received.response))
+        except OSError as error:
+            problem = f"The take cannot be written in {shown(claim.cassette.folder)} ({error.strerror})."
+            message = f"{problem} Check the folder's permissions and the disk."
+            if claim.cassette.name is not None:
+                raise RequestError(507, "cannot_record", message) from None
+            self._pipeline.warn_once(message)
+        else:
+            self._pipeline.warn_of_personal_data(self.exchange)
+
+    async def _log(self) -> None:
+        failure = await self._write_row()
+        if failure and self._pipeline.needs_log(self.claim.mode if self.claim else None):
+            raise RequestError(503, "log_unavailable", str(failure))
+
+    def _write_row(self) -> "asyncio.Future[PlayheadError | None]":
+        exchange, self._is_logged = self.exchange, True
+        exchange.latency_ms = round((time.monotonic() - self._started) * 1000, 3)
+        if exchange.detail and exchange.outcome != "miss":
+            exchange.detail = self._pipeline.text.hider()(self._request.scrubber.text(exchange.detail))[:2000]
+        return self._pipeline.publish(exchange, self._run)
+
+    async def _deliver(self, received: Received, ruling: Ruling) -> None:
+        if not self._is_flowing:
+            await self._send(ruling.answer)
+        elif ruling.failure is None:
+            await self._outlet.close(received.tail if self.exchange.streamed else ruling.answer.body)
+        else:
+            said_why = received.reading is not None and received.reading.carries_error
+            await self._outlet.break_off(received.tail if said_why else self._error_event(ruling.failure))
+        self.delivered = ruling.is_whole or self.exchange.source == "replay"
+
+    async def _answer_error(self, error: RequestError) -> None:
+        exchange = self.exchange
+        exchange.outcome = "miss" if isinstance(error, MissError) else "upstream_error"
+        exchange.status, exchange.detail = 200 if self._is_flowing else error.status, str(error)
+        if not self._is_logged:
+            await self._write_row()
+        if self._is_flowing:
+            await self._outlet.break_off(self._error_event(str(error)))
+        else:
+            await self._send(error_answer(self._request.api, error))
+
+    def _note_departure(self) -> None:
+        """The client left. One that had been sent all that matters has not aborted anything."""
+        if self._is_logged:
+            return
+        if self._receiver and self._receiver.looks_finished and self._is_flowing:
+            try:
+                self.delivered = self._conclude(self._receiver)[1].is_whole
+            except RequestError as error:
+                logger.warning("%s", error)
+        if not self.delivered:
+            self.exchange.outcome, self.exchange.status = "aborted", 200 if self._is_flowing else None
+            self.exchange.verdict, self.exchange.action, self.exchange.reasons = None, None, ()
+        self._write_row()
+
+    async def _miss(self, claim: Claim) -> MissError:
+        await self._pipeline.shelf.index(claim.cassette)
+        request, name = self._request, claim.cassette.name
+        if recorded := claim.recorded_count():
+            lines = [f"This request was recorded {recorded}, asked {claim.slot.place + 1} in this run."]
+        else:
+            hide = self._pipeline.text.hider()
+            lines = await asyncio.to_thread(explain_miss, claim.cassette, request.stored, request.key, claim.slot, hide)
+        label = self._pipeline.text.label(name)
+        cure = (
+            self._run.record_command
+            or f"playhead serve --mode auto{f' --cassette {shlex.quote(label)}' if label else ''}"
+        )
+        heading = f"no take for this request in {f'cassette `{label}`' if label else 'the scratch cassette'}."
+        return MissError(
+            400, "cassette_miss", "\n".join([heading, *(f"  {line}" for line in lines), f"To record it: {cure}"])
+        )
+
+    async def _send(self, answer: Answer) -> None:
+        answer.headers |= self._own_headers()
+        if self.exchange.verdict:
+            answer.headers["x-playhead-verdict"] = self.exchange.verdict
+        if self.exchange.reasons:
+            answer.headers["x-playhead-reasons"] = ",".join(
+                dict.fromkeys(reason.code for reason in self.exchange.reasons)
+            )
+        await self._outlet.send(answer)
+
+    def _flowing_headers(self, source: Source) -> dict[str, str]:
+        return source.headers | self._own_headers() | ({} if self._request.api else {"x-playhead-verdict": "unchecked"})
+
+    def _own_headers(self) -> dict[str, str]:
+        return {"x-playhead-source": self.exchange.source, "x-playhead-exchange": self.exchange.id}
+
+    def _error_event(self, problem: str) -> bytes:
+        api, call = self._request.api, self._request.call
+        if api is None:
+            return b""
+        return expected_framing(api, True, call.query).spell(api.error_event(f"Playhead: {problem}"))

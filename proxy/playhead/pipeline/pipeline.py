@@ -1,0 +1,200 @@
+"""The pipeline: what all exchanges share, and the loop over one call's attempts."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Self
+
+from cachetools import LRUCache
+
+from playhead.audit.exchange import Exchange
+from playhead.audit.log import AuditLog
+from playhead.audit.text import TextPolicy
+from playhead.errors import PlayheadError, RequestError
+from playhead.pipeline.call import Call, Outlet, error_answer
+from playhead.pipeline.intake import Intake, Request
+from playhead.pipeline.passage import Passage
+from playhead.pipeline.runs import Run
+from playhead.pipeline.shelf import Shelf, default_mode
+from playhead.privacy.secrets import Scrubber
+from playhead.settings import Settings
+from playhead.settings.tables import Mode
+from playhead.wire import api_for
+
+if TYPE_CHECKING:
+    from playhead.pipeline.upstream import UpstreamClient
+
+logger = logging.getLogger("playhead")
+
+_PERSONAL_DATA = "Personal data is being recorded in a cassette."
+
+
+class Pipeline:
+    """Building one checks the settings. Use it with `async with`."""
+
+    def __init__(self, settings: Settings, *, logged: bool = True) -> None:
+        self.settings = settings
+        self.intake = Intake(settings)
+        self.shelf = Shelf(settings, self.intake.keyer)
+        self.text = TextPolicy(settings.audit.text, self.intake.finder)
+        self.log = AuditLog(settings.fixed_path(settings.audit.database) if logged else None)
+        # Called with each exchange, as the log stores it.
+        self.on_exchange: Callable[[Exchange], None] | None = None
+        # Where a call that names no run belongs.
+        self.default_run: Run | None = Run()
+        self.runless_calls = 0
+        self.live_calls = 0
+        self.max_live_calls: int | None = None
+        self._managed: dict[str, Run] = {}
+        self._unmanaged: LRUCache[str, Run] = LRUCache(10_000)
+        self._live_asks: LRUCache[str, int] = LRUCache(10_000)
+        self._client: UpstreamClient | None = None
+        self._warned: set[str] = set()
+        if settings.cassette:
+            self.shelf.cassette(settings.cassette)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        if self._client:
+            await self._client.close()
+        await self.log.close()
+
+    def begin(self, run: Run) -> Run:
+        """Take charge of a run: its exchanges are kept, and its replacements wait for `end`."""
+        run.is_managed = True
+        self._managed[run.id or ""] = run
+        return run
+
+    async def settle(self, run: Run) -> None:
+        """Give calls that their app has just left a moment to be noted."""
+        for _ in range(200):
+            if not run.open_calls:
+                return
+            await asyncio.sleep(0.005)
+
+    def end(self, run: Run, *, succeeded: bool) -> None:
+        self._managed.pop(run.id or "", None)
+        try:
+            if succeeded:
+                run.keep_recordings()
+        except OSError as error:
+            raise PlayheadError(
+                f"{error.filename} cannot be written ({error.strerror}). Check the folder and the disk."
+            ) from None
+
+    def end_unmanaged_runs(self) -> None:
+        for run in filter(None, [self.default_run, *self._unmanaged.values()]):
+            self.end(run, succeeded=True)
+
+    async def handle(self, call: Call, outlet: Outlet) -> None:
+        run = None
+        passages: list[Passage] = []
+        try:
+            run = self._run_for(call)
+            run.open_calls += 1
+            call.contract = call.contract or run.contract
+            body: bytes | None = call.body
+            while body is not None:
+                request = self.intake.prepare(replace(call, body=body, fault=None) if passages else call)
+                passages.append(Passage(self, run, request, outlet, attempt=len(passages) + 1))
+                body = await passages[-1].walk()
+        except RequestError as error:
+            await self.turn_away(call, error, outlet, run)
+        finally:
+            if run:
+                run.open_calls -= 1
+            # Earlier attempts count as played only once the last one has reached the app.
+            for passage in passages:
+                if passage.claim:
+                    passage.claim.release(passages[-1].delivered)
+
+    async def turn_away(self, call: Call, error: RequestError, outlet: Outlet, run: Run | None = None) -> None:
+        """Answer a request that cannot become an exchange."""
+        scrubber = Scrubber()
+        scrubber.learn_headers(call.headers)
+        message = self.text.hider()(scrubber.text(str(error)))
+        if run and run.is_managed:
+            run.errors.append(message)
+        else:
+            logger.warning("%s", message)
+        await outlet.send(
+            error_answer(api_for(call.method, call.path), RequestError(error.status, error.code, message))
+        )
+
+    def needs_log(self, mode: Mode | None) -> bool:
+        """Whether a reply whose row cannot be written is withheld."""
+        return (self.settings.audit.on_failure or ("warn" if mode == "replay" else "refuse")) == "refuse"
+
+    async def check_log(self) -> None:
+        """Better not to start than to refuse every reply."""
+        if failure := await self.log.check():
+            if self.needs_log(self.settings.mode or default_mode(self.settings.cassette)):
+                raise failure
+            self.warn_once(str(failure))
+
+    def spend_live_call(self) -> "UpstreamClient":
+        if self.max_live_calls is not None and self.live_calls >= self.max_live_calls:
+            raise RequestError(
+                400, "call_cap", f"The cap of {self.max_live_calls} live calls is reached. Raise --max-calls."
+            )
+        self.live_calls += 1
+        if self._client is None:
+            # aiohttp takes longer to import than an offline gate takes to run.
+            from playhead.pipeline.upstream import UpstreamClient
+
+            self._client = UpstreamClient()
+        return self._client
+
+    def count_live_ask(self, request: Request) -> int:
+        """How often a request has been asked, in `live` mode where no cassette keeps count."""
+        asked = self._live_asks[request.key.digest] = self._live_asks.get(request.key.digest, 0) + 1
+        return asked
+
+    def publish(self, exchange: Exchange, run: Run) -> "asyncio.Future[PlayheadError | None]":
+        """Hand a finished exchange to its run, the console and the log. The future holds the log's failure, if any."""
+        if run.is_managed:
+            run.exchanges.append(exchange)
+        row = self.text.loggable(exchange)
+        written = self.log.write(row)
+        written.add_done_callback(self._report_log_failure)
+        if self.on_exchange:
+            self.on_exchange(replace(row, detail=exchange.detail))
+        return written
+
+    def warn_once(self, message: str) -> None:
+        if message not in self._warned:
+            self._warned.add(message)
+            logger.warning("%s", message)
+
+    def warn_of_personal_data(self, exchange: Exchange) -> None:
+        if _PERSONAL_DATA in self._warned:
+            return
+        found = self.intake.finder.find(f"{exchange.prompt}\n{exchange.reply or ''}"[:200_000])
+        if kinds := sorted({finding.kind for finding in found} - set(self.settings.privacy.mask)):
+            self._warned.add(_PERSONAL_DATA)
+            cure = f"To keep it out, set [privacy] mask = {kinds} in {self.settings.file.name}.".replace("'", '"')
+            logger.warning("%s %s", _PERSONAL_DATA, cure)
+
+    def _report_log_failure(self, _: object) -> None:
+        if self.log.failure:
+            self.warn_once(str(self.log.failure))
+
+    def _run_for(self, call: Call) -> Run:
+        if call.run is None:
+            if self.default_run is None:
+                self.runless_calls += 1
+                cure = "In a test, use the `playhead` fixture or marker. Under the gate, pass on x-playhead-run."
+                raise RequestError(400, "no_run", f"This call belongs to no run. {cure}")
+            return self.default_run
+        if (run := self._managed.get(call.run) or self._unmanaged.get(call.run)) is None:
+            if self.default_run is None or self.default_run.is_managed:
+                raise RequestError(
+                    400,
+                    "no_run",
+                    f"Run `{call.run[:80]}` is over or was never begun. Use the base URL in the environment.",
+                )
+            run = self._unmanaged[call.run] = Run(call.run)
+        return run

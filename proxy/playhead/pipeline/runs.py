@@ -1,0 +1,119 @@
+"""A run: a stretch of use with its own place in a cassette."""
+
+import heapq
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cachetools import LRUCache
+
+from playhead.audit.exchange import Exchange
+from playhead.cassette.cassette import Cassette
+from playhead.cassette.conversation import gist
+from playhead.cassette.key import Key
+from playhead.cassette.take import Slot, Take
+from playhead.settings.tables import Mode, Repeats
+
+_MOST_CURSORS = 50_000
+
+Recorded = dict[tuple[Cassette, Slot], tuple[Take, Key]]
+
+
+@dataclass(slots=True)
+class Cursor:
+    """A run's place among the takes of one request."""
+
+    next_place: int = 0
+    asked: int = 0
+    # Places whose reply never reached the app whole. They are handed out again first.
+    returned: list[int] | None = None
+    # The last good take that was delivered, which an SDK's retry gets again.
+    repeatable: int | None = None
+
+    def claim(self, is_marked_retry: bool) -> tuple[int, bool]:
+        """A place, and whether it is being played a second time."""
+        self.asked += 1
+        if self.returned:
+            return heapq.heappop(self.returned), False
+        if is_marked_retry and self.repeatable is not None:
+            return self.repeatable, True
+        self.next_place += 1
+        return self.next_place - 1, False
+
+    def give_back(self, place: int) -> None:
+        self.returned = self.returned or []
+        heapq.heappush(self.returned, place)
+
+
+@dataclass(eq=False)
+class Run:
+    """Ordinary traffic is a run with no id. Settings that are None come from the proxy's own."""
+
+    id: str | None = None
+    cassette: str | None = None
+    mode: Mode | None = None
+    repeats: Repeats | None = None
+    contract: str | None = None
+    sample: int = 0
+    # What a miss tells the user to run.
+    record_command: str | None = None
+    # A managed run has an owner who reads its results and says whether it succeeded.
+    is_managed: bool = False
+    open_calls: int = 0
+    asked: int = 0
+    filled_an_empty_slot: bool = False
+    exchanges: list[Exchange] = field(default_factory=list)
+    # Requests that were turned away before they became exchanges.
+    errors: list[str] = field(default_factory=list)
+    used_files: set[Path] = field(default_factory=set)
+    # What `record` mode has fetched. Runs that share this also share their live calls.
+    recorded: Recorded = field(default_factory=dict)
+    # Replacements, which are written only if the run succeeds.
+    staged: list[tuple[Cassette, Slot]] = field(default_factory=list)
+    cassettes: dict[Cassette, Mode] = field(default_factory=dict)
+    cursors: LRUCache[tuple[Cassette, str], Cursor] = field(default_factory=lambda: LRUCache(_MOST_CURSORS))
+
+    def cursor(self, cassette: Cassette, digest: str) -> Cursor:
+        cursor = self.cursors.get((cassette, digest))
+        if cursor is None:
+            cursor = self.cursors[cassette, digest] = Cursor()
+        return cursor
+
+    @property
+    def misses(self) -> list[Exchange]:
+        return [exchange for exchange in self.exchanges if exchange.outcome == "miss"]
+
+    @property
+    def unanswered(self) -> list[str]:
+        """Why each request that had no take, or was turned away, got no reply."""
+        return [*(miss.detail or "" for miss in self.misses), *self.errors]
+
+    @property
+    def failures(self) -> list[Exchange]:
+        """Calls that failed at the provider and did not succeed when they were made again."""
+        failed: dict[str | None, Exchange] = {}
+        for exchange in self.exchanges:
+            if exchange.outcome == "ok":
+                failed.pop(exchange.prompt, None)
+            elif exchange.outcome == "upstream_error":
+                failed[exchange.prompt] = exchange
+        return list(failed.values())
+
+    @property
+    def is_complete(self) -> bool:
+        """No live call failed for good, so the takes that the run used are all that it needs."""
+        return not any(exchange.source == "live" for exchange in self.failures)
+
+    def keep_recordings(self) -> None:
+        """The run succeeded: its replacements count, and takes past the last that it asked for go."""
+        for cassette, slot in self.staged:
+            take, key = self.recorded[cassette, slot]
+            # A reply that differs only in its ids leaves the checkout clean, unless a new request may cite them.
+            if not self.filled_an_empty_slot and (old := cassette.get(slot)) and gist(old) == gist(take):
+                take.file = old.file
+            else:
+                cassette.put(slot, take, key)
+            self.used_files.update([take.file] if take.file else [])
+        self.staged.clear()
+        for (cassette, digest), cursor in self.cursors.items():
+            if self.cassettes[cassette] == "record" and not cursor.returned:
+                cassette.remove_from(Slot(digest, self.sample, cursor.next_place))

@@ -1,0 +1,129 @@
+"""The client for providers. aiohttp's defaults suit an application; each one changed here would hurt a proxy."""
+
+import os
+
+import aiohttp
+from yarl import URL
+
+from playhead.errors import RequestError
+from playhead.pipeline.intake import Request
+from playhead.pipeline.sources import BrokenReplyError
+from playhead.privacy.secrets import is_secret_parameter
+
+_HOP_BY_HOP = {
+    "connection",
+    "keep-alive",
+    "proxy-authenticate",
+    "proxy-authorization",
+    "proxy-connection",
+    "te",
+    "trailer",
+    "transfer-encoding",
+    "upgrade",
+}
+# Bodies are decoded on the way in, in both directions, so their length and encoding no longer hold.
+_NOT_FORWARDED = _HOP_BY_HOP | {"host", "content-length", "content-encoding", "accept-encoding", "expect", "origin"}
+_NOT_RETURNED = _HOP_BY_HOP | {
+    "content-length",
+    "content-encoding",
+    "date",
+    "server",
+    "alt-svc",
+    "strict-transport-security",
+}
+_KEY_HEADERS = ("authorization", "x-api-key", "api-key", "x-goog-api-key")
+
+
+class UpstreamClient:
+    def __init__(self) -> None:
+        self._session = aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0),
+            cookie_jar=aiohttp.DummyCookieJar(),
+            skip_auto_headers=("Accept", "User-Agent", "Content-Type"),
+            max_field_size=65536,
+        )
+
+    async def send(self, request: Request) -> "LiveSource":
+        call, upstream = request.call, request.upstream
+        headers = {name: value for name, value in call.headers.items() if name not in _NOT_FORWARDED}
+        headers["accept-encoding"] = "gzip"
+        query = _with_own_key(request, headers) if upstream.api_key_env else call.query
+        if headers.get("authorization", "").startswith("AWS4-"):
+            cure = "Use a Bedrock API key (AWS_BEARER_TOKEN_BEDROCK). Replaying a signed request works."
+            raise RequestError(
+                400, "sigv4_not_supported", f"A SigV4 signature covers the host, so it cannot be relayed. {cure}"
+            )
+        try:
+            response = await self._session.request(
+                call.method,
+                URL(upstream.url_for(call.path) + (f"?{query}" if query else ""), encoded=True),
+                headers=headers,
+                data=request.outgoing or None,
+                allow_redirects=False,
+                timeout=aiohttp.ClientTimeout(
+                    total=None, sock_connect=min(30, upstream.timeout), sock_read=upstream.timeout
+                ),
+            )
+        except (aiohttp.ClientError, TimeoutError, ValueError) as error:
+            raise BrokenReplyError(
+                f"{upstream.url} gave no reply ({_cause(error)}). Check that it is running."
+            ) from None
+        return LiveSource(response)
+
+    async def close(self) -> None:
+        await self._session.close()
+
+
+class LiveSource:
+    def __init__(self, response: aiohttp.ClientResponse) -> None:
+        self._response = response
+        self.status = response.status
+        self.is_gradual = True
+        self.headers = {
+            lowered: value
+            for name, value in response.headers.items()
+            if (lowered := name.lower()) not in _NOT_RETURNED
+            and not lowered.startswith(("x-playhead-", "access-control-"))
+        }
+
+    async def read(self) -> bytes:
+        try:
+            return await self._response.content.readany()
+        except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, TimeoutError) as error:
+            raise BrokenReplyError(f"the reply broke off ({_cause(error)})") from None
+
+    def close(self) -> None:
+        # A connection whose reply was not read to its end is closed, which cancels the provider's work.
+        self._response.release()
+
+
+def _with_own_key(request: Request, headers: dict[str, str]) -> str:
+    """Put the proxy's key where the caller put theirs, and return the query without the caller's."""
+    variable = request.upstream.api_key_env or ""
+    if not (key := os.environ.get(variable, "").strip()):
+        message = f"{variable} is not set, and upstream `{request.upstream.name}` takes its key from it. Set it."
+        raise RequestError(400, "missing_key", message)
+    used = [name for name in _KEY_HEADERS if headers.pop(name, None) is not None]
+    if used:
+        headers[used[0]] = f"Bearer {key}" if used[0] == "authorization" else key
+    else:
+        usual = request.api.auth_headers(key) if request.api else {"authorization": f"Bearer {key}"}
+        headers.update(usual | headers)
+    return "&".join(pair for pair in request.call.query.split("&") if not is_secret_parameter(pair.partition("=")[0]))
+
+
+def _cause(error: BaseException) -> str:
+    """Never aiohttp's own message, which may quote the URL with its key."""
+    if isinstance(error, TimeoutError):
+        return "timed out"
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        return "its certificate is not trusted"
+    if isinstance(error, aiohttp.ClientConnectorDNSError):
+        return "its name does not resolve"
+    if isinstance(error, OSError) and error.errno and not isinstance(error, aiohttp.ClientSSLError):
+        return os.strerror(error.errno).lower()
+    return (
+        "the connection closed"
+        if isinstance(error, aiohttp.ServerDisconnectedError | aiohttp.ClientPayloadError)
+        else type(error).__name__
+    )

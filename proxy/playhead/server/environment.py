@@ -1,0 +1,52 @@
+"""The variables that send an app's SDKs through Playhead."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from playhead.server.routes import base_url
+from playhead.settings import Settings
+from playhead.settings.tables import Mode
+from playhead.settings.upstreams import PROVIDERS, checked_url
+
+DUMMY_KEY = "playhead-replay"
+_OUR_URL = "PLAYHEAD_URL"
+
+
+def adopt_base_urls(settings: Settings, environment: Mapping[str, str]) -> None:
+    """A base URL that is already set becomes its upstream's address: the key beside it is meant for that vendor."""
+    for name, provider in PROVIDERS.items():
+        variable = next((variable for variable in provider.base_url_variables if environment.get(variable)), None)
+        if variable and name not in settings.addressed:
+            url = _ollama_url(environment[variable]) if name == "ollama" else environment[variable]
+            adopted = checked_url(url.strip(), variable)
+            settings.routes[name] = replace(
+                settings.routes[name], url=adopted, url_replaces_v1=bool(provider.base_path)
+            )
+
+
+def app_variables(
+    settings: Settings, origin: str, run: str | None, environment: Mapping[str, str], mode: Mode
+) -> dict[str, str]:
+    variables = {_OUR_URL: base_url(origin, "", run).rstrip("/")}
+    for name, provider in PROVIDERS.items():
+        variables |= dict.fromkeys(provider.base_url_variables, base_url(origin, name, run) + provider.base_path)
+        # SDKs refuse to start without a key, even for a call that will be replayed.
+        needs_no_key = mode in ("auto", "replay") or settings.routes[name].api_key_env
+        if needs_no_key and name != "ollama" and not any(environment.get(key) for key in provider.key_variables):
+            variables[provider.key_variables[0]] = DUMMY_KEY
+    for name in settings.routes.keys() - PROVIDERS.keys():
+        variables[f"PLAYHEAD_{name.upper().replace('-', '_').replace('.', '_')}_URL"] = base_url(origin, name, run)
+    if any(name.lower() in ("http_proxy", "all_proxy") for name in environment):
+        bypassed = environment.get("no_proxy") or environment.get("NO_PROXY")
+        variables |= dict.fromkeys(("no_proxy", "NO_PROXY"), f"{bypassed},127.0.0.1" if bypassed else "127.0.0.1")
+    return variables
+
+
+def _ollama_url(host: str) -> str:
+    """OLLAMA_HOST may leave out the scheme, and then also the port."""
+    if "://" in host:
+        return host
+    address, slash, path = host.partition("/")
+    return f"http://{address if ':' in address.rpartition(']')[2] else f'{address}:11434'}{slash}{path}".replace(
+        "//:", "//127.0.0.1:"
+    )

@@ -1,0 +1,111 @@
+"""Settings: a flag beats a `PLAYHEAD_*` variable, which beats `playhead.toml`."""
+
+import os
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from playhead import files
+from playhead.errors import PlayheadError
+from playhead.settings.tables import AuditTable, ContractTable, SettingsTable, ShapeTable, UpstreamTable
+from playhead.settings.upstreams import PROVIDERS, Upstream, make_upstream, with_address
+
+FILE_NAME = "playhead.toml"
+
+
+class Settings(SettingsTable):
+    """The checked tables, with the files that they name already read."""
+
+    file: Path = Path(FILE_NAME)
+    # Absolute, since a test may change the working folder while the proxy runs.
+    folder: Path = Path()
+    routes: dict[str, Upstream] = {}
+    addressed: set[str] = set()  # upstreams whose address the user gave
+
+    def path(self, relative: str) -> Path:
+        """As short as it can be, for messages. Whatever stays open uses `fixed_path`."""
+        return self.file.parent / Path(relative).expanduser()
+
+    def fixed_path(self, relative: str) -> Path:
+        return self.folder / Path(relative).expanduser()
+
+
+def load_settings(
+    file: Path | None = None, upstreams: Iterable[str] = (), folder: Path = Path(), **flags: Any
+) -> Settings:
+    """Read the settings. `upstreams` holds `NAME=URL` pairs; a flag that is None was not given."""
+    if file is None and (named := os.environ.get("PLAYHEAD_CONFIG")):
+        file = Path(named)
+    data = _read_toml(file or folder / FILE_NAME) if file or (folder / FILE_NAME).exists() else {}
+    file = file or folder / FILE_NAME
+    _check_named_tables(data, file)
+    settings = Settings(
+        **msgspec.structs.asdict(files.convert(data, SettingsTable, file)), file=file, folder=file.parent.absolute()
+    )
+    _apply_variables(settings, SettingsTable, "PLAYHEAD_")
+    _apply_variables(settings.audit, AuditTable, "PLAYHEAD_AUDIT_")
+    given = {name: value for name, value in flags.items() if value is not None}
+    checked = files.convert(given, SettingsTable, "options")
+    for name in given:
+        setattr(settings, name, getattr(checked, name))
+    _resolve_upstreams(settings, upstreams)
+    _read_named_files(settings)
+    return settings
+
+
+def _read_toml(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(files.read_text(file))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise PlayheadError(f"{file}: not valid TOML: {error}. Correct it there.") from None
+
+
+def _check_named_tables(data: dict[str, Any], file: Path) -> None:
+    # Checked one by one first, because msgspec leaves a mapping's keys out of its messages.
+    for section, shape in (("upstreams", UpstreamTable), ("contracts", ContractTable)):
+        for name, table in files.convert(data.get(section, {}), dict[str, Any], file, section).items():
+            files.convert(table, shape, file, f"{section}.{name}")
+
+
+def _apply_variables(table: msgspec.Struct, shape: type[msgspec.Struct], prefix: str) -> None:
+    for name in shape.__struct_fields__:
+        variable = prefix + name.upper()
+        if value := os.environ.get(variable):
+            try:
+                setattr(table, name, getattr(msgspec.convert({name: value}, shape, strict=False), name))
+            except msgspec.ValidationError:
+                files.convert({name: value}, shape, variable)
+
+
+def _resolve_upstreams(settings: Settings, pairs: Iterable[str]) -> None:
+    tables = {name: UpstreamTable() for name in PROVIDERS} | settings.upstreams
+    settings.addressed = {name for name, table in tables.items() if table.url}
+    settings.routes = {name: make_upstream(name, tables[name], f"{settings.file}: upstreams.{name}") for name in tables}
+    prefix = "PLAYHEAD_UPSTREAM_"
+    addresses = [
+        (key.removeprefix(prefix).lower(), url, key) for key, url in os.environ.items() if key.startswith(prefix)
+    ]
+    for pair in pairs:
+        name, separator, url = pair.partition("=")
+        if not separator or "/" in name:
+            raise PlayheadError("--upstream takes NAME=URL, as in --upstream openai=http://127.0.0.1:11434.")
+        addresses.append((name, url, f"--upstream {name}"))
+    for name, url, place in addresses:
+        known = settings.routes.get(name) or make_upstream(name, UpstreamTable(url=url), place)
+        settings.routes[name] = with_address(known, url, place)
+        settings.addressed.add(name)
+
+
+def _read_named_files(settings: Settings) -> None:
+    """Inline schemas and name lists, so that the layers which use them need no I/O."""
+    for contract in settings.contracts.values():
+        shapes: list[ShapeTable] = [contract, *(contract.tools.values() if isinstance(contract.tools, dict) else ())]
+        for shape in shapes:
+            if isinstance(shape.schema, str):
+                path = settings.path(shape.schema)
+                shape.schema = files.convert(files.read_json(path), dict[str, Any], path)
+    if names_file := settings.privacy.names_file:
+        settings.privacy.names = settings.privacy.names + files.read_text(settings.path(names_file)).splitlines()

@@ -1,0 +1,113 @@
+"""The tables of `playhead.toml`. Each description is also the settings reference."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import UNSET, Meta, Struct, field
+
+Mode = Literal["auto", "replay", "record", "live"]
+Repeats = Literal["reuse", "strict"]
+PersonalKind = Literal["email", "phone", "iban", "card", "ssn", "nir", "name"]
+Names = tuple[str, ...]
+Scalar = str | int | float | bool | None
+
+
+def about(description: str, **limits: Any) -> Meta:
+    return Meta(description=description, **limits)
+
+
+class Table(Struct, forbid_unknown_fields=True, kw_only=True):
+    """A table in which an unknown key is an error."""
+
+
+class AuditTable(Table):
+    database: Annotated[str, about("The log's SQLite file.")] = ".playhead/audit.db"
+    text: Annotated[Literal["none", "masked", "full"], about("How much of prompts and replies is kept.")] = "masked"
+    on_failure: Annotated[
+        Literal["refuse", "warn"] | None,
+        about("What happens to a reply whose row cannot be written: `warn` in replay, else `refuse`."),
+    ] = None
+
+
+class UpstreamTable(Table):
+    url: Annotated[str | None, about("The provider's address. A trailing `/v1` is not doubled.")] = None
+    api_key_env: Annotated[str | None, about("A variable whose key is sent in place of the caller's.")] = None
+    timeout: Annotated[float, about("Seconds of silence after which a call fails.", gt=0)] = 600
+
+
+class MatchTable(Table):
+    ignore: Annotated[list[str], about("Body fields left out of the key. Dots nest; `*` is any field or item.")] = []
+    ignore_patterns: Annotated[list[str], about("Regular expressions for text left out of the key.")] = []
+
+
+class PrivacyTable(Table):
+    mask: Annotated[list[str], about("Kinds of personal data replaced before the model sees them.")] = []
+    patterns: Annotated[dict[str, str], about("Your own kinds: a name and its regular expression.")] = {}
+    names: Annotated[list[str], about("People's names, found as the kind `name`.")] = []
+    names_file: Annotated[str | None, about("A file of more names, one a line.")] = None
+    names_model: Annotated[str | None, about("A local NER model that finds names; needs the `names` extra.")] = None
+    phone_regions: Annotated[Names, about("Countries whose numbers are found without a `+`.")] = ("US", "FR", "GB")
+
+
+class FaultsTable(Table):
+    status: Annotated[Annotated[int, Meta(ge=400, le=599)] | None, about("Answer with this error status.")] = None
+    delay: Annotated[float, about("Seconds to wait before answering.", ge=0, le=3600)] = 0
+    cut: Annotated[bool, about("Break the reply halfway.")] = False
+    garble: Annotated[bool, about("Damage the model's text.")] = False
+    rate: Annotated[float, about("The share of requests that get the fault.", ge=0, le=1)] = 1
+    seed: Annotated[int, about("The same seed picks the same requests.")] = 0
+
+
+class AccessTable(Table):
+    hosts: Annotated[list[str], about("Host names accepted besides `localhost` and IP addresses.")] = []
+    origins: Annotated[list[str], about("Origins of browser apps that may call the proxy.")] = []
+
+
+class ContractMatchTable(Table):
+    system: Annotated[str | None, about("Text found in the system prompt, in any letter case.")] = None
+    model: Annotated[str | None, about("The model's name; `*` is a wildcard.")] = None
+    app: Annotated[str | None, about("The `x-playhead-app` label.")] = None
+    schema: Annotated[str | None, about("The name or title of the request's own schema.")] = None
+
+
+class ShapeTable(Table):
+    allow: Annotated[dict[str, list[Scalar]] | None, about("Required fields, each with its allowed values.")] = None
+    schema: Annotated[str | dict[str, Any] | None, about("A JSON Schema, as a file or inline.")] = None
+
+
+class ContractTable(ShapeTable):
+    extract: Annotated[bool, about("Take the JSON out of a code fence or a sentence.")] = False
+    one_of: Annotated[list[str] | None, about("The plain-text replies that are allowed.")] = None
+    pattern: Annotated[str | None, about("A regular expression that all of a plain-text reply matches.")] = None
+    min_chars: Annotated[int, about("The shortest text allowed.", ge=0)] = 0
+    max_chars: Annotated[Annotated[int, Meta(ge=1)] | None, about("The longest text allowed.")] = None
+    tools: Annotated[
+        list[str] | dict[str, ShapeTable] | None,
+        about("The tools that may be called: their names, or a table of `allow` or `schema` for each."),
+    ] = None
+    retries: Annotated[int, about("How often the model is asked again, with the reasons.", ge=0, le=10)] = 0
+    on_refusal: Annotated[
+        Literal["error", "fallback", "log"] | None,
+        about("What the app gets for a refused reply: `fallback` when there is one, else `error`."),
+    ] = None
+    fallback: Annotated[Any, about("The value or text given in place of a refused reply.")] = UNSET
+    match: Annotated[ContractMatchTable | None, about("The requests that always get this contract.")] = None
+
+
+class SettingsTable(Table):
+    cassettes: Annotated[str, about("The folder of cassettes.")] = "cassettes"
+    mode: Annotated[Mode | None, about("As `--mode`.")] = None
+    cassette: Annotated[str | None, about("As `--cassette`.")] = None
+    repeats: Annotated[Repeats | None, about("As `--repeats`.")] = None
+    record_errors: Annotated[bool, about("Record error replies too.")] = False
+    pace: Annotated[float, about("Replay in this multiple of the recorded time; 0 is at once.", ge=0)] = 0
+    scratch_megabytes: Annotated[float, about("The cap on the scratch cassette.", ge=0)] = 100
+    host: Annotated[str, about("The address that `serve` binds.")] = "127.0.0.1"
+    port: Annotated[int, about("The port that `serve` binds; 0 picks a free one.", ge=0, le=65535)] = 8484
+    audit: AuditTable = field(default_factory=AuditTable)
+    match: MatchTable = field(default_factory=MatchTable)
+    privacy: PrivacyTable = field(default_factory=PrivacyTable)
+    access: AccessTable = field(default_factory=AccessTable)
+    faults: FaultsTable | None = None
+    upstreams: dict[str, UpstreamTable] = {}
+    contracts: dict[str, ContractTable] = {}
+    suites: dict[str, Any] = {}

@@ -1,0 +1,80 @@
+"""A proxy on a thread of its own, so that it serves an app that blocks and one that has its own event loop."""
+
+import asyncio
+import os
+import threading
+from collections.abc import Coroutine
+from contextlib import AsyncExitStack, suppress
+from typing import Any, ClassVar, Self, TypeVar
+
+from playhead.errors import PlayheadError
+from playhead.pipeline.pipeline import Pipeline
+from playhead.pipeline.runs import Run
+from playhead.server.environment import adopt_base_urls, app_variables
+from playhead.server.server import listening
+from playhead.settings import Settings
+from playhead.settings.tables import Mode
+
+Result = TypeVar("Result")
+
+
+class BackgroundProxy:
+    """A call that names no run belongs to the one begun last, so a client keeps working from run to run."""
+
+    # Tried first, for the sake of clients that were made under an earlier proxy of this process.
+    _last_port: ClassVar[int] = 0
+
+    def __init__(self, settings: Settings) -> None:
+        adopt_base_urls(settings, os.environ)
+        self.settings = settings
+        self.pipeline = Pipeline(settings)
+        self.pipeline.default_run = None
+        self.origin = ""
+        self._stack = AsyncExitStack()
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._loop.run_forever, name="playhead", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        try:
+            self._wait_for(self._start())
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._wait_for(self._stack.aclose())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
+
+    def variables(self, mode: Mode) -> dict[str, str]:
+        return app_variables(self.settings, self.origin, None, os.environ, mode)
+
+    def begin(self, run: Run) -> None:
+        self._wait_for(self._begin(run))
+
+    def settle(self, run: Run) -> None:
+        self._wait_for(self.pipeline.settle(run))
+
+    def end(self, run: Run, *, succeeded: bool) -> None:
+        self._wait_for(self._end(run, succeeded))
+
+    async def _start(self) -> None:
+        await self._stack.enter_async_context(self.pipeline)
+        with suppress(PlayheadError):
+            self.origin = await self._stack.enter_async_context(listening(self.pipeline, port=self._last_port))
+        self.origin = self.origin or await self._stack.enter_async_context(listening(self.pipeline))
+        BackgroundProxy._last_port = int(self.origin.rpartition(":")[2])
+
+    async def _begin(self, run: Run) -> None:
+        self.pipeline.shelf.cassette(run.cassette)
+        self.pipeline.default_run = self.pipeline.begin(run)
+
+    async def _end(self, run: Run, succeeded: bool) -> None:
+        self.pipeline.default_run = None
+        self.pipeline.end(run, succeeded=succeeded)
+
+    def _wait_for(self, work: Coroutine[Any, Any, Result]) -> Result:
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()

@@ -1,0 +1,86 @@
+"""`playhead run`: a command of any language as one run."""
+
+import os
+import shlex
+import signal
+import subprocess
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from playhead.cassette.miss import shown
+from playhead.errors import PlayheadError, UndecidedError
+from playhead.pipeline.runs import Run
+from playhead.pipeline.shelf import default_mode
+from playhead.settings import Settings
+from playhead.testing.background import BackgroundProxy
+from playhead.testing.recording import new_run
+
+_PASSED_ON = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT, signal.SIGUSR1, signal.SIGUSR2)
+
+
+@dataclass(frozen=True)
+class CommandResult:
+    exit_code: int
+    run: Run
+    unused: int
+    notes: list[str]
+
+
+def run_command(settings: Settings, command: Sequence[str], *, prune: bool) -> CommandResult:
+    name = settings.cassette or "default"
+    mode = settings.mode or default_mode(name)
+    if prune and mode == "live":
+        raise PlayheadError("--prune cannot tell which takes are used in `live` mode. Choose another --mode.")
+    named = ["--cassette", name] if settings.cassette else []
+    run = new_run("run", name, mode, shlex.join(["playhead", "run", "--mode", "auto", *named, "--", *command]))
+    with BackgroundProxy(settings) as proxy:
+        run.record_command = proxy.pipeline.text.hider()(run.record_command or "")
+        proxy.begin(run)
+        cassette = proxy.pipeline.shelf.cassette(name)
+        is_missing = mode == "replay" and not cassette.location.exists()
+        status, was_signalled = _wait_for(command, os.environ | proxy.variables(mode))
+        proxy.settle(run)
+        is_whole = status == 0 and not was_signalled and not run.unanswered and run.is_complete
+        proxy.end(run, succeeded=is_whole)
+
+    notes = [f"There is no cassette at {shown(cassette.location)}. To record it: {run.record_command}"] * is_missing
+    if not run.exchanges and not run.errors:
+        notes.append("No model call came through the proxy. If the app makes some, it ignores the base-URL variables.")
+    touched = set(run.cassettes) or ({cassette} if mode != "live" else set())
+    if prune and is_whole and run.exchanges:
+        notes.append(f"Pruned {sum(each.prune(run.used_files) for each in touched)} unused takes.")
+    elif prune:
+        notes.append("Nothing was pruned: that needs a whole and successful run that calls the model.")
+    unused = sum(len(each.unused(run.used_files)) for each in touched)
+    return CommandResult(UndecidedError.exit_code if run.unanswered else status, run, unused, notes)
+
+
+def _wait_for(command: Sequence[str], environment: dict[str, str]) -> tuple[int, bool]:
+    """The exit code as a shell would give it, and whether a signal came."""
+    try:
+        process = subprocess.Popen(command, env=environment)
+    except OSError as error:
+        raise PlayheadError(f"`{command[0]}` cannot be run ({error.strerror}). Check its name and PATH.") from None
+    received: list[int] = []
+
+    def pass_on(number: int, _: object) -> None:
+        received.append(number)
+        if number not in (signal.SIGINT, signal.SIGQUIT) or not _owns_terminal():
+            process.send_signal(number)
+
+    handlers = {number: signal.signal(number, pass_on) for number in _PASSED_ON}
+    try:
+        status = process.wait()
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+    return (status if status >= 0 else 128 - status), bool(received)
+
+
+def _owns_terminal() -> bool:
+    """Then the terminal has sent its Ctrl-C to the command too, and a second one would cut its clean-up short."""
+    for descriptor in (0, 1, 2):
+        with suppress(OSError):
+            return os.tcgetpgrp(descriptor) == os.getpgrp()
+    return False

@@ -1,0 +1,158 @@
+"""A run for each test that uses Playhead. One proxy serves the whole session."""
+
+import shlex
+from collections.abc import Generator
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from typing import Any, get_args
+
+import pytest
+
+from playhead.cassette.miss import shown
+from playhead.errors import PlayheadError
+from playhead.pipeline.runs import Run
+from playhead.settings import load_settings
+from playhead.settings.tables import Mode
+from playhead.testing.background import BackgroundProxy
+from playhead.testing.pytest_cassettes import cassette_name, unused_cassettes
+from playhead.testing.recording import Recording, environment_with, new_run
+
+_UNUSED = "playhead_unused"
+
+
+@dataclass
+class _Test:
+    run: Run
+    variables: ExitStack = field(default_factory=ExitStack)
+    passed: bool = True
+    misses_reported: int = 0
+
+
+class PytestRuns:
+    """The variables are set while code is imported and while a test that uses Playhead runs, and at no other time."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        options = config.known_args_namespace
+        self._config = config
+        self._importing = ExitStack()
+        self._cassettes: dict[pytest.Item, str] = {}
+        self._modules: set[str] = set()
+        self._test: _Test | None = None
+        self._unused: set[str] | None = None
+        try:
+            settings = load_settings(
+                options.playhead_config, options.playhead_upstream, folder=config.rootpath, mode=options.playhead_mode
+            )
+            self._proxy = BackgroundProxy(settings).__enter__()
+        except PlayheadError as error:
+            raise pytest.UsageError(f"playhead: {error}") from None
+        self._mode: Mode = settings.mode or "replay"
+        config.add_cleanup(self._proxy.__exit__)
+        config.add_cleanup(self._importing.close)
+
+    def start_importing(self) -> None:
+        self._importing.enter_context(environment_with(self._proxy.variables(self._mode)))
+
+    def add(self, item: pytest.Item) -> None:
+        self._cassettes[item] = cassette_name(item)
+
+    def recording_for(self, item: pytest.Item) -> Recording:
+        if self._test is None:
+            self.add(item)
+            self._test = self._begin(item)
+        return Recording(self._proxy, self._test.run)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self) -> None:
+        # xdist's workers inherit the environment, and each starts a proxy of its own.
+        if self._config.pluginmanager.has_plugin("dsession"):
+            self._importing.close()
+
+    def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        if report.passed and report.nodeid.endswith(".py") and report.result:
+            self._modules.add(report.nodeid.removesuffix(".py"))
+
+    def pytest_collection_finish(self) -> None:
+        self._importing.close()
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[object]) -> Generator[None, object, object]:
+        # A shared client may be made for a test that does not use Playhead, and then serve one that does.
+        is_shared = fixturedef.scope != "function" and self._test is None
+        with environment_with(self._proxy.variables(self._mode) if is_shared else {}):
+            return (yield)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> Generator[None]:
+        if item in self._cassettes:
+            self.recording_for(item)
+        yield from self._watch(item, "setup")
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None]:
+        yield from self._watch(item, "call")
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_teardown(self, item: pytest.Item) -> Generator[None]:
+        try:
+            yield from self._watch(item, "teardown")
+        finally:
+            test, self._test = self._test, None
+            if test:
+                test.variables.close()
+                self._proxy.end(test.run, succeeded=test.passed and test.run.is_complete)
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        # unittest's cases and subtests fail without raising.
+        if self._test and not report.passed:
+            self._test.passed = False
+
+    def pytest_sessionfinish(self) -> None:
+        if not self._config.pluginmanager.has_plugin("dsession"):
+            root = self._proxy.pipeline.shelf.root
+            self._unused = unused_cassettes(self._config, root, self._modules, set(self._cassettes.values()))
+            getattr(self._config, "workeroutput", {})[_UNUSED] = sorted(self._unused)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        unused = set(getattr(node, "workeroutput", {}).get(_UNUSED, ()))
+        self._unused = unused if self._unused is None else self._unused & unused
+
+    def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        if self._unused:
+            terminalreporter.section("cassettes that no test used")
+            for name in sorted(self._unused):
+                terminalreporter.line(str(self._proxy.pipeline.shelf.root / name))
+
+    def _begin(self, item: pytest.Item) -> _Test:
+        marker = item.get_closest_marker("playhead")
+        chosen = marker.kwargs if marker else {}
+        mode = self._config.getoption("playhead_mode") or chosen.get("mode") or self._mode
+        if chosen.keys() - {"cassette", "mode", "contract"} or mode not in get_args(Mode):
+            usage = f"The playhead marker takes `cassette`, `contract` and a `mode` of: {', '.join(get_args(Mode))}."
+            pytest.fail(usage, pytrace=False)
+        test_id = f"{shown(item.path)}::{item.nodeid.partition('::')[2]}"
+        command = f"pytest --playhead-mode=auto {shlex.quote(test_id)}"
+        command = self._proxy.pipeline.text.hider()(command)
+        test = _Test(new_run("test", self._cassettes[item], mode, command, chosen.get("contract")))
+        self._proxy.begin(test.run)
+        test.variables.enter_context(environment_with(self._proxy.variables(mode)))
+        return test
+
+    def _watch(self, item: pytest.Item, phase: str) -> Generator[None]:
+        """Fail a phase in which a request went unanswered, even if the app swallowed the error."""
+        try:
+            yield
+        except BaseException:
+            if self._test:
+                self._test.passed = False
+                item.add_report_section(phase, "playhead", self._new_misses(self._test))
+            raise
+        if self._test and (misses := self._new_misses(self._test)):
+            self._test.passed = False
+            pytest.fail(misses, pytrace=False)
+
+    def _new_misses(self, test: _Test) -> str:
+        self._proxy.settle(test.run)
+        new, test.misses_reported = test.run.unanswered[test.misses_reported :], len(test.run.unanswered)
+        return "\n\n".join(f"Playhead: {message}" for message in new)

@@ -1,0 +1,91 @@
+"""One run of someone's tests against one cassette."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+
+from playhead.audit.exchange import Exchange
+from playhead.errors import CassetteMissError, PlayheadError, suggest
+from playhead.pipeline.runs import Run
+from playhead.pipeline.shelf import default_mode
+from playhead.server.routes import base_url
+from playhead.settings import load_settings
+from playhead.settings.tables import Mode
+from playhead.settings.upstreams import PROVIDERS
+from playhead.testing.background import BackgroundProxy
+
+
+class Recording:
+    """What a test sees of its model calls."""
+
+    def __init__(self, proxy: BackgroundProxy, run: Run) -> None:
+        self._proxy = proxy
+        self._run = run
+
+    @property
+    def cassette(self) -> str:
+        return self._run.cassette or ""
+
+    @property
+    def exchanges(self) -> list[Exchange]:
+        """In the order in which they ended."""
+        return list(self._run.exchanges)
+
+    @property
+    def refusals(self) -> list[Exchange]:
+        return [exchange for exchange in self._run.exchanges if exchange.verdict == "refused"]
+
+    def base_url(self, upstream: str = "openai") -> str:
+        """For a client that does not read the base-URL variables."""
+        if upstream not in (routes := self._proxy.settings.routes):
+            raise PlayheadError(f"No upstream is named `{upstream}`. {suggest(upstream, routes)}")
+        return base_url(self._proxy.origin, upstream) + (PROVIDERS[upstream].base_path if upstream in PROVIDERS else "")
+
+
+@contextmanager
+def use_cassette(
+    name: str,
+    *,
+    mode: Mode | None = None,
+    contract: str | None = None,
+    upstreams: Mapping[str, str] | None = None,
+    config: str | os.PathLike[str] | None = None,
+) -> Iterator[Recording]:
+    """Send the model calls of clients made in this block through the cassette `name`.
+
+    A request that it does not hold raises `CassetteMissError` at the end, even if the app swallowed the error.
+    """
+    addresses = [f"{upstream}={url}" for upstream, url in (upstreams or {}).items()]
+    settings = load_settings(Path(config) if config else None, addresses, mode=mode)
+    mode = settings.mode or default_mode(name)
+    run = new_run("block", name, mode, 'pass mode="auto" to use_cassette', contract)
+    with BackgroundProxy(settings) as proxy, environment_with(proxy.variables(mode)):
+        proxy.begin(run)
+        succeeded = False
+        try:
+            yield Recording(proxy, run)
+            succeeded = True
+        finally:
+            proxy.settle(run)
+            proxy.end(run, succeeded=succeeded and not run.unanswered)
+    if run.unanswered:
+        raise CassetteMissError("\n\n".join(run.unanswered))
+
+
+def new_run(kind: str, cassette: str, mode: Mode, record_command: str, contract: str | None = None) -> Run:
+    return Run(f"{kind}-{os.urandom(4).hex()}", cassette, mode, contract=contract, record_command=record_command)
+
+
+@contextmanager
+def environment_with(variables: Mapping[str, str]) -> Iterator[None]:
+    before = {name: os.environ.get(name) for name in variables}
+    os.environ.update(variables)
+    try:
+        yield
+    finally:
+        for name, value in before.items():
+            if value is None:
+                os.environ.pop(name, None)
+            else:
+                os.environ[name] = value

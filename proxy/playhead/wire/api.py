@@ -1,0 +1,150 @@
+"""What Playhead needs to know about a provider's API. A module per API fills this in.
+
+A *document* is a plain reply's JSON. A stream folds into the document that a plain call would have returned
+and unfolds from one, so reading and editing are written once for both.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from enum import Enum, auto
+from typing import ClassVar
+
+from playhead.jsonio import Json, Object, as_text, dig, dumps_text, strict_loads
+from playhead.wire.framing import Framing, ServerSentEvents
+from playhead.wire.model import Prompt, Reply, Signal, Spot, Turn
+
+_POLICY_ERRORS: dict[str, Signal] = {
+    "content_filter": "content_filter",
+    "content_policy_violation": "content_filter",
+    "image_content_policy_violation": "content_filter",
+    "ResponsibleAIPolicyViolation": "content_filter",
+    "invalid_prompt": "provider_refusal",
+    "bio_policy": "provider_refusal",
+    "misalignment_policy_violation": "provider_refusal",
+}
+
+
+class Progress(Enum):
+    OPEN = auto()
+    FINISHED = auto()  # complete if the body ends here, though usage or an end marker may follow
+    ENDED = auto()  # the API's own end marker
+
+
+class Api(ABC):
+    name: ClassVar[str]
+    # A regular expression for the end of the path.
+    route: ClassVar[str]
+    framing: ClassVar[type[Framing]] = ServerSentEvents
+    event_name_field: ClassVar[str | None] = None
+    # Request fields that some clients spell out and others leave off.
+    defaults: ClassVar[Object] = {"stream": False, "tools": []}
+    messages_field: ClassVar[str] = "messages"
+
+    @abstractmethod
+    def read_request(self, path: str, body: Object) -> Prompt: ...
+
+    @abstractmethod
+    def read(self, document: Object) -> Reply | None:
+        """None when the document is not a reply of this API."""
+
+    @abstractmethod
+    def progress(self, event: Object) -> Progress: ...
+
+    @abstractmethod
+    def pieces(self, event: Object) -> list[Spot]:
+        """The model's text and tool arguments in one event. A spot with no channel is a whole text."""
+
+    @abstractmethod
+    def fold(self, events: list[Object]) -> Object: ...
+
+    @abstractmethod
+    def unfold(self, document: Object) -> Iterator[Object]: ...
+
+    @abstractmethod
+    def text_reply(self, text: str, original: Object, model: str) -> Object:
+        """A finished reply of only this text, with the original's id and usage where it has them."""
+
+    @abstractmethod
+    def new_request(self, model: str, system: str | None, params: Object) -> tuple[str, Object]:
+        """The path and body of a request that has no turns yet."""
+
+    def with_turns(self, body: Object, turns: list[Turn]) -> Object:
+        earlier = body.get(self.messages_field) or []
+        if not isinstance(earlier, list):
+            earlier = [self.message(Turn("user", earlier)) if isinstance(earlier, str) else earlier]
+        return body | {self.messages_field: [*earlier, *map(self.message, turns)]}
+
+    def message(self, turn: Turn) -> Object:
+        return {"role": turn.role, "content": turn.text}
+
+    def drop_copies(self, document: Object) -> None:  # noqa: B027
+        """Remove what repeats the model's original text, such as token probabilities, after an edit."""
+
+    def auth_headers(self, key: str | None) -> dict[str, str]:
+        return {"authorization": f"Bearer {key}"} if key else {}
+
+    def error_in(self, value: Object) -> Json:
+        """The error that a document or event carries, if any."""
+        return value.get("error")
+
+    def error_body(self, status: int, code: str, message: str) -> Object:
+        return any_error_body(status, code, message)
+
+    def error_event(self, message: str) -> Object:
+        return self.error_body(502, "upstream_error", message)
+
+
+def any_error_body(status: int, code: str, message: str) -> Object:
+    """A shape that every official SDK can show. Gemini's ignores it unless `error` comes first."""
+    kind = "invalid_request_error" if status < 500 else "api_error"
+    name = "FAILED_PRECONDITION" if status < 500 else "UNAVAILABLE"
+    return {
+        "error": {"code": status, "type": kind, "status": name, "message": message, "reason": code},
+        "type": "error",
+    }
+
+
+def error_message(error: Json) -> str:
+    return as_text(error) or as_text(dig(error, "message")) or dumps_text(error)
+
+
+def policy_signal(error: Json) -> Signal | None:
+    """Some providers refuse with an error, as Azure does with a 400."""
+    codes = (dig(error, "code"), dig(error, "innererror", "code"))
+    if "content filtering policy" in as_text(dig(error, "message")).lower():
+        return "content_filter"
+    return next((_POLICY_ERRORS[code] for code in map(as_text, codes) if code in _POLICY_ERRORS), None)
+
+
+def append(holder: Object, key: str, piece: Json) -> None:
+    """Add a streamed piece of text to a field."""
+    if isinstance(piece, str):
+        # Popping drops the dict's reference, which lets CPython extend the string in place.
+        text = as_text(holder.pop(key, ""))
+        text += piece
+        holder[key] = text
+
+
+def index_of(value: Object, key: str = "index") -> int:
+    index = value.get(key)
+    return index if isinstance(index, int) else 0
+
+
+def in_order(items: dict[int, Object]) -> list[Object]:
+    return [items[index] for index in sorted(items)]
+
+
+def word(value: Json) -> str | None:
+    return value if isinstance(value, str) else None
+
+
+def schema_or_none(value: Json) -> Object | None:
+    return value if isinstance(value, dict) else None
+
+
+def parse_arguments(text: str) -> Json:
+    """Streamed tool arguments as the object of a plain reply. Broken ones stay text, for a check to refuse."""
+    try:
+        return strict_loads(text)
+    except ValueError:
+        return text

@@ -1,0 +1,158 @@
+"""Gemini generateContent, on Google's own API and on Vertex."""
+
+from collections.abc import Iterator
+from urllib.parse import quote
+
+from playhead.jsonio import Object, as_object, as_objects, as_text, dig, total
+from playhead.wire.api import Api, Progress, append, in_order, index_of, schema_or_none, word
+from playhead.wire.gemini_schema import camel_keys, to_json_schema
+from playhead.wire.model import Choice, Prompt, Reply, Signal, Spot, ToolCall, Turn, turns_of
+
+_SIGNALS: dict[str, Signal | None] = {
+    "STOP": None,
+    "CONTINUATION": None,
+    "FINISH_REASON_UNSPECIFIED": None,
+    "MALFORMED_FUNCTION_CALL": "tool_arguments",
+    "UNEXPECTED_TOOL_CALL": "unknown_tool",
+    **dict.fromkeys(
+        ["MAX_TOKENS", "TOO_MANY_TOOL_CALLS", "MALFORMED_RESPONSE", "MISSING_THOUGHT_SIGNATURE"], "truncated"
+    ),
+    **dict.fromkeys(["OTHER", "IMAGE_OTHER", "NO_IMAGE"], "provider_refusal"),
+}
+# Google's gRPC-style clients ask for enums as numbers. Vertex and the Gemini API agree only on these.
+_NUMBERED_FINISHES = ("FINISH_REASON_UNSPECIFIED", "STOP", "MAX_TOKENS", "SAFETY", "RECITATION", "OTHER")
+
+
+class Gemini(Api):
+    name = "gemini"
+    route = r":(?:generateContent|streamGenerateContent)"
+    messages_field = "contents"
+
+    def read_request(self, path: str, body: Object) -> Prompt:
+        body = camel_keys(body)
+        config = camel_keys(body.get("generationConfig"))
+        text_format = camel_keys(dig(config, "responseFormat", "text"))
+        schema = schema_or_none(config.get("responseJsonSchema") or text_format.get("schema"))
+        if schema is None and isinstance(config.get("responseSchema"), dict):
+            schema = to_json_schema(config["responseSchema"])
+        mime_type = as_text(config.get("responseMimeType") or text_format.get("mimeType")).lower()
+        return Prompt(
+            model=path.rpartition("/")[2].rpartition(":")[0] or None,
+            turns=turns_of(
+                dig(body, "systemInstruction", "parts") or body.get("systemInstruction"), body.get("contents")
+            ),
+            stream=path.endswith(":streamGenerateContent"),
+            wants_json="json" in mime_type,
+            schema=schema if "json" in mime_type else None,
+            tools=_tools(body),
+        )
+
+    def read(self, document: Object) -> Reply | None:
+        if not document.keys() & {"candidates", "promptFeedback", "usageMetadata"}:
+            return None
+        choices = [_read_candidate(candidate) for candidate in as_objects(document.get("candidates"))]
+        if dig(document, "promptFeedback", "blockReason"):
+            choices = [Choice(signal="content_filter")]
+        usage = as_object(document.get("usageMetadata"))
+        answer, thoughts = usage.get("candidatesTokenCount"), usage.get("thoughtsTokenCount")
+        return Reply(
+            choices=choices,
+            model=word(document.get("modelVersion")),
+            tokens_in=total(usage.get("promptTokenCount")),
+            tokens_out=total(thoughts) if answer is None else total(answer, thoughts),
+            tokens_cached=total(usage.get("cachedContentTokenCount")),
+            is_partial=any(choice.finish == "CONTINUATION" for choice in choices),
+        )
+
+    def progress(self, event: Object) -> Progress:
+        finished = any(candidate.get("finishReason") for candidate in as_objects(event.get("candidates")))
+        return Progress.FINISHED if finished or dig(event, "promptFeedback", "blockReason") else Progress.OPEN
+
+    def pieces(self, event: Object) -> list[Spot]:
+        spots = []
+        for candidate in as_objects(event.get("candidates")):
+            choice = _read_candidate(candidate)
+            for spot in choice.texts:
+                spot.channel = index_of(candidate)
+            spots += choice.spots()
+        return spots
+
+    def fold(self, events: list[Object]) -> Object:
+        document: Object = {}
+        candidates: dict[int, Object] = {}
+        for event in events:
+            usage = as_object(document.get("usageMetadata")) | as_object(event.get("usageMetadata"))
+            document |= event | ({"usageMetadata": usage} if usage else {})
+            for piece in as_objects(event.get("candidates")):
+                candidate = candidates.setdefault(index_of(piece), {"content": {"role": "model", "parts": []}})
+                candidate.update((name, value) for name, value in piece.items() if name != "content")
+                for part in as_objects(dig(piece, "content", "parts")):
+                    _add_part(candidate["content"]["parts"], part)
+        return document | {"candidates": in_order(candidates)}
+
+    def unfold(self, document: Object) -> Iterator[Object]:
+        yield document
+
+    def text_reply(self, text: str, original: Object, model: str) -> Object:
+        content = {"role": "model", "parts": [{"text": text}]}
+        count = len(as_objects(original.get("candidates"))) or 1
+        candidates = [{"content": content, "finishReason": "STOP", "index": index} for index in range(count)]
+        kept = {name: original[name] for name in ("usageMetadata", "modelVersion", "responseId") if name in original}
+        return {"candidates": candidates, "modelVersion": model} | kept
+
+    def drop_copies(self, document: Object) -> None:
+        for candidate in as_objects(document.get("candidates")):
+            candidate.pop("logprobsResult", None)
+            as_object(candidate.get("groundingMetadata")).pop("groundingSupports", None)
+
+    def new_request(self, model: str, system: str | None, params: Object) -> tuple[str, Object]:
+        body: Object = {"systemInstruction": {"parts": [{"text": system}]}} if system else {}
+        for name, value in params.items():
+            if name in ("generationConfig", "tools", "toolConfig", "safetySettings", "cachedContent"):
+                body[name] = value | body[name] if name in body else value
+            else:
+                body["generationConfig"] = body.get("generationConfig", {}) | {name: value}
+        return f"/v1beta/models/{quote(model.removeprefix('models/'), safe='')}:generateContent", body
+
+    def message(self, turn: Turn) -> Object:
+        return {"role": "model" if turn.role == "assistant" else "user", "parts": [{"text": turn.text}]}
+
+    def auth_headers(self, key: str | None) -> dict[str, str]:
+        return {"x-goog-api-key": key} if key else {}
+
+
+def _tools(body: Object) -> dict[str, Object | None] | None:
+    groups = [camel_keys(tool) for tool in as_objects(body.get("tools"))]
+    if body.get("cachedContent") or any("computerUse" in group for group in groups):
+        return None
+    tools = {}
+    for declaration in (camel_keys(item) for group in groups for item in as_objects(group.get("functionDeclarations"))):
+        dialect = declaration.get("parameters")
+        schema = to_json_schema(dialect) if isinstance(dialect, dict) else declaration.get("parametersJsonSchema")
+        tools[as_text(declaration.get("name"))] = schema_or_none(schema)
+    return tools
+
+
+def _read_candidate(candidate: Object) -> Choice:
+    finish = candidate.get("finishReason")
+    if isinstance(finish, int):
+        finish = _NUMBERED_FINISHES[finish] if 0 <= finish < len(_NUMBERED_FINISHES) else str(finish)
+    # Google keeps adding finish reasons, and nearly every one has been a new filter.
+    choice = Choice(finish=word(finish), signal=_SIGNALS.get(as_text(finish) or "STOP", "content_filter"))
+    for part in as_objects(dig(candidate, "content", "parts")):
+        if isinstance(part.get("text"), str):
+            choice.texts += [] if part.get("thought") else [Spot(part, "text")]
+        elif dig(part, "functionCall", "name"):
+            choice.calls.append(ToolCall.at(part["functionCall"], "args"))
+        elif part.keys() & {"inlineData", "fileData", "executableCode"}:
+            choice.has_other_output = True
+    return choice
+
+
+def _add_part(parts: list[Object], part: Object) -> None:
+    last = parts[-1] if parts else {}
+    # A signature belongs to its own part, so signed parts are never joined.
+    if "text" in part and part.keys() <= {"text", "thought"} and part.keys() == last.keys():
+        append(last, "text", part["text"])
+    else:
+        parts.append(dict(part))

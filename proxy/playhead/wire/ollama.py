@@ -1,0 +1,102 @@
+"""Ollama's own chat and generate routes."""
+
+from collections.abc import Iterator
+from typing import ClassVar
+
+from playhead.jsonio import Object, as_object, as_objects, as_text, dig, total
+from playhead.wire.api import Api, Progress, append, schema_or_none, word
+from playhead.wire.framing import JsonLines
+from playhead.wire.model import Choice, Prompt, Reply, Spot, ToolCall, Turn, text_spots, turns_of
+from playhead.wire.openai_chat import function_tools
+
+_COUNTS = ("prompt_eval_count", "eval_count")
+
+
+class OllamaChat(Api):
+    name = "ollama"
+    route = r"/api/chat"
+    framing = JsonLines
+    defaults: ClassVar[Object] = {"stream": True, "tools": []}
+
+    def read_request(self, path: str, body: Object) -> Prompt:
+        return Prompt(
+            model=word(body.get("model")),
+            turns=turns_of(body.get("system"), body.get("messages") or body.get("prompt")),
+            stream=body.get("stream") is not False,
+            wants_json=bool(body.get("format")),
+            schema=schema_or_none(body.get("format")),
+            tools=function_tools(body),
+        )
+
+    def read(self, document: Object) -> Reply | None:
+        if not document.keys() & {"message", "response"} or "done" not in document:
+            return None
+        choice = _read_output(document)
+        choice.finish = word(document.get("done_reason"))
+        choice.signal = "truncated" if choice.finish == "length" or not document["done"] else None
+        choice.has_other_output = choice.finish in ("load", "unload")
+        tokens_in, tokens_out = (total(document.get(name)) for name in _COUNTS)
+        return Reply([choice], word(document.get("model")), tokens_in, tokens_out)
+
+    def progress(self, event: Object) -> Progress:
+        return Progress.ENDED if event.get("done") is True else Progress.OPEN
+
+    def pieces(self, event: Object) -> list[Spot]:
+        return _read_output(event, channel=0).spots()
+
+    def fold(self, events: list[Object]) -> Object:
+        document: Object = {"done": False}
+        output: Object = {}
+        for event in events:
+            document |= event
+            piece = as_object(event.get("message")) or event
+            for name in ("content", "response", "thinking"):
+                append(output, name, piece.get(name))
+            if calls := as_objects(piece.get("tool_calls")):
+                output["tool_calls"] = output.get("tool_calls", []) + calls
+        return document | ({"message": {"role": "assistant"} | output} if "message" in document else output)
+
+    def unfold(self, document: Object) -> Iterator[Object]:
+        yield document
+
+    def text_reply(self, text: str, original: Object, model: str) -> Object:
+        kept = {name: original[name] for name in ("model", "created_at", *_COUNTS) if name in original}
+        return {"model": model} | kept | self._output(text) | {"done": True, "done_reason": "stop"}
+
+    def drop_copies(self, document: Object) -> None:
+        document.pop("logprobs", None)
+
+    def new_request(self, model: str, system: str | None, params: Object) -> tuple[str, Object]:
+        own = {name: value for name, value in params.items() if name in ("format", "tools", "think", "keep_alive")}
+        options = {name: value for name, value in params.items() if name not in own and name != "options"}
+        messages = [{"role": "system", "content": system}] if system else []
+        body = {
+            "model": model,
+            "messages": messages,
+            "stream": False,
+            "options": options | as_object(params.get("options")),
+        }
+        return "/api/chat", body | own
+
+    def error_body(self, status: int, code: str, message: str) -> Object:
+        return {"error": message}
+
+    def _output(self, text: str) -> Object:
+        return {"message": {"role": "assistant", "content": text}}
+
+
+class OllamaGenerate(OllamaChat):
+    route = r"/api/generate"
+
+    def with_turns(self, body: Object, turns: list[Turn]) -> Object:
+        later = [f"{turn.role}: {turn.text}" for turn in turns]
+        return body | {"prompt": "\n\n".join([as_text(body.get("prompt")), *later])}
+
+    def _output(self, text: str) -> Object:
+        return {"response": text}
+
+
+def _read_output(value: Object, channel: int | None = None) -> Choice:
+    texts = text_spots(value.get("message"), "content", channel) + text_spots(value, "response", channel)
+    calls = as_objects(dig(value, "message", "tool_calls"))
+    return Choice(texts, [ToolCall.at(call.get("function"), "arguments") for call in calls])

@@ -1,0 +1,195 @@
+"""OpenAI Chat Completions, also spoken by Azure and most other vendors."""
+
+from collections.abc import Iterator
+
+from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
+from playhead.wire.api import Api, Progress, append, in_order, index_of, schema_or_none, word
+from playhead.wire.framing import DONE
+from playhead.wire.model import Choice, Prompt, Reply, Signal, Spot, ToolCall, text_spots, turns_of
+
+_SIGNALS: dict[str, Signal] = {
+    "length": "truncated",
+    "model_length": "truncated",
+    "max_tokens": "truncated",
+    "insufficient_system_resource": "truncated",
+    "content_filter": "content_filter",
+    "sensitive": "content_filter",
+    "refusal": "provider_refusal",
+}
+_SAID_ONCE = ("role", "id", "type", "name", "channel")
+
+
+class OpenAiChat(Api):
+    name = "openai-chat"
+    route = r"/chat/completions"
+
+    def read_request(self, path: str, body: Object) -> Prompt:
+        named_schema = as_object(dig(body, "response_format", "json_schema"))
+        return Prompt(
+            model=word(body.get("model")) or path.partition("/deployments/")[2].partition("/")[0] or None,
+            turns=turns_of(None, body.get("messages")),
+            stream=body.get("stream") is True,
+            wants_json=dig(body, "response_format", "type") in ("json_object", "json_schema"),
+            schema=schema_or_none(named_schema.get("schema")),
+            schema_name=word(named_schema.get("name")),
+            tools=function_tools(body),
+        )
+
+    def read(self, document: Object) -> Reply | None:
+        if not isinstance(document.get("choices"), list):
+            return None
+        usage = as_object(document.get("usage") or dig(document, "x_groq", "usage"))
+        return Reply(
+            choices=[_read_choice(choice) for choice in as_objects(document["choices"])],
+            model=word(document.get("model")),
+            tokens_in=total(usage.get("prompt_tokens")),
+            tokens_out=_tokens_out(usage),
+            tokens_cached=total(dig(usage, "prompt_tokens_details", "cached_tokens")),
+        )
+
+    def progress(self, event: Object) -> Progress:
+        if event is DONE:
+            return Progress.ENDED
+        finished = any(choice.get("finish_reason") for choice in as_objects(event.get("choices")))
+        return Progress.FINISHED if finished else Progress.OPEN
+
+    def pieces(self, event: Object) -> list[Spot]:
+        spots = []
+        for choice in as_objects(event.get("choices")):
+            delta, index = as_object(choice.get("delta")), index_of(choice)
+            spots += _texts(delta, index)
+            spots += text_spots(delta.get("function_call"), "arguments", (index, 0), is_arguments=True)
+            for call in as_objects(delta.get("tool_calls")):
+                spots += text_spots(call.get("function"), "arguments", (index, index_of(call)), is_arguments=True)
+                spots += text_spots(call.get("custom"), "input", (index, index_of(call)))
+        return spots
+
+    def fold(self, events: list[Object]) -> Object:
+        document: Object = {}
+        choices: dict[int, Object] = {}
+        for event in events:
+            document.update((name, value) for name, value in event.items() if value)
+            for piece in as_objects(event.get("choices")):
+                index = index_of(piece)
+                choice = choices.setdefault(index, {"index": index, "message": {}, "finish_reason": None})
+                _merge(choice["message"], as_object(piece.get("delta")))
+                choice["finish_reason"] = piece.get("finish_reason") or choice["finish_reason"]
+                if piece.get("usage"):
+                    document["usage"] = piece["usage"]
+        return document | {"object": "chat.completion", "choices": in_order(choices)}
+
+    def unfold(self, document: Object) -> Iterator[Object]:
+        chunk = {name: value for name, value in document.items() if name != "usage"}
+        chunk["object"] = "chat.completion.chunk"
+        for choice in as_objects(document.get("choices")):
+            delta = {"role": "assistant"} | as_object(choice.get("message"))
+            if calls := as_objects(delta.get("tool_calls")):
+                delta["tool_calls"] = [call | {"index": index} for index, call in enumerate(calls)]
+            finish = choice.get("finish_reason") or "stop"
+            yield chunk | {"choices": [{"index": index_of(choice), "delta": delta, "finish_reason": None}]}
+            yield chunk | {"choices": [{"index": index_of(choice), "delta": {}, "finish_reason": finish}]}
+        if document.get("usage"):
+            yield chunk | {"choices": [], "usage": document["usage"]}
+        yield DONE
+
+    def text_reply(self, text: str, original: Object, model: str) -> Object:
+        message = {"role": "assistant", "content": text}
+        count = len(as_objects(original.get("choices"))) or 1
+        choices = [{"index": index, "message": message, "finish_reason": "stop"} for index in range(count)]
+        kept = {name: original[name] for name in ("id", "created", "model", "usage") if original.get(name)}
+        return {
+            "id": "chatcmpl-playhead",
+            "object": "chat.completion",
+            "created": 0,
+            "model": model,
+            "choices": choices,
+        } | kept
+
+    def drop_copies(self, document: Object) -> None:
+        for choice in as_objects(document.get("choices")):
+            for copy in ("logprobs", "text", "token_ids"):
+                choice.pop(copy, None)
+
+    def new_request(self, model: str, system: str | None, params: Object) -> tuple[str, Object]:
+        messages = [{"role": "system", "content": system}] if system else []
+        return "/v1/chat/completions", {"model": model, "messages": messages, **params}
+
+    def error_in(self, value: Object) -> Json:
+        failed = dig(value, "choices", 0, "finish_reason") == "error"
+        return value.get("error") or (failed and (dig(value, "choices", 0, "error") or "the model failed"))
+
+    def error_body(self, status: int, code: str, message: str) -> Object:
+        return openai_error_body(status, code, message)
+
+
+def openai_error_body(status: int, code: str, message: str) -> Object:
+    kind = "invalid_request_error" if status < 500 else "server_error"
+    return {"error": {"message": message, "type": kind, "param": None, "code": code}}
+
+
+def function_tools(body: Object) -> dict[str, Object | None]:
+    wrapped = [tool.get("function") or tool.get("custom") for tool in as_objects(body.get("tools"))]
+    tools = as_objects(wrapped) + as_objects(body.get("functions"))
+    return {as_text(tool.get("name")): schema_or_none(tool.get("parameters")) for tool in tools}
+
+
+def _tokens_out(usage: Object) -> int | None:
+    """Some vendors count reasoning apart from the completion, which shows in their total."""
+    prompt, completion = total(usage.get("prompt_tokens")), total(usage.get("completion_tokens"))
+    reasoning = total(dig(usage, "completion_tokens_details", "reasoning_tokens"))
+    if prompt and completion is not None and reasoning and prompt + completion + reasoning == usage.get("total_tokens"):
+        return completion + reasoning
+    return completion
+
+
+def _texts(message: Object, channel: int | None = None) -> list[Spot]:
+    parts = [part for part in as_objects(message.get("content")) if part.get("type") == "text"]
+    return text_spots(message, "content", channel) + [s for part in parts for s in text_spots(part, "text", channel)]
+
+
+def _read_choice(choice: Object) -> Choice:
+    message = as_object(choice.get("message"))
+    calls = [
+        ToolCall.at(call["custom"], "input", free_text=True)
+        if call.get("custom")
+        else ToolCall.at(call.get("function"), "arguments")
+        for call in as_objects(message.get("tool_calls"))
+    ]
+    if dig(message, "function_call", "name"):
+        calls.append(ToolCall.at(message["function_call"], "arguments"))
+    finish = word(choice.get("finish_reason"))
+    signal = "provider_refusal" if message.get("refusal") else _SIGNALS.get(finish or "")
+    return Choice(_texts(message), calls, finish, signal, bool(message.get("audio") or message.get("images")))
+
+
+def _merge(whole: Object, delta: Object) -> None:
+    for name, piece in delta.items():
+        if name == "tool_calls":
+            for call in as_objects(piece):
+                _merge(_call_for(whole, call), call)
+        elif name == "content" and (isinstance(piece, list) or isinstance(whole.get(name), list)):
+            whole[name] = _as_parts(whole.get(name)) + _as_parts(piece)
+        elif isinstance(piece, str) and not (name in _SAID_ONCE and whole.get(name) in (piece, None)):
+            append(whole, name, piece)
+        elif isinstance(piece, dict):
+            whole[name] = as_object(whole.get(name))
+            _merge(whole[name], piece)
+        elif isinstance(piece, list) and isinstance(whole.get(name), list):
+            whole[name] += piece
+        elif piece is not None:
+            whole[name] = list(piece) if isinstance(piece, list) else piece
+
+
+def _call_for(message: Object, piece: Object) -> Object:
+    """Pieces join by index. Vendors that omit it send each call whole."""
+    calls: list[Object] = message.setdefault("tool_calls", [])
+    for call in reversed(calls):
+        continues = "index" in piece or not dig(piece, "function", "name")
+        if continues and call.get("index") == piece.get("index"):
+            return call
+    calls.append({})
+    return calls[-1]
+
+
+def _as_parts(content: Json) -> list[Object]:
+    return [{"type": "text", "text": content}] if content and isinstance(content, str) else as_objects(content)

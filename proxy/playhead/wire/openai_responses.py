@@ -1,0 +1,169 @@
+"""OpenAI Responses."""
+
+from collections.abc import Iterator
+
+from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
+from playhead.wire.api import Api, Progress, append, in_order, index_of, schema_or_none, word
+from playhead.wire.model import Choice, Prompt, Reply, Signal, Spot, ToolCall, text_spots, turns_of
+from playhead.wire.openai_chat import openai_error_body
+
+_END_EVENTS = ("response.completed", "response.incomplete", "response.failed")
+_PIECE_FIELDS = {"output_text": "text", "function_call_arguments": "arguments", "custom_tool_call_input": "input"}
+
+
+class OpenAiResponses(Api):
+    name = "openai-responses"
+    route = r"/responses"
+    event_name_field = "type"
+    messages_field = "input"
+
+    def read_request(self, path: str, body: Object) -> Prompt:
+        text_format = as_object(dig(body, "text", "format"))
+        tools = as_objects(body.get("tools"))
+        tools += [inner for tool in tools for inner in as_objects(tool.get("tools"))]
+        defined_elsewhere = body.get("prompt") or any("tools" in item for item in as_objects(body.get("input")))
+        schemas = {as_text(tool.get("name")): schema_or_none(tool.get("parameters")) for tool in tools}
+        return Prompt(
+            model=word(body.get("model")),
+            turns=turns_of(body.get("instructions"), body.get("input")),
+            stream=body.get("stream") is True,
+            wants_json=text_format.get("type") in ("json_object", "json_schema"),
+            schema=schema_or_none(text_format.get("schema")),
+            schema_name=word(text_format.get("name")),
+            tools=None if defined_elsewhere else schemas,
+        )
+
+    def read(self, document: Object) -> Reply | None:
+        if not isinstance(document.get("output"), list):
+            return None
+        choice = _read_items(as_objects(document["output"]))
+        choice.finish = word(document.get("status"))
+        choice.signal = choice.signal or _signal(document)
+        return Reply(
+            choices=[choice],
+            model=word(document.get("model")),
+            tokens_in=total(dig(document, "usage", "input_tokens")),
+            tokens_out=total(dig(document, "usage", "output_tokens")),
+            tokens_cached=total(dig(document, "usage", "input_tokens_details", "cached_tokens")),
+            is_partial=choice.finish in ("queued", "in_progress"),
+        )
+
+    def progress(self, event: Object) -> Progress:
+        return Progress.ENDED if event.get("type") in _END_EVENTS else Progress.OPEN
+
+    def pieces(self, event: Object) -> list[Spot]:
+        kind, _, stage = as_text(event.get("type")).removeprefix("response.").partition(".")
+        if field := _PIECE_FIELDS.get(kind):
+            channel = (index_of(event, "output_index"), index_of(event, "content_index"))
+            key, joins = ("delta", channel) if stage == "delta" else (field, None)
+            return text_spots(event, key, joins, is_arguments=field == "arguments")
+        # The stream says the whole text again as each part, item and response is done.
+        items = as_objects([event.get("item"), {"type": "message", "content": [event.get("part")]}])
+        return _read_items(items + as_objects(dig(event, "response", "output"))).spots()
+
+    def fold(self, events: list[Object]) -> Object:
+        document: Object = {}
+        items: dict[int, Object] = {}
+        for event in events:
+            index = index_of(event, "output_index")
+            if isinstance(event.get("response"), dict):
+                document = event["response"]
+            elif event.get("type") in ("response.output_item.added", "response.output_item.done"):
+                items[index] = dict(as_object(event.get("item")))
+            elif event.get("type") == "response.output_text.delta":
+                item = items.setdefault(index, {"type": "message", "role": "assistant"})
+                item["content"] = as_objects(item.get("content")) or [{"type": "output_text", "annotations": []}]
+                append(item["content"][-1], "text", event.get("delta"))
+        return document | {"output": document.get("output") or in_order(items)}
+
+    def unfold(self, document: Object) -> Iterator[Object]:
+        opening: Object = {"response": document | {"status": "in_progress", "output": [], "usage": None}}
+        events = [("created", opening), ("in_progress", opening)]
+        for index, item in enumerate(as_objects(document.get("output"))):
+            events += [(kind, {"output_index": index} | fields) for kind, fields in _unfold_item(item)]
+        status = document.get("status")
+        events.append((status if status in ("incomplete", "failed") else "completed", {"response": document}))
+        for number, (kind, fields) in enumerate(events):
+            yield {"type": f"response.{kind}", "sequence_number": number} | fields
+
+    def text_reply(self, text: str, original: Object, model: str) -> Object:
+        part = {"type": "output_text", "text": text, "annotations": []}
+        message = {
+            "id": "msg_playhead",
+            "type": "message",
+            "role": "assistant",
+            "status": "completed",
+            "content": [part],
+        }
+        blank = {"id": "resp_playhead", "object": "response", "created_at": 0, "model": model, "usage": None}
+        blank |= {"parallel_tool_calls": True, "tool_choice": "auto", "tools": []}
+        kept = {name: original[name] for name in blank if original.get(name) is not None}
+        return blank | kept | {"status": "completed", "error": None, "incomplete_details": None, "output": [message]}
+
+    def drop_copies(self, document: Object) -> None:
+        document.pop("output_text", None)
+        for item in as_objects(document.get("output")):
+            for part in as_objects(item.get("content")):
+                part.pop("logprobs", None)
+
+    def new_request(self, model: str, system: str | None, params: Object) -> tuple[str, Object]:
+        return "/v1/responses", {"model": model, **({"instructions": system} if system else {}), **params}
+
+    def error_in(self, value: Object) -> Json:
+        if value.get("type") == "error":
+            return value.get("error") or value
+        response = as_object(value.get("response")) or value
+        return response.get("error") or (response.get("status") == "failed" and "the response failed")
+
+    def error_body(self, status: int, code: str, message: str) -> Object:
+        return openai_error_body(status, code, message)
+
+    def error_event(self, message: str) -> Object:
+        # The SDKs raise only on the nested `error`; their types describe only the flat fields.
+        flat = {"type": "error", "code": "upstream_error", "message": message, "param": None, "sequence_number": 0}
+        return flat | super().error_event(message)
+
+
+def _signal(document: Object) -> Signal | None:
+    if dig(document, "incomplete_details", "reason") == "content_filter":
+        return "content_filter"
+    return "truncated" if document.get("status") in ("incomplete", "cancelled") else None
+
+
+def _read_items(items: list[Object]) -> Choice:
+    choice = Choice()
+    for item in items:
+        kind = item.get("type")
+        if kind == "function_call":
+            choice.calls.append(ToolCall.at(item, "arguments"))
+        elif kind == "custom_tool_call":
+            choice.calls.append(ToolCall.at(item, "input", free_text=True))
+        elif kind not in ("message", "reasoning"):
+            choice.has_other_output = True
+        for part in as_objects(item.get("content")) if kind == "message" else ():
+            if part.get("type") == "refusal":
+                choice.signal = "provider_refusal"
+            elif part.get("type") == "output_text":
+                choice.texts.append(Spot(part, "text", is_aside=item.get("phase") == "commentary"))
+    return choice
+
+
+def _unfold_item(item: Object) -> Iterator[tuple[str, Object]]:
+    place = {"item_id": item.get("id")}
+    if item.get("type") == "message":
+        yield "output_item.added", {"item": item | {"status": "in_progress", "content": []}}
+        for index, part in enumerate(as_objects(item.get("content"))):
+            at = place | {"content_index": index}
+            is_text = part.get("type") == "output_text"
+            yield "content_part.added", at | {"part": part | {"text": ""} if is_text else part}
+            if is_text:
+                yield "output_text.delta", at | {"delta": part.get("text"), "logprobs": []}
+                yield "output_text.done", at | {"text": part.get("text"), "logprobs": []}
+            yield "content_part.done", at | {"part": part}
+    elif item.get("type") == "function_call":
+        yield "output_item.added", {"item": item | {"status": "in_progress", "arguments": ""}}
+        yield "function_call_arguments.delta", place | {"delta": item.get("arguments")}
+        yield "function_call_arguments.done", place | {"name": item.get("name"), "arguments": item.get("arguments")}
+    else:
+        yield "output_item.added", {"item": item}
+    yield "output_item.done", {"item": item}
