@@ -1,0 +1,54 @@
+"""A suite with its files read and checked, and one version of its target: all that a run needs."""
+
+from dataclasses import dataclass
+
+from playhead.errors import PlayheadError
+from playhead_gate.baseline import Baseline, load_baseline
+from playhead_gate.golden.cases import Case, load_cases
+from playhead_gate.registry import Registry, load_registry
+from playhead_gate.suite import Suite
+from playhead_gate.targets import Target
+from playhead_gate.targets.prompt import PromptTarget
+
+
+@dataclass(frozen=True)
+class Candidate:
+    suite: Suite
+    cases: list[Case]
+    baseline: Baseline | None
+    registry: Registry | None
+    target: Target
+
+
+def load_candidates(suite: Suite, versions: tuple[str, ...] = (), model: str | None = None) -> list[Candidate]:
+    """Every fault in the files shows here, before anything is spent."""
+    baseline = load_baseline(suite.baseline_file)
+    cases = [case for case in load_cases(suite) if not baseline or case.id not in baseline.retired]
+    if not cases:
+        raise PlayheadError(f"{suite.golden_file}: every case is retired, and an empty set proves nothing. Add a case.")
+    if suite.table.prompts is None:
+        if versions or model:
+            raise PlayheadError(
+                f"{suite.place}: --version and --model need a prompt registry, and this suite tests an app."
+            )
+        return [Candidate(suite, cases, baseline, None, _app_target(suite))]
+    registry = load_registry(suite.settings.path(suite.table.prompts))
+    targets = [
+        PromptTarget(suite, registry, version, model) for version in dict.fromkeys(versions or [registry.production])
+    ]
+    # Placeholders depend only on the names of a case's input fields.
+    for case in {tuple(case.input): case for case in cases}.values():
+        for target in targets:
+            target.call(case)
+    return [Candidate(suite, cases, baseline, registry, target) for target in targets]
+
+
+def _app_target(suite: Suite) -> Target:
+    if suite.table.url is not None:
+        from playhead_gate.targets.url import UrlTarget
+
+        return UrlTarget(suite)
+    from playhead_gate.targets.command import CommandTarget
+    from playhead_gate.targets.function import FunctionTarget
+
+    return FunctionTarget(suite) if suite.table.function is not None else CommandTarget(suite)

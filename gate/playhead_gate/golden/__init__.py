@@ -1,0 +1,1 @@
+"""Golden sets: the files that people keep their cases in."""

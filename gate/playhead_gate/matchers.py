@@ -1,0 +1,87 @@
+"""Whether a reply's field is what a case expects."""
+
+from fractions import Fraction
+from functools import lru_cache
+
+from playhead.contract.shape import json_type
+from playhead.errors import PlayheadError
+from playhead.jsonio import Json
+from playhead.patterns import Pattern
+from playhead_gate.suite import MarginTable, Matcher
+
+ABSENT: Json = object()
+
+
+def field_at(value: Json, name: str) -> Json:
+    """The field with this very name, or else the nested one that its dots lead to."""
+    if isinstance(value, dict) and name in value:
+        return value[name]
+    for step in name.split("."):
+        if isinstance(value, dict) and step in value:
+            value = value[step]
+        elif isinstance(value, list) and step.isdecimal() and int(step) < len(value):
+            value = value[int(step)]
+        else:
+            return ABSENT
+    return value
+
+
+def check_expectation(matcher: Matcher, expected: Json, place: str) -> None:
+    """Refuse an expectation that its matcher cannot use, or that anything would meet."""
+    if isinstance(matcher, MarginTable) and _number(expected) is None:
+        raise PlayheadError(f"{place}: a margin needs a number. Correct the value.")
+    if matcher == "one_of" and not (isinstance(expected, list) and expected):
+        raise PlayheadError(f"{place}: `one_of` needs a list of values. Correct the value.")
+    if matcher == "contains" and (expected in (None, []) or "" in _listed(expected)):
+        raise PlayheadError(f"{place}: every reply contains nothing. Give some text, or a list of texts.")
+    if matcher == "pattern":
+        if not (isinstance(expected, str) and expected):
+            raise PlayheadError(f"{place}: `pattern` needs a regular expression. Correct the value.")
+        Pattern(expected, place)
+
+
+def matches(matcher: Matcher, expected: Json, got: Json) -> bool:
+    if isinstance(matcher, MarginTable):
+        number, wanted = _number(got), _number(expected)
+        return number is not None and wanted is not None and abs(number - wanted) <= Fraction(str(matcher.margin))
+    if matcher == "one_of":
+        return any(same(option, got) for option in expected)
+    if matcher == "contains":
+        return all(_contains(got, wanted) for wanted in _listed(expected))
+    if matcher == "pattern":
+        return isinstance(got, str) and _pattern(expected).is_in(got)
+    return same(expected, got)
+
+
+def same(expected: Json, got: Json) -> bool:
+    """Equal as JSON: 1 is 1.0, but neither `true` nor "1"."""
+    if json_type(expected) is not json_type(got):
+        return False
+    if isinstance(expected, dict):
+        return expected.keys() == got.keys() and all(same(value, got[name]) for name, value in expected.items())
+    if isinstance(expected, list):
+        return len(expected) == len(got) and all(map(same, expected, got))
+    return bool(expected == got)
+
+
+def _contains(got: Json, wanted: Json) -> bool:
+    if isinstance(got, list):
+        return any(same(wanted, item) for item in got)
+    return isinstance(got, str) and str(wanted).casefold() in got.casefold()
+
+
+def _listed(value: Json) -> list[Json]:
+    return value if isinstance(value, list) else [value]
+
+
+def _number(value: Json) -> Fraction | None:
+    """The number as it was written, so that exactly on a margin passes."""
+    try:
+        return Fraction(str(value)) if json_type(value) is float else None
+    except ValueError:
+        return None
+
+
+@lru_cache(maxsize=1024)
+def _pattern(source: str) -> Pattern:
+    return Pattern(source, "an expected pattern")

@@ -1,0 +1,78 @@
+"""The wording and the table of figures that every format shares."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+from playhead.jsonio import Json
+from playhead_gate.reports.summary import CaseSummary, SuiteSummary
+
+HEADINGS = ["", "result", "accuracy", "valid JSON", "tokens in", "tokens out", "latency", "cost"]
+
+
+def by_suite(summaries: list[SuiteSummary]) -> list[list[SuiteSummary]]:
+    """The versions of one suite are compared in one table."""
+    names = dict.fromkeys(summary.suite for summary in summaries)
+    return [[summary for summary in summaries if summary.suite == name] for name in names]
+
+
+def comparison(versions: list[SuiteSummary]) -> list[list[str]]:
+    """A row for the baseline and one for each candidate, with what it costs beside how good it is."""
+    rows = []
+    if baseline := versions[0].baseline:
+        rows.append([f"baseline {baseline['version'] or ''}".strip(), "", *_figures(baseline)])
+    for version in versions:
+        other_model = version.model if baseline and baseline["model"] not in (None, version.model) else None
+        name = " on ".join(filter(None, [version.version or "candidate", other_model]))
+        rows.append([name, version.outcome, *_figures(vars(version))])
+    return rows
+
+
+def confidence(summary: SuiteSummary) -> str:
+    low, high = summary.accuracy_interval
+    right = sum(case.passed for case in summary.results)
+    chance = "" if summary.mcnemar_p is None else f"; McNemar mid-p {summary.mcnemar_p:.2g}"
+    calls = f"{summary.live_calls} live calls, {summary.replayed} replayed"
+    return f"{right}/{summary.cases} right (95% interval {low:.0%} to {high:.0%}{chance}); {calls}"
+
+
+def findings(summary: SuiteSummary) -> list[tuple[str, str]]:
+    """A label and a message for each rule that failed, could not be applied or was skipped."""
+    return [
+        *((f"failed {finding.rule}", finding.message) for finding in summary.reasons),
+        *(("undecided", message) for message in summary.undecided),
+        *((f"skipped {finding.rule}", finding.message) for finding in summary.skipped),
+    ]
+
+
+def case_lines(case: CaseSummary) -> list[tuple[str, str]]:
+    """A failing case as expected against got."""
+    lines = [("input", spelled(case.input))]
+    if not case.undecided:
+        lines.append(
+            ("expected", spelled(case.expected) + (" (changed since the baseline)" if case.expectation_changed else ""))
+        )
+    if case.got is not None:
+        lines.append(("got", spelled(case.got)))
+    return lines + ([("detail", case.detail)] if case.detail else [])
+
+
+def case_tags(case: CaseSummary) -> str:
+    tags = [*(["critical"] if case.critical else []), *([case.change] if case.change in ("broke", "new") else [])]
+    return ", ".join([*tags, *case.why])
+
+
+def spelled(value: Json) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _figures(totals: Mapping[str, Any]) -> list[str]:
+    formats = {
+        "accuracy": "{:.1%}",
+        "valid_json": "{:.1%}",
+        "tokens_in_mean": "{:.1f}",
+        "tokens_out_mean": "{:.1f}",
+        "latency_ms_mean": "{:,.0f} ms",
+        "cost": "${:.6f}",
+    }
+    return ["-" if totals[name] is None else spelling.format(totals[name]) for name, spelling in formats.items()]

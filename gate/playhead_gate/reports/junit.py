@@ -1,0 +1,45 @@
+"""JUnit XML: a test for the gate's verdict, and one for each case."""
+
+from xml.etree import ElementTree as Xml
+
+from playhead.display import inert
+from playhead_gate.reports.figures import case_lines, case_tags, confidence, findings
+from playhead_gate.reports.summary import CaseSummary, Report, SuiteSummary
+
+
+def render(report: Report) -> str:
+    root = Xml.Element("testsuites", name="playhead")
+    for summary in report.suites:
+        suite = Xml.SubElement(root, "testsuite", name=inert(summary.title))
+        details = [
+            confidence(summary),
+            *(f"{label}: {message}" for label, message in findings(summary)),
+            *summary.notes,
+        ]
+        verdict = {0: None, 1: "failure"}.get(summary.exit_code, "error")
+        _add_test(suite, "gate", verdict, summary.outcome, details)
+        for case in summary.results:
+            lines = [line for label, text in case_lines(case) for line in f"{label}: {text}".splitlines()]
+            _add_test(suite, case.id, _outcome(summary, case), case_tags(case), lines)
+        _count(suite)
+    _count(root)
+    Xml.indent(root)
+    return Xml.tostring(root, encoding="unicode", xml_declaration=True) + "\n"
+
+
+def _outcome(summary: SuiteSummary, case: CaseSummary) -> str | None:
+    """A wrong case that the gate tolerates is `skipped`, so that CI's colour is always the gate's."""
+    if case.passed:
+        return None
+    return "error" if case.undecided else "skipped" if summary.passed else "failure"
+
+
+def _add_test(suite: Xml.Element, name: str, outcome: str | None, message: str, lines: list[str]) -> None:
+    test = Xml.SubElement(suite, "testcase", classname=suite.attrib["name"], name=inert(name))
+    if outcome:
+        Xml.SubElement(test, outcome, message=inert(message)).text = "\n".join(map(inert, lines))
+
+
+def _count(element: Xml.Element) -> None:
+    for attribute, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
+        element.set(attribute, str(len(element.findall(f".//{tag}"))))

@@ -1,0 +1,51 @@
+"""The report for a pull request or a CI summary."""
+
+import re
+from collections.abc import Iterator
+
+from playhead.display import inert
+from playhead_gate.reports.figures import HEADINGS, by_suite, case_tags, comparison, confidence, findings, spelled
+from playhead_gate.reports.summary import Report, SuiteSummary
+
+_MOST_CASES = 100
+
+
+def render(report: Report) -> str:
+    lines = []
+    for versions in by_suite(report.suites):
+        rows = [[_code(name), *figures] for name, *figures in comparison(versions)]
+        lines += [f"## Playhead: {_code(versions[0].suite)}", "", *_table(HEADINGS, rows)]
+        lines += [line for version in versions for line in _version_lines(version)]
+    return "\n".join(lines)
+
+
+def _version_lines(summary: SuiteSummary) -> Iterator[str]:
+    yield from (f"### {_code(summary.title)}: {summary.outcome}", "", confidence(summary), "")
+    yield from (f"- **{label}**: {_code(message, 1000)}" for label, message in findings(summary))
+    yield from (f"- {heading} ({len(ids)}): {_code(', '.join(ids))}" for heading, ids in summary.changes().items())
+    yield from (f"- {_code(note)}" for note in summary.notes)
+    yield ""
+    failing = [case for case in summary.results if case.why]
+    rows = [
+        [
+            _code(case.id),
+            case_tags(case),
+            *(_code(spelled(value)) for value in (case.input, case.expected, case.got or case.detail)),
+        ]
+        for case in failing[:_MOST_CASES]
+    ]
+    yield from _table(["case", "why", "input", "expected", "got"], rows) if rows else ()
+    if len(failing) > _MOST_CASES:
+        yield f"And {len(failing) - _MOST_CASES} more.\n"
+
+
+def _table(headings: list[str], rows: list[list[str]]) -> list[str]:
+    lines = [headings, ["---"] * len(headings), *rows]
+    return ["| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |" for line in lines] + [""]
+
+
+def _code(text: str, longest: int = 300) -> str:
+    """A code span, inside which no link, image, tag or mention is live."""
+    text = inert(text if len(text) <= longest else f"{text[:longest]}...").replace("\\|", "\\ |")
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if "`" in text or not text else f"`{text}`"

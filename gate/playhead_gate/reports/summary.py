@@ -1,0 +1,164 @@
+"""A gate's result as plain data that is safe to show. As JSON, this is what `--json` prints."""
+
+import os
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+
+import msgspec
+
+from playhead import jsonio
+from playhead.jsonio import Json
+from playhead.pipeline.pipeline import Pipeline
+from playhead.privacy.secrets import Scrubber
+from playhead_gate.baseline import Baseline
+from playhead_gate.results import CaseResult, Change, Finding, SuiteResult
+from playhead_gate.statistics import mcnemar_mid_p, wilson
+
+
+@dataclass(frozen=True, slots=True)
+class CaseSummary:
+    id: str
+    input: Json
+    passed: bool
+    why: list[str]
+    undecided: bool
+    critical: bool
+    change: Change | None
+    expectation_changed: bool
+    expected: Json
+    got: Json
+    baseline_got: Json
+    detail: str | None
+    calls: int
+    tokens_in: float | None
+
+
+@dataclass(frozen=True)
+class SuiteSummary:
+    suite: str
+    version: str | None
+    model: str | None
+    passed: bool
+    exit_code: int
+    cases: int
+    accuracy: float
+    accuracy_interval: tuple[float, float]
+    mcnemar_p: float | None
+    valid_json: float | None
+    tokens_in_mean: float | None
+    tokens_out_mean: float | None
+    latency_ms_mean: float | None
+    cost: float | None
+    live_calls: int
+    replayed: int
+    baseline: jsonio.Object | None
+    reasons: list[Finding]
+    skipped: list[Finding]
+    undecided: list[str]
+    notes: list[str]
+    results: list[CaseSummary]
+
+    @property
+    def title(self) -> str:
+        return f"{self.suite} {self.version}" if self.version else self.suite
+
+    @property
+    def outcome(self) -> str:
+        return ("passed", "blocked", "no baseline", "undecided")[self.exit_code]
+
+    def changes(self) -> dict[str, list[str]]:
+        """The ids worth a look, under their headings."""
+        groups = {
+            "broke": [case.id for case in self.results if case.change == "broke"],
+            "fixed": [case.id for case in self.results if case.change == "fixed"],
+            "flaky": [case.id for case in self.results if "flaky" in case.why],
+            "new, passing": [case.id for case in self.results if case.change == "new" and case.passed],
+            "new, failing": [case.id for case in self.results if case.change == "new" and not case.passed],
+            "expectation changed": [case.id for case in self.results if case.expectation_changed],
+        }
+        return {heading: ids for heading, ids in groups.items() if ids}
+
+
+@dataclass(frozen=True)
+class Report:
+    suites: list[SuiteSummary]
+
+    @property
+    def exit_code(self) -> int:
+        """Bad input outranks a regression, which outranks not knowing."""
+        return min((suite.exit_code for suite in self.suites), key=(2, 1, 3, 0).index)
+
+    def as_json(self) -> str:
+        return jsonio.dumps_text({"passed": self.exit_code == 0, "suites": list(map(asdict, self.suites))}, indent=True)
+
+
+def summarise(result: SuiteResult, exit_code: int, pipeline: Pipeline) -> SuiteSummary:
+    baseline, totals, exchanges = result.baseline, result.totals(), result.exchanges
+    has_cases = baseline is not None and baseline.cases is not None
+    scrubber = _environment_scrubber()
+    cases = [_case_summary(case, has_cases, secret_hider(pipeline, scrubber)) for case in result.cases]
+    broke, fixed = (sum(case.change == change for case in cases) for change in ("broke", "fixed"))
+    return SuiteSummary(
+        suite=result.suite.name,
+        version=result.version,
+        model=result.model,
+        passed=exit_code == 0,
+        exit_code=exit_code,
+        accuracy_interval=wilson(sum(case.passed for case in cases), len(cases)),
+        mcnemar_p=mcnemar_mid_p(broke, fixed) if broke or fixed else None,
+        live_calls=sum(exchange.went_live for exchange in exchanges),
+        replayed=sum(exchange.was_replayed for exchange in exchanges),
+        baseline=_baseline_figures(baseline) if baseline else None,
+        reasons=result.failures,
+        skipped=result.skipped,
+        undecided=result.undecided,
+        notes=result.notes,
+        results=cases,
+        **msgspec.structs.asdict(totals),
+    )
+
+
+def secret_hider(pipeline: Pipeline, scrubber: Scrubber | None = None) -> Callable[[str], str]:
+    """As the log's, and also for the keys in the environment, which a crashing app may print."""
+    hide, known = pipeline.text.hider(), scrubber or _environment_scrubber()
+    return lambda text: hide(known.text(text))
+
+
+def hidden(value: Json, hide: Callable[[str], str], longest: int = 5000) -> Json:
+    if isinstance(value, dict):
+        return {hide(name): hidden(item, hide, longest) for name, item in value.items()}
+    if isinstance(value, list):
+        return [hidden(item, hide, longest) for item in value]
+    if not isinstance(value, str):
+        return value
+    text = hide(value)
+    return text if len(text) <= longest else f"{text[:longest]}..."
+
+
+def _baseline_figures(baseline: Baseline) -> jsonio.Object:
+    return {"version": baseline.version, "model": baseline.model} | msgspec.structs.asdict(baseline.totals)
+
+
+def _environment_scrubber() -> Scrubber:
+    endings = ("_KEY", "_TOKEN", "_SECRET", "_PASSWORD")
+    return Scrubber(value for name, value in os.environ.items() if name.upper().endswith(endings))
+
+
+def _case_summary(result: CaseResult, has_cases: bool, hide: Callable[[str], str]) -> CaseSummary:
+    case, shown, tokens = result.case, result.shown, result.tokens()
+    return CaseSummary(
+        id=case.id,
+        input=hidden(case.shown_input, hide),
+        passed=result.passed,
+        why=result.why,
+        undecided=result.is_undecided,
+        critical=case.critical,
+        change=result.change if has_cases else None,
+        expectation_changed=result.expectation_changed,
+        expected=hidden(case.expected, hide),
+        got=hidden(shown.got, hide),
+        baseline_got=result.before.got if result.before else None,
+        detail=hidden(shown.detail, hide),
+        calls=sum(len(trial.exchanges) for trial in result.trials),
+        tokens_in=None if tokens is None or result.is_undecided else float(tokens),
+    )

@@ -1,0 +1,60 @@
+"""The report for a terminal."""
+
+from collections.abc import Iterator
+
+import click
+
+from playhead.display import aligned, inert
+from playhead_gate.plan import SuitePlan
+from playhead_gate.reports.figures import HEADINGS, by_suite, case_lines, case_tags, comparison, confidence, findings
+from playhead_gate.reports.summary import Report, SuiteSummary
+
+_MOST_CASES = 50
+_MOST_UNDECIDED = 3
+_COLOURS = {"passed": "green", "blocked": "red", "failed": "red"}
+
+
+def render(report: Report) -> str:
+    blocks = []
+    for versions in by_suite(report.suites):
+        blocks += ["\n".join(_version_lines(version)) for version in versions]
+        blocks.append("\n".join(aligned([[versions[0].suite, *HEADINGS[1:]], *comparison(versions)])))
+    return "\n\n".join(blocks)
+
+
+def render_plans(plans: list[SuitePlan]) -> str:
+    lines = []
+    for plan in plans:
+        title = click.style(inert(f"{plan.suite} {plan.version or ''}".strip()), bold=True)
+        calls = f"{'at least ' if plan.is_lower_bound else ''}{plan.live_calls} live calls"
+        lines.append(f"{title}: {len(plan.live)} of {plan.cases} cases would go live, with {calls}")
+        for why in dict.fromkeys(case.why for case in plan.live[:_MOST_CASES]):
+            lines.append("  " + inert(", ".join(case.id for case in plan.live if case.why == why)))
+            lines += [f"    {inert(line)}" for line in why.splitlines()]
+        if plan.live:
+            cost = "no list price for this model" if plan.cost is None else f"about ${plan.cost:.6f}"
+            lines.append(f"  Estimate: {plan.tokens_in:,} tokens in, {plan.tokens_out:,} out; {cost}")
+    return "\n".join(lines)
+
+
+def _version_lines(summary: SuiteSummary) -> Iterator[str]:
+    yield f"{click.style(inert(summary.title), bold=True)}: {_coloured(summary.outcome.upper())}  {confidence(summary)}"
+    for label, message in findings(summary):
+        yield f"  {_coloured(label)}: {inert(message)}"
+    for heading, ids in summary.changes().items():
+        yield f"  {heading} ({len(ids)}): {inert(', '.join(ids[:_MOST_CASES]))}"
+    failing = [case for case in summary.results if case.why and not case.undecided]
+    undecided = [case for case in summary.results if case.undecided]
+    shown = failing[:_MOST_CASES] + undecided[:_MOST_UNDECIDED]
+    for case in shown:
+        yield f"\n  {click.style(inert(case.id), bold=True)}  {case_tags(case)}"
+        for label, text in case_lines(case):
+            lines = text.splitlines() if label == "detail" else [text if len(text) <= 400 else f"{text[:400]}..."]
+            yield from (f"    {'' if number else label:<9}{inert(line)}" for number, line in enumerate(lines))
+    if (more := len(failing) + len(undecided) - len(shown)) > 0:
+        yield f"\n  and {more} more; --json and --html list them all"
+    yield from (f"\n{inert(note)}" for note in summary.notes)
+
+
+def _coloured(label: str) -> str:
+    return click.style(label, fg=_COLOURS.get(label.split()[0].lower(), "yellow"))

@@ -1,0 +1,148 @@
+"""What came of asking: a trial, a case, a suite."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from pathlib import Path
+from typing import Literal
+
+from playhead.audit import prices
+from playhead.audit.exchange import Exchange
+from playhead.jsonio import Json
+from playhead_gate.baseline import Baseline, FrozenCase, Totals
+from playhead_gate.golden.cases import Case, digest
+from playhead_gate.suite import Suite
+
+Rule = Literal["accuracy", "valid_json", "tokens", "shrunk", "scoring_changed", "critical", "broken"]
+Change = Literal["broke", "fixed", "new", "same"]
+
+
+@dataclass(slots=True)
+class Trial:
+    """One asking of one case."""
+
+    exchanges: list[Exchange]
+    used_files: set[Path] = field(default_factory=set)
+    why: list[str] = field(default_factory=list)
+    got: Json = None
+    detail: str | None = None
+    # None when there was no reply to look at.
+    is_json: bool | None = None
+    # A miss, a failing upstream or the call cap: nothing is known of the target.
+    is_undecided: bool = False
+
+    @property
+    def answered(self) -> list[Exchange]:
+        return [exchange for exchange in self.exchanges if exchange.outcome == "ok"]
+
+    def tokens(self, direction: Literal["tokens_in", "tokens_out"]) -> int | None:
+        counts = [getattr(exchange, direction) for exchange in self.answered if exchange.api]
+        return None if None in counts else sum(counts)
+
+
+@dataclass(slots=True)
+class CaseResult:
+    case: Case
+    before: FrozenCase | None
+    # A round is `repeat` trials, and passes if all do. Rounds after the first are confirmations.
+    rounds: list[list[Trial]] = field(default_factory=list)
+
+    @property
+    def trials(self) -> list[Trial]:
+        return [trial for trials in self.rounds for trial in trials]
+
+    @property
+    def is_undecided(self) -> bool:
+        return any(trial.is_undecided for trial in self.trials)
+
+    @property
+    def is_flaky(self) -> bool:
+        return len({not trial.why for trial in self.trials if not trial.is_undecided}) > 1
+
+    @property
+    def passed(self) -> bool:
+        """Confirmation excuses a failure only when at least half of all the rounds passed."""
+        good = sum(not any(trial.why for trial in trials) for trials in self.rounds)
+        return not self.is_undecided and 2 * good >= len(self.rounds) and not (self.case.critical and self.why)
+
+    @property
+    def why(self) -> list[str]:
+        codes = dict.fromkeys(code for trial in self.trials for code in trial.why)
+        return [*codes, *(["flaky"] if self.is_flaky else [])]
+
+    @property
+    def shown(self) -> Trial:
+        """The trial that best explains the result."""
+        return max(self.trials, key=lambda trial: (trial.is_undecided, bool(trial.why)))
+
+    @property
+    def change(self) -> Change:
+        if self.before is None:
+            return "new"
+        if self.is_undecided or self.passed == self.before.passed:
+            return "same"
+        return "fixed" if self.passed else "broke"
+
+    @property
+    def expectation_changed(self) -> bool:
+        return self.before is not None and self.before.expected not in (None, digest(self.case.expected))
+
+    def tokens(self, direction: Literal["tokens_in", "tokens_out"] = "tokens_in") -> Fraction | None:
+        return mean(trial.tokens(direction) for trial in self.rounds[0])
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    rule: Rule
+    message: str
+
+
+@dataclass
+class SuiteResult:
+    suite: Suite
+    version: str | None
+    fingerprint: str | None
+    model: str | None
+    baseline: Baseline | None
+    cases: list[CaseResult]
+    failures: list[Finding] = field(default_factory=list)
+    skipped: list[Finding] = field(default_factory=list)
+    undecided: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def exit_code(self) -> int:
+        if self.baseline is None and not self.undecided:
+            return 2
+        return 1 if self.failures else 3 if self.undecided else 0
+
+    @property
+    def exchanges(self) -> list[Exchange]:
+        return [exchange for case in self.cases for trial in case.trials for exchange in trial.exchanges]
+
+    def totals(self) -> Totals:
+        """For one pass over the set, however often its cases were repeated."""
+        trials = [trial for case in self.cases for trial in case.rounds[0] if not trial.is_undecided]
+        decided = [case for case in self.cases if not case.is_undecided]
+        answered = [exchange for trial in trials for exchange in trial.answered if exchange.tokens_in is not None]
+        costs = [prices.cost(row.model, row.tokens_in, row.tokens_out, row.tokens_cached) for row in answered]
+        return Totals(
+            cases=len(self.cases),
+            accuracy=float(Fraction(sum(case.passed for case in self.cases), len(self.cases))),
+            valid_json=_float(mean(trial.is_json for trial in trials if trial.is_json is not None)),
+            tokens_in_mean=_float(mean(case.tokens() for case in decided)),
+            tokens_out_mean=_float(mean(case.tokens("tokens_out") for case in decided)),
+            latency_ms_mean=_float(mean(sum(row.provider_ms or 0 for row in trial.answered) for trial in trials)),
+            cost=None if None in costs or not costs else round(sum(filter(None, costs)) / self.suite.table.repeat, 8),
+        )
+
+
+def mean(values: Iterable[int | Fraction | None]) -> Fraction | None:
+    """Exact, and None unless every value is known."""
+    listed = list(values)
+    known = [value for value in listed if value is not None]
+    return Fraction(sum(known)) / len(known) if known and len(known) == len(listed) else None
+
+
+def _float(value: Fraction | None) -> float | None:
+    return None if value is None else float(value)

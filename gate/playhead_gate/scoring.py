@@ -1,0 +1,74 @@
+"""Scoring one trial."""
+
+from playhead.audit.exchange import Exchange
+from playhead.contract.parsing import parse
+from playhead.contract.verdict import describe
+from playhead.errors import RequestError
+from playhead.pipeline.runs import Run
+from playhead_gate.golden.cases import Case
+from playhead_gate.matchers import ABSENT, field_at, matches
+from playhead_gate.results import Trial
+from playhead_gate.suite import Suite
+from playhead_gate.targets import Output
+
+
+def score(suite: Suite, case: Case, output: Output, run: Run) -> Trial:
+    trial = Trial(run.exchanges, run.used_files)
+    if obstacle := _obstacle(run, output):
+        trial.why, trial.detail, trial.is_undecided = [obstacle[0]], obstacle[1], True
+    elif refusal := _final_refusal(run.exchanges):
+        # The target may have been handed a fallback, which is never scored: only the model's own text is shown.
+        trial.why = list(dict.fromkeys(reason.code for reason in refusal.reasons))
+        trial.detail = f"refused: {describe(refusal.reasons)}"
+        value = parse(refusal.reply or "", extract=_extracts(suite, refusal)).value
+        trial.got = value if isinstance(value, dict) else refusal.reply
+        if suite.table.json and (suite.table.prompts or "not_json" in trial.why):
+            trial.is_json = isinstance(value, dict)
+    elif output.failure:
+        trial.why, trial.detail = [output.failure], output.detail
+    else:
+        try:
+            _compare(suite, case, output.text, trial)
+        except RequestError as error:
+            trial.why, trial.detail, trial.is_undecided = ["check_failed"], str(error), True
+    return trial
+
+
+def _compare(suite: Suite, case: Case, text: str, trial: Trial) -> None:
+    if suite.table.json:
+        value = parse(text).value
+        trial.is_json = isinstance(value, dict)
+        if not trial.is_json:
+            trial.why, trial.got = ["not_json"], text
+            return
+        got = {name: field_at(value, name) for name in suite.matchers}
+        trial.got = {name: field for name, field in got.items() if field is not ABSENT}
+    else:
+        trial.got = text.strip()
+        got = dict.fromkeys(suite.matchers, trial.got)
+    for name, matcher in suite.matchers.items():
+        if got[name] is ABSENT or not matches(matcher, case.expected[name], got[name]):
+            trial.why.append("missing_field" if got[name] is ABSENT else "wrong_value")
+    trial.why = list(dict.fromkeys(trial.why))
+
+
+def _obstacle(run: Run, output: Output) -> tuple[str, str | None] | None:
+    """What kept the target from being tested, even if the target swallowed the error."""
+    if run.misses:
+        return "miss", run.misses[0].detail
+    if failures := run.failures:
+        return "upstream_error", failures[-1].detail or f"the provider answered {failures[-1].status}"
+    if run.errors:
+        return "not_sent", run.errors[0]
+    return ("unreachable", output.detail) if output.failure == "unreachable" else None
+
+
+def _final_refusal(exchanges: list[Exchange]) -> Exchange | None:
+    """A refusal by a contract, or of the last reply. An app may recover from a built-in one by asking again."""
+    last = next((exchange for exchange in reversed(exchanges) if exchange.api), None)
+    finals = (row for row in exchanges if row.outcome == "ok" and row.reasons and row.action != "retry")
+    return next((row for row in finals if row.contract or row is last), None)
+
+
+def _extracts(suite: Suite, exchange: Exchange) -> bool:
+    return exchange.contract is not None and suite.settings.contracts[exchange.contract].extract

@@ -1,0 +1,104 @@
+"""A suite's settings: the `[suites.NAME]` tables."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from playhead import files
+from playhead.errors import PlayheadError, suggest
+from playhead.settings import Settings
+from playhead.settings.tables import Table, about
+
+TARGET_KEYS = ("prompts", "command", "function", "url")
+
+
+class MarginTable(Table):
+    margin: Annotated[float, about("How far a number may be from the expected one.", ge=0)]
+
+
+Matcher = Literal["exact", "one_of", "contains", "pattern"] | MarginTable
+
+
+class SuiteTable(Table):
+    golden: Annotated[str, about("The file of cases.")]
+    input: Annotated[str | list[str] | None, about("The input fields; by default all that are not expected.")] = None
+    expect: Annotated[
+        list[str] | dict[str, Matcher], about("The expected fields, or a matcher for each. Dots nest.")
+    ] = []
+    baseline: Annotated[str | None, about("The baseline's file; by default `NAME.baseline.json`.")] = None
+    contract: Annotated[str | None, about("A contract for the cases' model calls.")] = None
+    prompts: Annotated[str | None, about("Target: a prompt registry.")] = None
+    command: Annotated[str | None, about("Target: a shell command, started once per case.")] = None
+    function: Annotated[str | None, about("Target: `module:function`, called in long-lived workers.")] = None
+    url: Annotated[str | None, about("Target: a running app, which gets each case as a POST.")] = None
+    upstream: Annotated[str, about("Where a registry's prompts go.")] = "openai"
+    api: Annotated[str | None, about("The API that they use, when it is not the upstream's usual one.")] = None
+    model: Annotated[str | None, about("Their model, unless the version names its own.")] = None
+    json: Annotated[bool, about("Whether every reply must be a JSON object. Turn it off for prose.")] = True
+    tolerance: Annotated[float, about("How far accuracy may fall below the baseline's.", ge=0, le=1)] = 0.05
+    max_token_growth: Annotated[float, about("How much mean input tokens may grow.", ge=0, le=1000)] = 0.5
+    repeat: Annotated[int, about("How often each case is asked. It must be right every time.", ge=1, le=100)] = 1
+    confirm: Annotated[int, about("How often a case that broke is asked again.", ge=0, le=100)] = 0
+    concurrency: Annotated[int, about("How many cases run at once.", ge=1, le=256)] = 4
+    timeout: Annotated[float, about("Seconds that an app gets for one case.", gt=0)] = 120
+
+
+@dataclass(frozen=True)
+class Suite:
+    name: str
+    table: SuiteTable
+    settings: Settings
+
+    @property
+    def place(self) -> str:
+        return f"{self.settings.file}: suites.{self.name}"
+
+    @property
+    def golden_file(self) -> Path:
+        return self.settings.path(self.table.golden)
+
+    @property
+    def baseline_file(self) -> Path:
+        return self.settings.path(self.table.baseline or f"{self.name}.baseline.json")
+
+    @property
+    def matchers(self) -> dict[str, Matcher]:
+        expect = self.table.expect
+        return expect if isinstance(expect, dict) else dict.fromkeys(expect, "exact")
+
+    def scoring(self) -> dict[str, Any]:
+        """Everything that decides a score. A baseline freezes it, so that nobody loosens it unnoticed."""
+        matchers = {
+            name: {"margin": rule.margin} if isinstance(rule, MarginTable) else rule
+            for name, rule in self.matchers.items()
+        }
+        limits = ("json", "tolerance", "max_token_growth", "repeat", "confirm")
+        return {"expect": dict(sorted(matchers.items()))} | {name: getattr(self.table, name) for name in limits}
+
+
+def load_suites(settings: Settings, names: tuple[str, ...] = ()) -> list[Suite]:
+    """The named suites, or all of them."""
+    for name in names:
+        if name not in settings.suites:
+            raise PlayheadError(f"{settings.file}: no suite is named `{name}`. {suggest(name, settings.suites)}")
+    if not settings.suites:
+        raise PlayheadError(
+            f"{settings.file}: there is no suite. Add a [suites.NAME] table; `playhead init` writes one."
+        )
+    return [load_suite(settings, name) for name in dict.fromkeys(names or settings.suites)]
+
+
+def load_suite(settings: Settings, name: str) -> Suite:
+    table = files.convert(settings.suites[name], SuiteTable, settings.file, f"suites.{name}")
+    suite = Suite(name, table, settings)
+    if sum(getattr(table, key) is not None for key in TARGET_KEYS) != 1:
+        raise PlayheadError(f"{suite.place}: a suite tests one thing. Set exactly one of: {', '.join(TARGET_KEYS)}.")
+    if not table.expect:
+        raise PlayheadError(f'{suite.place}: nothing is expected, so nothing could fail. Add expect = ["a_field"].')
+    for key, value, known in (
+        ("contract", table.contract, settings.contracts),
+        ("upstream", table.upstream, settings.routes),
+    ):
+        if value is not None and value not in known:
+            raise PlayheadError(f"{suite.place}.{key}: no {key} is named `{value}`. {suggest(value, known)}")
+    return suite

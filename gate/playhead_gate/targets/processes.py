@@ -1,0 +1,52 @@
+"""What the command and function targets share: an app in a child process, pointed at its run."""
+
+import asyncio
+import os
+import signal
+from contextlib import AsyncExitStack, suppress
+from typing import IO
+
+from playhead.pipeline.pipeline import Pipeline
+from playhead.pipeline.runs import Run
+from playhead.server.environment import app_variables
+from playhead_gate.suite import Suite
+from playhead_gate.targets import Output, Target
+
+_STDERR_SHOWN = 2000
+
+
+class ProcessTarget(Target):
+    def __init__(self, suite: Suite) -> None:
+        self._suite = suite
+        self._folder = suite.settings.file.parent
+
+    async def start(self, pipeline: Pipeline, stack: AsyncExitStack) -> None:
+        from playhead.server.server import listening
+
+        self._origin = await stack.enter_async_context(listening(pipeline))
+
+    def _environment(self, run: Run) -> dict[str, str]:
+        variables = app_variables(self._suite.settings, self._origin, run.id, os.environ, run.mode or "auto")
+        return {**os.environ, "PYTHONUTF8": "1", **variables}
+
+    def _timed_out(self, stderr: bytes) -> Output:
+        return Output(failure="timeout", detail=with_stderr(f"no reply in {self._suite.table.timeout:g} s", stderr))
+
+
+def with_stderr(problem: str, stderr: bytes) -> str:
+    """Whole lines only: half a line could hold half a secret, which no scrubber would know."""
+    text = stderr.decode(errors="replace").strip()
+    tail = text if len(text) <= _STDERR_SHOWN else text[-_STDERR_SHOWN:].partition("\n")[2]
+    return f"{problem}\n{tail}".strip()
+
+
+async def stop(process: asyncio.subprocess.Process) -> None:
+    """End the process and everything that it started."""
+    with suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+    await process.wait()
+
+
+def tail_of(stream: IO[bytes]) -> bytes:
+    stream.seek(max(0, stream.seek(0, os.SEEK_END) - 8 * _STDERR_SHOWN))
+    return stream.read()

@@ -1,0 +1,47 @@
+"""A running app. It gets each case as a POST, and passes `x-playhead-run` on to its model calls."""
+
+from contextlib import AsyncExitStack
+
+import aiohttp
+
+from playhead import jsonio
+from playhead.errors import PlayheadError
+from playhead.pipeline.pipeline import Pipeline
+from playhead.pipeline.runs import Run
+from playhead.server.server import listening
+from playhead_gate.golden.cases import Case
+from playhead_gate.suite import Suite
+from playhead_gate.targets import Output, Target
+from playhead_gate.targets.processes import with_stderr
+
+
+class UrlTarget(Target):
+    def __init__(self, suite: Suite) -> None:
+        self._suite = suite
+        self._url = suite.table.url or ""
+        if not self._url.startswith(("http://", "https://")):
+            raise PlayheadError(f"{suite.place}.url: not a URL. Write http://HOST:PORT/PATH.")
+
+    async def start(self, pipeline: Pipeline, stack: AsyncExitStack) -> None:
+        # The app is already running, so the proxy must be where its base URL says.
+        await stack.enter_async_context(listening(pipeline, pipeline.settings.host, pipeline.settings.port))
+        timeout = aiohttp.ClientTimeout(total=self._suite.table.timeout)
+        session = aiohttp.ClientSession(
+            timeout=timeout, cookie_jar=aiohttp.DummyCookieJar(), connector=aiohttp.TCPConnector(limit=0)
+        )
+        self._session = await stack.enter_async_context(session)
+
+    async def ask(self, case: Case, run: Run) -> Output:
+        headers = {"content-type": "application/json", "x-playhead-run": run.id or ""}
+        try:
+            async with self._session.post(self._url, data=jsonio.dumps(case.input), headers=headers) as response:
+                body = await response.read()
+        except TimeoutError:
+            return Output(failure="timeout", detail=f"no reply in {self._suite.table.timeout:g} s")
+        except (aiohttp.ClientConnectorError, aiohttp.InvalidURL):
+            return Output(failure="unreachable", detail=f"Nothing answers at {self._url}. Start the app first.")
+        except aiohttp.ClientError:
+            return Output(failure="crashed", detail="the app broke the connection")
+        if not response.ok:
+            return Output(failure="crashed", detail=with_stderr(f"HTTP {response.status}", body))
+        return Output(body.decode(errors="replace"))

@@ -1,0 +1,44 @@
+"""Runs as a script in the app's folder. A line of input in; a line out, with the reply's text or null."""
+
+import asyncio
+import dataclasses
+import inspect
+import json
+import os
+import pkgutil
+import sys
+import traceback
+from pathlib import Path
+from typing import Any
+
+
+def main(name: str) -> None:
+    # The pipes are ours. What the app prints goes to stderr, and what it reads is empty.
+    cases, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    sys.path.insert(0, str(Path.cwd()))
+    function = pkgutil.resolve_name(name)
+    if not callable(function):
+        sys.exit(f"{name} is not a function")
+    print("ready", file=replies, flush=True)
+    # One loop for every case, since an async client stays bound to the first that it ran on.
+    with asyncio.Runner() as runner:
+        for line in cases:
+            try:
+                reply = function(json.loads(line))
+                reply = runner.run(reply) if inspect.iscoroutine(reply) else reply
+                text = reply if isinstance(reply, str) else json.dumps(reply, default=_plain)
+            except Exception:
+                traceback.print_exc()
+                text = None
+            print(json.dumps(text), file=replies, flush=True)
+
+
+def _plain(value: Any) -> Any:
+    return value.model_dump(mode="json") if hasattr(value, "model_dump") else dataclasses.asdict(value)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
