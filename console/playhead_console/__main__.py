@@ -1,0 +1,3 @@
+from playhead_console.cli import main
+
+main(prog_name="playhead")

@@ -1,0 +1,88 @@
+import asyncio
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import click
+
+from playhead import files, jsonio
+from playhead_console.cli import common
+from playhead_gate.gate import Gate, Options
+from playhead_gate.plan import plan
+from playhead_gate.reports import terminal
+from playhead_gate.reports.summary import Report
+
+_FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
+
+
+@click.command()
+@click.argument("suites", nargs=-1, metavar="[SUITE]...")
+@click.option("--version", "versions", multiple=True, metavar="V", help="A registry's version. Several are compared.")
+@click.option("--model", metavar="NAME", help="Try another model against the same baseline.")
+@common.mode_option
+@common.upstream_option
+@click.option("--save-baseline", is_flag=True, help="Freeze the result as the baseline.")
+@click.option("--accept", is_flag=True, help="Save it even though it fails.")
+@click.option("--plan", "only_plan", is_flag=True, help="Make no live call; say which cases would, and at what cost.")
+@click.option("--max-calls", type=click.IntRange(min=0), metavar="N", help="Make at most N live calls.")
+@click.option("--prune", is_flag=True, help="Delete the takes that no version uses.")
+@common.json_option
+@click.option("--junit", type=_FILE, help="Write a JUnit report.")
+@click.option("--markdown", type=_FILE, help="Write a Markdown report.")
+@click.option("--html", type=_FILE, help="Write a self-contained HTML report.")
+def gate(mode: str | None, upstreams: tuple[str, ...], only_plan: bool, as_json: bool, **given: Any) -> None:
+    """Score the suites and compare each with its baseline.
+
+    Exits 0 for a pass, 1 for a regression, 2 for bad input or no baseline, and 3 when it could not decide.
+    """
+    reports = {name: file for name in ("junit", "markdown", "html") if (file := given.pop(name))}
+    if only_plan and (reports or given["save_baseline"] or given["prune"]):
+        raise click.UsageError("--plan changes and writes nothing. Leave out --save-baseline, --prune and the reports.")
+    the_gate = Gate(common.read_settings(upstreams, mode=mode), Options(**given))
+    if only_plan:
+        plans = asyncio.run(plan(the_gate))
+        click.echo(
+            jsonio.dumps({"suites": list(map(asdict, plans))}, indent=True) if as_json else terminal.render_plans(plans)
+        )
+        return
+    with _progress(sum(len(candidate.cases) for candidate in the_gate.candidates)) as advance:
+        report = asyncio.run(the_gate.run(advance))
+    if Path("-") not in reports.values():
+        click.echo(report.as_json() if as_json else terminal.render(report))
+    _write_reports(report, reports)
+    sys.exit(report.exit_code)
+
+
+def _write_reports(report: Report, reports: dict[str, Path]) -> None:
+    def rendered(name: str) -> bytes:
+        text: str = import_module(f"playhead_gate.reports.{name}").render(report)
+        return text.encode(errors="replace")
+
+    for name, file in reports.items():
+        if file == Path("-"):
+            click.echo(rendered(name))
+        else:
+            files.save(file, rendered(name))
+    if step_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
+        with Path(step_summary).open("ab") as summary:
+            summary.write(rendered("markdown") + b"\n")
+
+
+@contextmanager
+def _progress(cases: int) -> Iterator[Callable[[], None]]:
+    if not sys.stderr.isatty():
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    with Progress(
+        *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True), transient=True
+    ) as bar:
+        task = bar.add_task("cases", total=cases)
+        yield lambda: bar.advance(task)
