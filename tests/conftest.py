@@ -1,0 +1,46 @@
+import os
+import re
+
+import pytest
+from hypothesis import settings
+
+from tests.support.project import Project
+from tests.support.provider import FakeProvider
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
+settings.load_profile("seeded")
+
+# Whatever would change Playhead's defaults, or let an SDK reach a real provider.
+_OUTSIDE = r"CI|GITHUB_STEP_SUMMARY|(OPENAI|ANTHROPIC|GEMINI|GOOGLE|OLLAMA|AWS|PLAYHEAD(?!_TRAFFIC|_TEST))_.*|.*_PROXY"
+for _name in [name for name in os.environ if re.fullmatch(_OUTSIDE, name.upper())]:
+    del os.environ[_name]
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("model") and not os.environ.get("PLAYHEAD_TEST_MODELS"):
+        pytest.skip("needs a downloaded model; set PLAYHEAD_TEST_MODELS=1")
+
+
+def _provider():
+    provider = FakeProvider()
+    yield provider
+    provider.stop()
+
+
+provider = pytest.fixture(_provider, name="provider")
+module_provider = pytest.fixture(_provider, name="module_provider", scope="module")
+
+
+@pytest.fixture
+def project(tmp_path, provider):
+    project = Project(tmp_path, provider)
+    yield project
+    project.close()
+
+
+@pytest.fixture(scope="module")
+def module_project(tmp_path_factory, module_provider):
+    """For a table of cases that can share one proxy."""
+    project = Project(tmp_path_factory.mktemp("project"), module_provider)
+    yield project
+    project.close()
