@@ -13,6 +13,7 @@ from playhead.errors import PlayheadError, UndecidedError
 from playhead.pipeline.runs import Run
 from playhead.pipeline.shelf import default_mode
 from playhead.settings import Settings
+from playhead.settings.upstreams import PROVIDERS
 from playhead.testing.background import BackgroundProxy
 from playhead.testing.recording import new_run
 
@@ -39,7 +40,8 @@ def run_command(settings: Settings, command: Sequence[str], *, prune: bool) -> C
         proxy.begin(run)
         cassette = proxy.pipeline.shelf.cassette(name)
         is_missing = mode == "replay" and not cassette.location.exists()
-        status, was_signalled = _wait_for(command, os.environ | proxy.variables(mode))
+        variables = proxy.variables(mode)
+        status, was_signalled = _wait_for(command, os.environ | variables)
         proxy.settle(run)
         is_whole = status == 0 and not was_signalled and not run.unanswered and run.is_complete
         proxy.end(run, succeeded=is_whole)
@@ -47,6 +49,9 @@ def run_command(settings: Settings, command: Sequence[str], *, prune: bool) -> C
     notes = [f"There is no cassette at {shown(cassette.location)}. To record it: {run.record_command}"] * is_missing
     if not run.exchanges and not run.errors:
         notes.append("No model call came through the proxy. If the app makes some, it ignores the base-URL variables.")
+    for upstream in {failure.upstream for failure in run.failures if failure.status in (401, 403)} & PROVIDERS.keys():
+        if (key := PROVIDERS[upstream].key_variables[0]) in variables:
+            notes.append(f"{key} is not set, so the app got a stand-in key, which only replays. Export the real one.")
     touched = set(run.cassettes) or ({cassette} if mode != "live" else set())
     if prune and is_whole and run.exchanges:
         notes.append(f"Pruned {sum(each.prune(run.used_files) for each in touched)} unused takes.")

@@ -1,0 +1,254 @@
+import itertools
+import shutil
+import signal
+
+import pytest
+
+from tests.support.dialects import Say
+from tests.support.project import REPOSITORY
+from tests.support.provider import FakeProvider, Raw
+
+NO_UPSTREAM = {"PLAYHEAD_UPSTREAM_OPENAI": None}
+
+# The standard library starts far faster than an SDK, which matters to a test that runs an app twenty times.
+ASK = """
+import json, os, sys, urllib.error, urllib.request
+
+def ask(messages, **fields):
+    messages = [{"role": "user", "content": messages}] if isinstance(messages, str) else messages
+    body = json.dumps({"model": "m", "messages": messages, **fields}).encode()
+    headers = {"authorization": "Bearer " + os.environ.get("OPENAI_API_KEY", "")}
+    request = urllib.request.Request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body, headers)
+    return json.load(urllib.request.urlopen(request))["choices"][0]["message"]
+
+if __name__ == "__main__":
+    for question in sys.argv[1:]:
+        if question == "fail":
+            sys.exit(5)
+        try:
+            print(ask(question)["content"])
+        except urllib.error.HTTPError:
+            print("swallowed")
+"""
+
+
+@pytest.fixture
+def run(project):
+    project.write("ask.py", ASK)
+
+    def run(*questions, flags=(), **options):
+        return project.playhead("run", *flags, "--", "python", "ask.py", *questions, **options)
+
+    return run
+
+
+def test_a_python_app_passes_with_the_provider_gone_and_no_key(project, provider):
+    project.write(
+        "app.py",
+        """
+        from openai import OpenAI
+        print(OpenAI().responses.create(model="m", input="Hi").output_text)
+        """,
+    )
+    project.playhead("run", "--", "python", "app.py", env={"OPENAI_API_KEY": "real"}, code=0)
+    provider.stop()
+
+    result = project.playhead("run", "--", "python", "app.py", env={"CI": "true"}, code=0)
+
+    assert result.stdout == "Hello.\n"
+    assert "1 replayed, 0 live, 0 refused, 0 missed, 0 unused" in result.stderr
+    assert len(project.takes("default")) == 1
+
+
+@pytest.mark.skipif(not shutil.which("node") or not (REPOSITORY / "tests/node_modules").exists(), reason="needs Node")
+def test_a_node_app_passes_with_the_provider_gone_and_no_key(project, provider):
+    (project.folder / "node_modules").symlink_to(REPOSITORY / "tests/node_modules")
+    project.write(
+        "app.mjs",
+        """
+        import OpenAI from "openai";
+        const messages = [{role: "user", content: "Hi"}];
+        const reply = await new OpenAI().chat.completions.create({model: "m", messages});
+        console.log(reply.choices[0].message.content);
+        """,
+    )
+    project.playhead("run", "--", "node", "app.mjs", env={"OPENAI_API_KEY": "real"}, code=0)
+    provider.stop()
+
+    assert project.playhead("run", "--mode", "replay", "--", "node", "app.mjs", code=0).stdout == "Hello.\n"
+
+
+def test_the_exit_code_is_the_commands(run):
+    run("Hi", "fail", code=5)
+
+
+def test_a_swallowed_miss_fails_the_run_and_shows_its_diff(run):
+    run("Name a red fruit", code=0)
+
+    result = run("Name a green fruit", flags=["--mode", "replay"], code=3)
+
+    assert result.stdout == "swallowed\n"
+    assert "Name a [-red-]{+green+} fruit" in result.stderr
+    assert "To record it: playhead run --mode auto -- python ask.py 'Name a green fruit'" in result.stderr
+    assert "1 missed, 1 unused" in result.stderr
+
+
+def test_a_base_url_in_the_environment_becomes_the_upstream(run, provider):
+    vendor = {"OPENAI_BASE_URL": f"{provider.url}/vendor/v4", "OPENAI_API_KEY": "vendor-key"}
+
+    run("Hi", env=vendor | NO_UPSTREAM, code=0)
+
+    (seen,) = provider.requests
+    assert (seen.path, seen.headers["authorization"]) == ("/vendor/v4/chat/completions", "Bearer vendor-key")
+
+
+def test_an_address_in_the_settings_beats_the_environments(run, project, provider):
+    other = FakeProvider()
+    project.settings(f'upstreams.openai.url = "{provider.url}"')
+
+    run("Hi", env={"OPENAI_BASE_URL": f"{other.url}/v1"} | NO_UPSTREAM, code=0)
+
+    other.stop()
+    assert (len(provider.requests), other.requests) == (1, [])
+
+
+def test_prune_deletes_unused_takes_only_after_a_whole_and_successful_run(run, project, provider):
+    run("one", "two", "three", code=0)
+
+    assert "Nothing was pruned" in run("one", "fail", flags=["--prune"], code=5).stderr
+    run("one", "four", flags=["--prune", "--mode", "replay"], code=3)
+    run(flags=["--prune"], code=0)
+    provider.reply = Raw.json({"error": {"message": "down"}}, 500)
+    run("one", "four", flags=["--prune"], code=0)
+    assert len(project.takes()) == 3
+
+    assert "Pruned 2 unused takes" in run("one", flags=["--prune"], code=0).stderr
+    assert run("one", flags=["--mode", "replay"], code=0).stdout == "Hello.\n"
+
+
+def test_a_failed_recording_leaves_the_old_takes(run, provider):
+    run("Hi", code=0)
+    provider.reply = "Changed."
+
+    run("Hi", "fail", flags=["--mode", "record"], code=5)
+    assert run("Hi", code=0).stdout == "Hello.\n"
+
+    run("Hi", flags=["--mode", "record"], code=0)
+    assert run("Hi", code=0).stdout == "Changed.\n"
+
+
+@pytest.mark.parametrize("mode", ["auto", "record"])
+def test_recording_twice_leaves_git_clean_though_the_ids_differ(run, project, mode):
+    project.write(".gitignore", "__pycache__\n")
+    run("one", "two", "one", flags=["--mode", mode], code=0)
+    project.run("git", "init", "-q", code=0)
+    project.run("git", "add", "-A", code=0)
+
+    run("one", "two", "one", flags=["--mode", mode], code=0)
+
+    assert project.run("git", "ls-files", "--modified", "--others", "--exclude-standard").stdout == ""
+
+
+def test_recording_again_keeps_the_ids_that_a_later_request_cites(run, project):
+    project.write(
+        "chain.py",
+        """
+        import json, os, urllib.request
+        def ask(**body):
+            url = os.environ["OPENAI_BASE_URL"] + "/responses"
+            return json.load(urllib.request.urlopen(url, json.dumps(body).encode()))["id"]
+        print(ask(input="two", previous_response_id=ask(input="one")))
+        """,
+    )
+    outputs = [
+        project.playhead("run", "--mode", mode, "python", "chain.py", code=0).stdout
+        for mode in ("record", "record", "replay")
+    ]
+
+    assert outputs[0] != outputs[1] == outputs[2]
+
+
+def test_a_tool_loop_and_fifty_concurrent_calls_replay_the_same_twenty_times(run, project, provider):
+    counter = itertools.count()
+
+    def reply(seen):
+        steps = sum(message["role"] == "tool" for message in seen.json["messages"])
+        return (
+            Say(calls=[("step", f'{{"n": {steps}}}')])
+            if "tools" in seen.json and steps < 3
+            else f"reply {next(counter)}"
+        )
+
+    provider.reply = reply
+    project.write(
+        "agent.py",
+        """
+        from concurrent.futures import ThreadPoolExecutor
+        from ask import ask
+
+        messages = [{"role": "user", "content": "Go"}]
+        tools = [{"type": "function", "function": {"name": "step"}}]
+        while calls := (said := ask(messages, tools=tools)).get("tool_calls"):
+            messages += [said, {"role": "tool", "tool_call_id": calls[0]["id"], "content": "done"}]
+        print(len(messages), said["content"])
+        with ThreadPoolExecutor(50) as pool:
+            replies = [reply["content"] for reply in pool.map(ask, [f"q{n}" for n in range(40)] + ["same"] * 10)]
+        print(replies[:40], sorted(replies[40:]))
+        """,
+    )
+    recorded = project.playhead("run", "python", "agent.py", code=0).stdout
+    provider.stop()
+
+    replays = {project.playhead("run", "--mode", "replay", "python", "agent.py", code=0).stdout for _ in range(20)}
+
+    assert replays == {recorded}
+    assert recorded.startswith("7 reply 0")
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_reaches_the_command_and_spoils_the_prune(run, project, number):
+    run("one", "two", code=0)
+    project.write(
+        "wait.py",
+        f"""
+        import signal, sys
+        from ask import ask
+        signal.signal({int(number)}, lambda *_: sys.exit(print("stopping")))
+        ask("one")
+        print("waiting", flush=True)
+        signal.pause()
+        """,
+    )
+    running = project.start("setsid", "playhead", "run", "--prune", "python", "wait.py")
+    running.wait_for("waiting")
+
+    running.process.send_signal(number)
+
+    assert running.process.wait(30) == 0
+    assert "stopping" in running.output
+    assert len(project.takes()) == 2
+
+
+def test_a_killed_command_gives_the_shells_exit_code(project):
+    project.playhead("run", "sh", "-c", "kill -9 $$", code=137)
+
+
+def test_a_command_that_does_not_exist_is_named(project):
+    assert "`no-such-app` cannot be run" in project.playhead("run", "no-such-app", code=2).stderr
+
+
+def test_a_missing_cassette_is_named_in_replay(run):
+    result = run("Hi", flags=["--mode", "replay", "--cassette", "checkout"], code=3)
+
+    assert "There is no cassette at cassettes/checkout" in result.stderr
+
+
+def test_a_provider_that_rejects_the_stand_in_key_is_explained(run, provider):
+    provider.reply = Raw.json({"error": {"message": "Incorrect API key"}}, 401)
+
+    assert "got a stand-in key" in run("Hi").stderr
+    assert "stand-in" not in run("Hi", env={"OPENAI_API_KEY": "wrong"}).stderr
+
+
+def test_a_run_without_a_model_call_says_so(run):
+    assert "No model call came through the proxy" in run(code=0).stderr
