@@ -2,7 +2,8 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Any
+from statistics import fmean
+from typing import Annotated, Any, get_type_hints
 
 import msgspec
 from msgspec import Meta, Struct
@@ -29,7 +30,10 @@ class Totals(Struct, omit_defaults=True):
 
 class FrozenCase(Struct, omit_defaults=True):
     passed: bool
-    expected: str | None = None  # a digest, which shows when the expectation changes
+    critical: bool = False
+    # Digests, which show when a case is rewritten under its old id.
+    input: str | None = None
+    expected: str | None = None
     tokens_in: Annotated[int, Meta(ge=0)] | Amount | None = None
     why: list[str] = []
     got: Any = None
@@ -52,19 +56,13 @@ def load_baseline(file: Path) -> Baseline | None:
     if not file.exists():
         return None
     data = files.convert(files.read_json(file), dict[str, Any], file)
-    if "format" not in data and "totals" not in data:
-        return _from_totals(data, file)
-    if isinstance(data.get("format"), int) and data["format"] > FORMAT:
-        raise PlayheadError(f"{file}: it is in format {data['format']}, from a newer release. Upgrade Playhead.")
-    for case_id, case in jsonio.as_object(data.get("cases")).items():
-        files.convert(case, FrozenCase, file, f"cases.{case_id}")
-    baseline = files.convert({"format": FORMAT} | data, Baseline, file)
-    if not baseline.cases and baseline.totals == Totals():
-        raise PlayheadError(
-            f"{file}: it holds neither cases nor totals. Restore it from git, or delete it and save again."
-        )
-    if baseline.cases is not None and baseline.totals.cases not in (None, len(baseline.cases)):
-        problem = f"it lists {len(baseline.cases)} cases but its totals count {baseline.totals.cases}"
+    baseline = _from_saved(data, file) if "format" in data or "totals" in data else _from_totals(data, file)
+    totals, cases = baseline.totals, baseline.cases
+    if cases == {} or (cases is None and (totals.accuracy, totals.valid_json, totals.tokens_in_mean) == (None,) * 3):
+        cure = "Restore it from git, or delete it and run with --save-baseline."
+        raise PlayheadError(f"{file}: it holds no case and no `accuracy` to compare with. {cure}")
+    if cases and totals.cases not in (None, len(cases)):
+        problem = f"it lists {len(cases)} cases but its totals count {totals.cases}"
         raise PlayheadError(f"{file}: {problem}. Restore it from git; `playhead golden retire` takes a case out.")
     return baseline
 
@@ -93,19 +91,33 @@ def retire(file: Path, case_ids: tuple[str, ...], reason: str) -> None:
             raise PlayheadError(f"{file}: there is no case `{case_id}`. {suggest(case_id, list(baseline.cases)[:50])}")
         baseline.retired = baseline.retired | {case_id: reason}
     if not baseline.cases:
-        raise PlayheadError(
-            f"{file}: that would leave no case to compare with. Add the new cases and keep one old one."
-        )
-    baseline.totals.cases = len(baseline.cases)
-    baseline.totals.accuracy = round(sum(case.passed for case in baseline.cases.values()) / len(baseline.cases), 6)
+        cure = "Add the new cases and run `playhead gate --save-baseline` before the last old one goes."
+        raise PlayheadError(f"{file}: that would leave no case to compare with. {cure}")
+    kept, totals = baseline.cases.values(), baseline.totals
+    totals.cases, totals.accuracy = len(kept), round(fmean(case.passed for case in kept), 6)
+    if tokens := [case.tokens_in for case in kept if case.tokens_in is not None]:
+        totals.tokens_in_mean = round(fmean(tokens), 6)
     save_baseline(file, baseline)
 
 
+def _from_saved(data: dict[str, Any], file: Path) -> Baseline:
+    if isinstance(data.get("format"), int) and data["format"] > FORMAT:
+        raise PlayheadError(f"{file}: it is in format {data['format']}, from a newer release. Upgrade Playhead.")
+    # One by one first, so that a fault is reported with its case's id.
+    for case_id, case in jsonio.as_object(data.get("cases")).items():
+        files.convert(case, FrozenCase, file, f"cases.{case_id}")
+    return files.convert({"format": FORMAT} | data, Baseline, file)
+
+
 def _from_totals(data: dict[str, Any], file: Path) -> Baseline:
-    totals = files.convert({_ALIASES.get(name, name): value for name, value in data.items()}, Totals, file)
-    if (totals.accuracy, totals.valid_json, totals.tokens_in_mean) == (None, None, None):
-        raise PlayheadError(f"{file}: it holds no figure. Give `accuracy`, or delete it and run with --save-baseline.")
-    return Baseline(format=FORMAT, version=jsonio.as_text(data.get("version")) or None, totals=totals)
+    """A baseline that someone wrote by hand, or that another tool did."""
+    figures = {}
+    for name, value in data.items():
+        if name in _ALIASES:
+            files.convert(value, get_type_hints(Totals, include_extras=True)[_ALIASES[name]], file, name)
+        figures[_ALIASES.get(name, name)] = value
+    version = jsonio.as_text(data.get("version")) or None
+    return Baseline(format=FORMAT, version=version, totals=files.convert(figures, Totals, file))
 
 
 def _compact(value: Any) -> str:

@@ -1,6 +1,7 @@
 """A suite with its files read and checked, and one version of its target: all that a run needs."""
 
 from dataclasses import dataclass
+from itertools import product
 
 from playhead.errors import PlayheadError
 from playhead_gate.baseline import Baseline, load_baseline
@@ -18,29 +19,36 @@ class Candidate:
     baseline: Baseline | None
     registry: Registry | None
     target: Target
+    # Cases that the baseline has retired and the golden file still holds.
+    left_out: list[str]
 
 
 def load_candidates(suite: Suite, versions: tuple[str, ...] = (), model: str | None = None) -> list[Candidate]:
     """Every fault in the files shows here, before anything is spent."""
     baseline = load_baseline(suite.baseline_file)
-    cases = [case for case in load_cases(suite) if not baseline or case.id not in baseline.retired]
+    listed, retired = load_cases(suite), baseline.retired if baseline else {}
+    cases = [case for case in listed if case.id not in retired]
+    left_out = [case.id for case in listed if case.id in retired]
     if not cases:
         raise PlayheadError(f"{suite.golden_file}: every case is retired, and an empty set proves nothing. Add a case.")
     if suite.table.prompts is None:
         if versions or model:
-            raise PlayheadError(
-                f"{suite.place}: --version and --model need a prompt registry, and this suite tests an app."
-            )
-        return [Candidate(suite, cases, baseline, None, _app_target(suite))]
+            problem = "--version and --model need a prompt registry, and this suite tests an app"
+            raise PlayheadError(f"{suite.place}: {problem}. Leave them out, or name only the other suites.")
+        return [Candidate(suite, cases, baseline, None, _app_target(suite), left_out)]
     registry = load_registry(suite.settings.path(suite.table.prompts))
     targets = [
         PromptTarget(suite, registry, version, model) for version in dict.fromkeys(versions or [registry.production])
     ]
-    # Placeholders depend only on the names of a case's input fields.
-    for case in {tuple(case.input): case for case in cases}.values():
-        for target in targets:
-            target.call(case)
-    return [Candidate(suite, cases, baseline, registry, target) for target in targets]
+    for target, case in product(targets, cases):
+        target.call(case)
+    return [Candidate(suite, cases, baseline, registry, target, left_out) for target in targets]
+
+
+def load_every_version(suite: Suite) -> list[Candidate]:
+    candidates = load_candidates(suite)
+    registry = candidates[0].registry
+    return load_candidates(suite, tuple(registry.versions)) if registry else candidates
 
 
 def _app_target(suite: Suite) -> Target:

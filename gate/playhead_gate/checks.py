@@ -1,13 +1,17 @@
 """`playhead check`: everything that can be wrong with a project's files, found offline."""
 
+import logging
 from collections.abc import Iterator
 
 from playhead.cassette.inspection import cassette_names, problems_in
 from playhead.errors import PlayheadError
 from playhead.pipeline.pipeline import Pipeline
 from playhead.settings import Settings
-from playhead_gate.candidate import Candidate, load_candidates
+from playhead_gate.candidate import Candidate, load_every_version
+from playhead_gate.rules import missing_cases, scoring_changes
 from playhead_gate.suite import load_suite
+
+logger = logging.getLogger("playhead")
 
 
 class FailedCheckError(PlayheadError):
@@ -20,11 +24,8 @@ def check_project(settings: Settings) -> Iterator[PlayheadError]:
     pipeline = Pipeline(settings, logged=False)
     for name in settings.suites:
         try:
-            suite = load_suite(settings, name)
-            (candidate,) = load_candidates(suite)
-            if candidate.registry:
-                load_candidates(suite, tuple(candidate.registry.versions))
-            yield from map(FailedCheckError, _baseline_problems(candidate))
+            candidates = load_every_version(load_suite(settings, name))
+            yield from map(FailedCheckError, _baseline_problems(candidates[0]))
         except PlayheadError as error:
             yield error
     for name in cassette_names(pipeline.shelf.root):
@@ -35,7 +36,8 @@ def _baseline_problems(candidate: Candidate) -> Iterator[str]:
     suite, baseline, registry = candidate.suite, candidate.baseline, candidate.registry
     file, save = suite.baseline_file, f"`playhead gate {suite.name} --save-baseline`"
     if baseline is None:
-        yield f"{file}: there is no baseline. Run {save}."
+        # Every new suite starts like this, and the gate itself never passes it.
+        logger.warning("%s: there is no baseline yet. Run %s.", file, save)
         return
     if registry and baseline.version and baseline.fingerprint:
         if baseline.version not in registry.versions:
@@ -44,7 +46,7 @@ def _baseline_problems(candidate: Candidate) -> Iterator[str]:
             yield f"{registry.file}: version `{baseline.version}` was edited in place. Add a new version instead."
         elif baseline.version != registry.production:
             yield f"{file}: it is of `{baseline.version}`, but `{registry.production}` is in production. Run {save}."
-    if gone := sorted((baseline.cases or {}).keys() - {case.id for case in candidate.cases}):
-        yield f"{suite.golden_file}: the baseline's cases {', '.join(gone[:10])} are gone. Restore or retire them."
-    if baseline.scoring not in (None, suite.scoring()):
-        yield f"{suite.place}: the scoring differs from the baseline's. Undo that, or run {save}."
+    if problem := missing_cases(suite, baseline, candidate.cases):
+        yield f"{suite.golden_file}: {problem}"
+    if problem := scoring_changes(suite, baseline, candidate.cases):
+        yield f"{suite.place}: the scoring differs from the baseline's: {problem}"

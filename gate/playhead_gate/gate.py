@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from playhead.errors import PlayheadError
 from playhead.pipeline.pipeline import Pipeline
@@ -12,7 +13,9 @@ from playhead.server.environment import adopt_base_urls
 from playhead.settings import Settings
 from playhead_gate.candidate import Candidate, load_candidates
 from playhead_gate.freezing import freeze
-from playhead_gate.reports.summary import Report, SuiteSummary, secret_hider, summarise
+from playhead_gate.hiding import Hider
+from playhead_gate.pruning import prune
+from playhead_gate.reports.summary import Report, SuiteSummary, summarise
 from playhead_gate.results import SuiteResult
 from playhead_gate.runner import Runner
 from playhead_gate.suite import load_suites
@@ -50,52 +53,36 @@ class Gate:
         ]
 
     async def run(self, on_case: Callable[[], None] = lambda: None) -> Report:
+        results = []
         async with self.pipeline() as pipeline:
             pipeline.max_live_calls = self.options.max_calls
             recorded: Recorded = {}
-            results = [
-                await Runner(
-                    candidate, pipeline, self.settings.mode or default_mode(candidate.suite.name), recorded
-                ).run(on_case)
-                for candidate in self.candidates
-            ]
-        for candidate in (
-            {candidate.suite.name: candidate for candidate in self.candidates}.values() if self.options.prune else ()
-        ):
-            await self._prune(candidate, [result for result in results if result.suite is candidate.suite])
-        return Report([self._conclude(result, pipeline) for result in results])
+            for candidate in self.candidates:
+                mode = self.settings.mode or default_mode(candidate.suite.name)
+                results.append(await Runner(candidate, pipeline, mode, recorded).run(on_case))
+        if self.options.prune:
+            await self._prune(results)
+        hider = Hider(pipeline.text)
+        return Report([self._conclude(result, hider) for result in results])
 
     def pipeline(self, *, logged: bool = True) -> Pipeline:
         pipeline = Pipeline(self.settings, logged=logged)
         pipeline.default_run = None
         return pipeline
 
-    def _conclude(self, result: SuiteResult, pipeline: Pipeline) -> SuiteSummary:
+    async def _prune(self, results: list[SuiteResult]) -> None:
+        async with self.pipeline(logged=False) as pipeline:
+            for _, group in groupby(results, lambda result: result.suite.name):
+                versions = list(group)
+                versions[-1].notes.append(await prune(versions, pipeline))
+
+    def _conclude(self, result: SuiteResult, hider: Hider) -> SuiteSummary:
         exit_code = result.exit_code
         if self.options.save_baseline:
-            saved = freeze(result, secret_hider(pipeline), accept=self.options.accept)
-            exit_code = 0 if saved else 1 if result.failures else 3
+            saved = freeze(result, hider, accept=self.options.accept)
+            exit_code = 0 if saved else 3 if result.undecided and not result.failures else 1
         elif result.baseline is None:
             result.notes.append(
                 f"There is no {result.suite.baseline_file} yet. If these scores are good, run with --save-baseline."
             )
-        return summarise(result, exit_code, pipeline)
-
-    async def _prune(self, candidate: Candidate, results: list[SuiteResult]) -> None:
-        """Delete the takes that neither this run nor any version in the registry uses."""
-        last = results[-1]
-        trials = [trial for result in results for case in result.cases for trial in case.trials]
-        if any(result.undecided for result in results) or any(
-            {"crashed", "timeout"} & set(trial.why) for trial in trials
-        ):
-            last.notes.append("Nothing was pruned, because not every case ran to its end.")
-            return
-        async with self.pipeline(logged=False) as pipeline:
-            for version in (
-                load_candidates(candidate.suite, tuple(candidate.registry.versions)) if candidate.registry else ()
-            ):
-                replayed = await Runner(version, pipeline, "replay").run()
-                trials += [trial for case in replayed.cases for trial in case.trials]
-            cassette = pipeline.shelf.cassette(candidate.suite.name)
-        pruned = cassette.prune({file for trial in trials for file in trial.used_files})
-        last.notes.append(f"Pruned {pruned} unused takes.")
+        return summarise(result, exit_code, hider)

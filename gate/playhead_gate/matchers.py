@@ -32,12 +32,14 @@ def check_expectation(matcher: Matcher, expected: Json, place: str) -> None:
         raise PlayheadError(f"{place}: a margin needs a number. Correct the value.")
     if matcher == "one_of" and not (isinstance(expected, list) and expected):
         raise PlayheadError(f"{place}: `one_of` needs a list of values. Correct the value.")
-    if matcher == "contains" and (expected in (None, []) or "" in _listed(expected)):
+    if matcher == "contains" and (expected in (None, []) or not all(str(part).strip() for part in _listed(expected))):
         raise PlayheadError(f"{place}: every reply contains nothing. Give some text, or a list of texts.")
     if matcher == "pattern":
-        if not (isinstance(expected, str) and expected):
+        if not isinstance(expected, str):
             raise PlayheadError(f"{place}: `pattern` needs a regular expression. Correct the value.")
-        Pattern(expected, place)
+        pattern = Pattern(expected, place)
+        if pattern.is_in("") and pattern.is_in("\0"):
+            raise PlayheadError(f"{place}: `{expected}` is found in any text. Correct it, or anchor it with ^ and $.")
 
 
 def matches(matcher: Matcher, expected: Json, got: Json) -> bool:

@@ -1,12 +1,15 @@
 """What a gate would spend, found by replaying it with no live call and no row in the log."""
 
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
 from playhead.audit import prices
 from playhead.audit.exchange import Exchange
+from playhead.settings.tables import Mode
 from playhead_gate.gate import Gate
 from playhead_gate.results import CaseResult, SuiteResult
 from playhead_gate.runner import Runner
+from playhead_gate.suite import Suite
 
 CHARACTERS_PER_TOKEN = 4
 _USUAL_OUTPUT_TOKENS = 100
@@ -25,23 +28,26 @@ class SuitePlan:
     version: str | None
     cases: int
     live_calls: int
-    # An app stops at its first miss, so the calls that would follow cannot be seen.
+    # Calls that depend on a live reply cannot be seen: an app's next step, a contract's retry, a confirmation.
     is_lower_bound: bool
     tokens_in: int
     tokens_out: int
     cost: float | None
     live: list[LiveCase]
+    # Cases that ended early for a reason other than a miss, so that nobody knows what they would ask.
+    unknown: list[str]
 
 
 async def plan(gate: Gate) -> list[SuitePlan]:
-    asks_everything = gate.settings.mode in ("record", "live")
     async with gate.pipeline(logged=False) as pipeline:
         results = [await Runner(candidate, pipeline, "replay").run() for candidate in gate.candidates]
-    return [_suite_plan(result, asks_everything) for result in results]
+    return [_suite_plan(result, gate.settings.mode) for result in results]
 
 
-def _suite_plan(result: SuiteResult, asks_everything: bool) -> SuitePlan:
-    calls = {case.case.id: _live_calls(case, asks_everything) for case in result.cases}
+def _suite_plan(result: SuiteResult, mode: Mode | None) -> SuitePlan:
+    calls = {case.case.id: _live_calls(case, mode) for case in result.cases}
+    # Cases that make the same request share its take.
+    paid = {slot: call for case_calls in calls.values() for slot, call in case_calls.items()}
     usual_output = (result.baseline and result.baseline.totals.tokens_out_mean) or _USUAL_OUTPUT_TOKENS
     estimates = [
         (
@@ -49,8 +55,7 @@ def _suite_plan(result: SuiteResult, asks_everything: bool) -> SuitePlan:
             call.tokens_in or len(call.prompt or "") // CHARACTERS_PER_TOKEN + 1,
             call.tokens_out or round(usual_output),
         )
-        for case_calls in calls.values()
-        for call in case_calls
+        for call in paid.values()
     ]
     costs = [prices.cost(*estimate) for estimate in estimates]
     return SuitePlan(
@@ -58,19 +63,36 @@ def _suite_plan(result: SuiteResult, asks_everything: bool) -> SuitePlan:
         version=result.version,
         cases=len(result.cases),
         live_calls=len(estimates),
-        is_lower_bound=result.suite.table.prompts is None and any(call.outcome == "miss" for call in result.exchanges),
+        is_lower_bound=any(_may_lead_to_more(result.suite, call) for call in paid.values()),
         tokens_in=sum(tokens_in for _, tokens_in, _ in estimates),
         tokens_out=sum(tokens_out for _, _, tokens_out in estimates),
         cost=None if None in costs else round(sum(filter(None, costs)), 8),
-        live=[LiveCase(case_id, len(live), _why(live[0])) for case_id, live in calls.items() if live],
+        live=[LiveCase(case_id, len(live), _why(live.values())) for case_id, live in calls.items() if live],
+        unknown=[
+            case.case.id
+            for case in result.cases
+            if any(trial.broke_off or (trial.is_undecided and trial.why != ["miss"]) for trial in case.trials)
+        ],
     )
 
 
-def _live_calls(case: CaseResult, asks_everything: bool) -> list[Exchange]:
-    return [call for trial in case.trials for call in trial.exchanges if asks_everything or call.outcome == "miss"]
+def _live_calls(case: CaseResult, mode: Mode | None) -> dict[Hashable, Exchange]:
+    """Each under a stand-in for its slot. In `live` mode there are no takes, and so nothing is shared."""
+    return {
+        call.id if mode == "live" else (call.model, call.prompt, sample, step): call
+        for sample, trial in enumerate(case.trials)
+        for step, call in enumerate(trial.exchanges)
+        if mode in ("record", "live") or call.outcome == "miss"
+    }
 
 
-def _why(call: Exchange) -> str:
-    """A miss's explanation, without its first and last lines, which say that it missed and how to record it."""
-    lines = (call.detail or "").splitlines()[1:-1] if call.outcome == "miss" else ["this mode asks everything again"]
-    return "\n".join(line.strip() for line in lines)
+def _may_lead_to_more(suite: Suite, call: Exchange) -> bool:
+    retries = suite.settings.contracts[call.contract].retries if call.contract else 0
+    return bool(suite.table.prompts is None or suite.table.confirm or retries)
+
+
+def _why(calls: Iterable[Exchange]) -> str:
+    """What differs from the nearest take. Without that take's name, one edit reads the same in every case."""
+    miss = next((call for call in calls if call.outcome == "miss"), None)
+    lines = (miss.detail or "").splitlines()[1:-1] if miss else ["this mode asks everything again"]
+    return "\n".join(line.strip() for line in lines if not line.strip().startswith("Nearest take:"))

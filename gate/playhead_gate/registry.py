@@ -9,10 +9,11 @@ import msgspec
 
 from playhead import files, jsonio
 from playhead.errors import PlayheadError, suggest
-from playhead.jsonio import Json, Object
+from playhead.jsonio import Json
 from playhead.settings.tables import Table
 from playhead.wire.model import Turn
 from playhead_gate.golden.cases import Case, digest
+from playhead_gate.matchers import ABSENT, field_at
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w[\w. -]*?)\s*\}\}")
 
@@ -24,7 +25,7 @@ class Example(Table):
 
 class Version(Table, omit_defaults=True):
     system: str | list[str] | None = None
-    user: str | None = None
+    user: str | list[str] | None = None
     examples: list[Example] = []
     params: dict[str, Any] = {}
     model: str | None = None
@@ -38,12 +39,13 @@ class Version(Table, omit_defaults=True):
         """The system prompt and the turns. Values are put in once, so a case's own braces stay text."""
 
         def fill(match: re.Match[str]) -> str:
-            if match[1] not in case.input:
-                raise PlayheadError(f"{place}: `{match[0]}` is not an input field. {suggest(match[1], case.input)}")
-            return _text(case.input[match[1]])
+            if (value := field_at(case.input, match[1])) is ABSENT:
+                problem = f"`{match[0]}` is not an input field of the case at {case.place}"
+                raise PlayheadError(f"{place}: {problem}. {suggest(match[1], case.input)}")
+            return _text(value)
 
-        system = "\n".join(self.system) if isinstance(self.system, list) else self.system
-        if self.user is not None and not _PLACEHOLDER.search(f"{system or ''}{self.user}"):
+        system, user = ("\n".join(text) if isinstance(text, list) else text for text in (self.system, self.user))
+        if user is not None and not _PLACEHOLDER.search(f"{system or ''}{user}"):
             name = next(iter(case.input))
             raise PlayheadError(f"{place}: the prompt never uses the case's input. Put {{{{{name}}}}} in `user`.")
         turns = [
@@ -51,13 +53,13 @@ class Version(Table, omit_defaults=True):
             for shot in self.examples
             for turn in (Turn("user", shot.user), Turn("assistant", _text(shot.assistant)))
         ]
-        question = _text(case.shown_input) if self.user is None else _PLACEHOLDER.sub(fill, self.user)
+        question = _text(case.shown_input) if user is None else _PLACEHOLDER.sub(fill, user)
         return system and _PLACEHOLDER.sub(fill, system), [*turns, Turn("user", question)]
 
 
 class _RegistryFile(Table):
     production: str
-    versions: dict[str, Object]
+    versions: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -74,14 +76,20 @@ class Registry:
 
 def load_registry(file: Path) -> Registry:
     data = files.convert(files.read_json(file), _RegistryFile, file)
-    versions = {
-        name: files.convert(version, Version, file, f"versions.{name}") for name, version in data.versions.items()
-    }
+    versions = {name: _version(version, file, f"versions.{name}") for name, version in data.versions.items()}
     if data.production not in versions:
         raise PlayheadError(
             f"{file}: production: there is no version `{data.production}`. {suggest(data.production, versions)}"
         )
     return Registry(file, data.production, versions)
+
+
+def _version(data: Json, file: Path, key: str) -> Version:
+    version = files.convert(data, Version, file, key)
+    # In the request it would win over --model, and the report would name a model that was never asked.
+    if "model" in version.params:
+        raise PlayheadError(f"{file}: {key}.params: `model` is not a parameter. Move it up, beside `params`.")
+    return version
 
 
 def _text(value: Json) -> str:

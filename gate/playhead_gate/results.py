@@ -32,6 +32,10 @@ class Trial:
     is_undecided: bool = False
 
     @property
+    def broke_off(self) -> bool:
+        return self.why in (["crashed"], ["timeout"])
+
+    @property
     def answered(self) -> list[Exchange]:
         return [exchange for exchange in self.exchanges if exchange.outcome == "ok"]
 
@@ -63,7 +67,12 @@ class CaseResult:
     def passed(self) -> bool:
         """Confirmation excuses a failure only when at least half of all the rounds passed."""
         good = sum(not any(trial.why for trial in trials) for trials in self.rounds)
-        return not self.is_undecided and 2 * good >= len(self.rounds) and not (self.case.critical and self.why)
+        return not self.is_undecided and 2 * good >= len(self.rounds) and not (self.is_critical and self.why)
+
+    @property
+    def is_critical(self) -> bool:
+        """Taking the mark off counts only once a baseline is saved without it."""
+        return self.case.critical or (self.before is not None and self.before.critical)
 
     @property
     def why(self) -> list[str]:
@@ -86,6 +95,10 @@ class CaseResult:
     @property
     def expectation_changed(self) -> bool:
         return self.before is not None and self.before.expected not in (None, digest(self.case.expected))
+
+    @property
+    def input_changed(self) -> bool:
+        return self.before is not None and self.before.input not in (None, digest(self.case.input))
 
     def tokens(self, direction: Literal["tokens_in", "tokens_out"] = "tokens_in") -> Fraction | None:
         return mean(trial.tokens(direction) for trial in self.rounds[0])
@@ -117,8 +130,12 @@ class SuiteResult:
         return 1 if self.failures else 3 if self.undecided else 0
 
     @property
+    def trials(self) -> list[Trial]:
+        return [trial for case in self.cases for trial in case.trials]
+
+    @property
     def exchanges(self) -> list[Exchange]:
-        return [exchange for case in self.cases for trial in case.trials for exchange in trial.exchanges]
+        return [exchange for trial in self.trials for exchange in trial.exchanges]
 
     def totals(self) -> Totals:
         """For one pass over the set, however often its cases were repeated."""

@@ -4,12 +4,17 @@ from playhead.audit.exchange import Exchange
 from playhead.contract.parsing import parse
 from playhead.contract.verdict import describe
 from playhead.errors import RequestError
+from playhead.jsonio import Json
 from playhead.pipeline.runs import Run
+from playhead.settings.upstreams import PROVIDERS
 from playhead_gate.golden.cases import Case
 from playhead_gate.matchers import ABSENT, field_at, matches
 from playhead_gate.results import Trial
-from playhead_gate.suite import Suite
+from playhead_gate.suite import Matcher, Suite
 from playhead_gate.targets import Output
+
+# An app's other refusals may be of a tool call or of a step in prose, which were never meant to be JSON.
+_UNREADABLE = {"not_json", "empty", "truncated"}
 
 
 def score(suite: Suite, case: Case, output: Output, run: Run) -> Trial:
@@ -22,7 +27,7 @@ def score(suite: Suite, case: Case, output: Output, run: Run) -> Trial:
         trial.detail = f"refused: {describe(refusal.reasons)}"
         value = parse(refusal.reply or "", extract=_extracts(suite, refusal)).value
         trial.got = value if isinstance(value, dict) else refusal.reply
-        if suite.table.json and (suite.table.prompts or "not_json" in trial.why):
+        if suite.table.json and (suite.table.prompts or _UNREADABLE.intersection(trial.why)):
             trial.is_json = isinstance(value, dict)
     elif output.failure:
         trial.why, trial.detail = [output.failure], output.detail
@@ -45,11 +50,19 @@ def _compare(suite: Suite, case: Case, text: str, trial: Trial) -> None:
         trial.got = {name: field for name, field in got.items() if field is not ABSENT}
     else:
         trial.got = text.strip()
-        got = dict.fromkeys(suite.matchers, trial.got)
+        got = {name: _prose_value(trial.got, case.expected[name], matcher) for name, matcher in suite.matchers.items()}
     for name, matcher in suite.matchers.items():
         if got[name] is ABSENT or not matches(matcher, case.expected[name], got[name]):
             trial.why.append("missing_field" if got[name] is ABSENT else "wrong_value")
     trial.why = list(dict.fromkeys(trial.why))
+
+
+def _prose_value(text: str, expected: Json, matcher: Matcher) -> Json:
+    """The text, or the number or truth value that it spells when the case expects one."""
+    options = expected if isinstance(expected, list) else [expected]
+    if matcher == "contains" or not all(isinstance(option, int | float) for option in options):
+        return text
+    return parse(text).value
 
 
 def _obstacle(run: Run, output: Output) -> tuple[str, str | None] | None:
@@ -57,10 +70,24 @@ def _obstacle(run: Run, output: Output) -> tuple[str, str | None] | None:
     if run.misses:
         return "miss", run.misses[0].detail
     if failures := run.failures:
-        return "upstream_error", failures[-1].detail or f"the provider answered {failures[-1].status}"
+        last = failures[-1]
+        was_held_back = last.source == "live" and not last.went_live
+        return "not_sent" if was_held_back else "upstream_error", _failure_detail(last)
     if run.errors:
         return "not_sent", run.errors[0]
-    return ("unreachable", output.detail) if output.failure == "unreachable" else None
+    if output.failure:
+        return ("unreachable", output.detail) if output.failure == "unreachable" else None
+    answered = {row.prompt for row in run.exchanges if row.outcome == "ok"}
+    if run.open_calls or any(row.outcome == "aborted" and row.prompt not in answered for row in run.exchanges):
+        return "aborted", "The app answered without waiting for the end of the model's reply. Raise its time-out."
+    return None
+
+
+def _failure_detail(exchange: Exchange) -> str:
+    detail = exchange.detail or f"the provider answered {exchange.status}"
+    if exchange.status in (401, 403) and (provider := PROVIDERS.get(exchange.upstream)):
+        return f"{detail}\nCheck the key in {provider.key_variables[0]}."
+    return detail
 
 
 def _final_refusal(exchanges: list[Exchange]) -> Exchange | None:

@@ -1,11 +1,13 @@
 """A suite's settings: the `[suites.NAME]` tables."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from playhead import files
-from playhead.errors import PlayheadError, suggest
+from playhead import files, jsonio
+from playhead.cassette.cassette import locate
+from playhead.errors import PlayheadError, RequestError, suggest
 from playhead.settings import Settings
 from playhead.settings.tables import Table, about
 
@@ -13,10 +15,11 @@ TARGET_KEYS = ("prompts", "command", "function", "url")
 
 
 class MarginTable(Table):
-    margin: Annotated[float, about("How far a number may be from the expected one.", ge=0)]
+    margin: Annotated[float, about("How far a number may be from the expected one.", ge=0, le=1e300)]
 
 
-Matcher = Literal["exact", "one_of", "contains", "pattern"] | MarginTable
+MatcherName = Literal["exact", "one_of", "contains", "pattern"]
+Matcher = MatcherName | MarginTable
 
 
 class SuiteTable(Table):
@@ -40,7 +43,7 @@ class SuiteTable(Table):
     repeat: Annotated[int, about("How often each case is asked. It must be right every time.", ge=1, le=100)] = 1
     confirm: Annotated[int, about("How often a case that broke is asked again.", ge=0, le=100)] = 0
     concurrency: Annotated[int, about("How many cases run at once.", ge=1, le=256)] = 4
-    timeout: Annotated[float, about("Seconds that an app gets for one case.", gt=0)] = 120
+    timeout: Annotated[float, about("Seconds that an app gets for one case.", gt=0, le=86400)] = 120
 
 
 @dataclass(frozen=True)
@@ -89,16 +92,43 @@ def load_suites(settings: Settings, names: tuple[str, ...] = ()) -> list[Suite]:
 
 
 def load_suite(settings: Settings, name: str) -> Suite:
-    table = files.convert(settings.suites[name], SuiteTable, settings.file, f"suites.{name}")
+    data, key = settings.suites[name], f"suites.{name}"
+    if isinstance(expect := jsonio.dig(data, "expect"), dict):
+        data = data | {"expect": dict(_matchers(expect, settings.file, f"{key}.expect"))}
+    table = files.convert(data, SuiteTable, settings.file, key)
     suite = Suite(name, table, settings)
     if sum(getattr(table, key) is not None for key in TARGET_KEYS) != 1:
         raise PlayheadError(f"{suite.place}: a suite tests one thing. Set exactly one of: {', '.join(TARGET_KEYS)}.")
     if not table.expect:
         raise PlayheadError(f'{suite.place}: nothing is expected, so nothing could fail. Add expect = ["a_field"].')
-    for key, value, known in (
+    for field, value, known in (
         ("contract", table.contract, settings.contracts),
         ("upstream", table.upstream, settings.routes),
     ):
         if value is not None and value not in known:
-            raise PlayheadError(f"{suite.place}.{key}: no {key} is named `{value}`. {suggest(value, known)}")
+            raise PlayheadError(f"{suite.place}.{field}: no {field} is named `{value}`. {suggest(value, known)}")
+    _check_files(suite)
     return suite
+
+
+def _matchers(table: dict[str, Any], file: Path, key: str, prefix: str = "") -> Iterator[tuple[str, Any]]:
+    """TOML reads `a.b = "exact"` as a table in a table. Here it names a nested field."""
+    for name, rule in table.items():
+        if rule and isinstance(rule, dict) and all(isinstance(inner, str | dict) for inner in rule.values()):
+            yield from _matchers(rule, file, key, f"{prefix}{name}.")
+        else:
+            shape: Any = MarginTable if isinstance(rule, dict) else MatcherName
+            files.convert(rule, shape, file, f"{key}.{prefix}{name}")
+            yield prefix + name, rule
+
+
+def _check_files(suite: Suite) -> None:
+    settings = suite.settings
+    try:
+        locate(settings.fixed_path(settings.cassettes), suite.name)
+    except RequestError as error:
+        raise PlayheadError(f"{suite.place}: a suite records into the cassette of its own name, and {error}") from None
+    for other, data in settings.suites.items():
+        theirs = settings.path(jsonio.as_text(jsonio.dig(data, "baseline")) or f"{other}.baseline.json")
+        if other != suite.name and theirs.resolve() == suite.baseline_file.resolve():
+            raise PlayheadError(f"{suite.place}.baseline: `{other}` has the same file. Give each suite its own.")

@@ -1,5 +1,6 @@
 import asyncio
 import os
+import signal
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,12 +12,14 @@ from typing import Any
 import click
 
 from playhead import files, jsonio
+from playhead.errors import UndecidedError
 from playhead_console.cli import common
 from playhead_gate.gate import Gate, Options
 from playhead_gate.plan import plan
 from playhead_gate.reports import terminal
 from playhead_gate.reports.summary import Report
 
+_STDOUT = Path("-")
 _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 
 
@@ -43,16 +46,20 @@ def gate(mode: str | None, upstreams: tuple[str, ...], only_plan: bool, as_json:
     reports = {name: file for name in ("junit", "markdown", "html") if (file := given.pop(name))}
     if only_plan and (reports or given["save_baseline"] or given["prune"]):
         raise click.UsageError("--plan changes and writes nothing. Leave out --save-baseline, --prune and the reports.")
+    if [*reports.values()].count(_STDOUT) + as_json > 1:
+        raise click.UsageError("Only one report fits on stdout. Give the others a file.")
+    # A cancelled CI job ends as Ctrl-C does, so that no app under test is left running.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     the_gate = Gate(common.read_settings(upstreams, mode=mode), Options(**given))
     if only_plan:
         plans = asyncio.run(plan(the_gate))
         click.echo(
             jsonio.dumps({"suites": list(map(asdict, plans))}, indent=True) if as_json else terminal.render_plans(plans)
         )
-        return
+        sys.exit(UndecidedError.exit_code if any(suite.unknown for suite in plans) else 0)
     with _progress(sum(len(candidate.cases) for candidate in the_gate.candidates)) as advance:
         report = asyncio.run(the_gate.run(advance))
-    if Path("-") not in reports.values():
+    if _STDOUT not in reports.values():
         click.echo(report.as_json() if as_json else terminal.render(report))
     _write_reports(report, reports)
     sys.exit(report.exit_code)
@@ -64,13 +71,16 @@ def _write_reports(report: Report, reports: dict[str, Path]) -> None:
         return text.encode(errors="replace")
 
     for name, file in reports.items():
-        if file == Path("-"):
+        if file == _STDOUT:
             click.echo(rendered(name))
         else:
             files.save(file, rendered(name))
     if step_summary := os.environ.get("GITHUB_STEP_SUMMARY"):
-        with Path(step_summary).open("ab") as summary:
-            summary.write(rendered("markdown") + b"\n")
+        try:
+            with Path(step_summary).open("ab") as summary:
+                summary.write(rendered("markdown") + b"\n")
+        except OSError as error:
+            common.say(f"playhead: GITHUB_STEP_SUMMARY cannot be written ({error.strerror}).", err=True)
 
 
 @contextmanager

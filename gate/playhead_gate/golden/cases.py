@@ -1,5 +1,6 @@
 """A suite's cases."""
 
+import difflib
 import hashlib
 import json
 from dataclasses import dataclass
@@ -46,12 +47,22 @@ def _case(suite: Suite, row: Row) -> Case:
     for name, matcher in suite.matchers.items():
         check_expectation(matcher, expected[name], f"{row.place}, field `{name}`")
     inputs = {name: _required(row, name, "input") for name in _input_names(suite, row)}
-    case_id, critical = row.fields.get("id"), row.fields.get("critical") or False
-    if not isinstance(case_id, str | int | None):
+    case_id = row.fields.get("id")
+    if isinstance(case_id, bool) or not isinstance(case_id, str | int | None):
         raise PlayheadError(f"{row.place}: `id` is neither text nor a whole number. Correct it.")
-    if critical not in (True, False):
+    case_id = digest(inputs) if case_id in (None, "") else str(case_id)
+    return Case(case_id, row.place, inputs, expected, _is_critical(suite, row))
+
+
+def _is_critical(suite: Suite, row: Row) -> bool:
+    # Other fields are free, so a slip of the finger would quietly unguard the cases that matter most.
+    for name, value in row.fields.items():
+        is_near = value is True and difflib.get_close_matches(name.strip().lower(), ["critical"], cutoff=0.85)
+        if is_near and name != "critical" and name not in suite.matchers:
+            raise PlayheadError(f"{row.place}: unknown mark `{name}`. Did you mean `critical`?")
+    if (critical := row.fields.get("critical") or False) not in (True, False):
         raise PlayheadError(f"{row.place}: `critical` is neither true nor false. Correct it.")
-    return Case(digest(inputs) if case_id in (None, "") else str(case_id), row.place, inputs, expected, bool(critical))
+    return bool(critical)
 
 
 def _input_names(suite: Suite, row: Row) -> list[str]:

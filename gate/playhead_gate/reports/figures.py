@@ -24,7 +24,9 @@ def comparison(versions: list[SuiteSummary]) -> list[list[str]]:
     for version in versions:
         other_model = version.model if baseline and baseline["model"] not in (None, version.model) else None
         name = " on ".join(filter(None, [version.version or "candidate", other_model]))
-        rows.append([name, version.outcome, *_figures(vars(version))])
+        # A case that could not be checked is not a wrong one.
+        unknown = {"accuracy": None} if any(case.undecided for case in version.results) else {}
+        rows.append([name, version.outcome, *_figures(vars(version) | unknown)])
     return rows
 
 
@@ -32,7 +34,9 @@ def confidence(summary: SuiteSummary) -> str:
     low, high = summary.accuracy_interval
     right = sum(case.passed for case in summary.results)
     chance = "" if summary.mcnemar_p is None else f"; McNemar mid-p {summary.mcnemar_p:.2g}"
-    calls = f"{summary.live_calls} live calls, {summary.replayed} replayed"
+    calls = f"{counted(summary.live_calls, 'live call')}, {summary.replayed} replayed"
+    if unchecked := sum(case.undecided for case in summary.results):
+        return f"{right}/{summary.cases} right, {unchecked} not checked; {calls}"
     return f"{right}/{summary.cases} right (95% interval {low:.0%} to {high:.0%}{chance}); {calls}"
 
 
@@ -60,6 +64,10 @@ def case_lines(case: CaseSummary) -> list[tuple[str, str]]:
 def case_tags(case: CaseSummary) -> str:
     tags = [*(["critical"] if case.critical else []), *([case.change] if case.change in ("broke", "new") else [])]
     return ", ".join([*tags, *case.why])
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def spelled(value: Json) -> str:

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from playhead.display import inert
+from playhead.jsonio import Json
 from playhead_gate.reports.figures import HEADINGS, by_suite, case_tags, comparison, confidence, findings, spelled
-from playhead_gate.reports.summary import Report, SuiteSummary
+from playhead_gate.reports.summary import CaseSummary, Report, SuiteSummary
 
 _MOST_CASES = 100
 
@@ -30,13 +31,17 @@ def _version_lines(summary: SuiteSummary) -> Iterator[str]:
         [
             _code(case.id),
             case_tags(case),
-            *(_code(spelled(value)) for value in (case.input, case.expected, case.got or case.detail)),
+            *(_code(spelled(value)) for value in (case.input, case.expected, _got(case))),
         ]
         for case in failing[:_MOST_CASES]
     ]
     yield from _table(["case", "why", "input", "expected", "got"], rows) if rows else ()
     if len(failing) > _MOST_CASES:
         yield f"And {len(failing) - _MOST_CASES} more.\n"
+
+
+def _got(case: CaseSummary) -> Json:
+    return case.detail if case.got is None else case.got
 
 
 def _table(headings: list[str], rows: list[list[str]]) -> list[str]:

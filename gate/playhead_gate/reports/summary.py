@@ -1,6 +1,5 @@
 """A gate's result as plain data that is safe to show. As JSON, this is what `--json` prints."""
 
-import os
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
@@ -8,9 +7,8 @@ import msgspec
 
 from playhead import jsonio
 from playhead.jsonio import Json
-from playhead.pipeline.pipeline import Pipeline
-from playhead.privacy.secrets import Scrubber
 from playhead_gate.baseline import Baseline
+from playhead_gate.hiding import Hider
 from playhead_gate.results import CaseResult, Change, Finding, SuiteResult
 from playhead_gate.statistics import mcnemar_mid_p, wilson
 
@@ -24,6 +22,7 @@ class CaseSummary:
     undecided: bool
     critical: bool
     change: Change | None
+    input_changed: bool
     expectation_changed: bool
     expected: Json
     got: Json
@@ -64,6 +63,8 @@ class SuiteSummary:
 
     @property
     def outcome(self) -> str:
+        if self.passed and self.reasons:
+            return "accepted"
         return ("passed", "blocked", "no baseline", "undecided")[self.exit_code]
 
     def changes(self) -> dict[str, list[str]]:
@@ -73,7 +74,10 @@ class SuiteSummary:
             "fixed": [case.id for case in self.results if case.change == "fixed"],
             "flaky": [case.id for case in self.results if "flaky" in case.why],
             "new, passing": [case.id for case in self.results if case.change == "new" and case.passed],
-            "new, failing": [case.id for case in self.results if case.change == "new" and not case.passed],
+            "new, failing": [
+                case.id for case in self.results if case.change == "new" and not (case.passed or case.undecided)
+            ],
+            "input changed": [case.id for case in self.results if case.input_changed],
             "expectation changed": [case.id for case in self.results if case.expectation_changed],
         }
         return {heading: ids for heading, ids in groups.items() if ids}
@@ -92,11 +96,10 @@ class Report:
         return jsonio.dumps_text({"passed": self.exit_code == 0, "suites": list(map(asdict, self.suites))}, indent=True)
 
 
-def summarise(result: SuiteResult, exit_code: int, pipeline: Pipeline) -> SuiteSummary:
+def summarise(result: SuiteResult, exit_code: int, hider: Hider) -> SuiteSummary:
     baseline, totals, exchanges = result.baseline, result.totals(), result.exchanges
     has_cases = baseline is not None and baseline.cases is not None
-    scrubber = _environment_scrubber()
-    cases = [_case_summary(case, has_cases, secret_hider(pipeline, scrubber)) for case in result.cases]
+    cases = [_case_summary(case, has_cases, hider.for_case()) for case in result.cases]
     broke, fixed = (sum(case.change == change for case in cases) for change in ("broke", "fixed"))
     return SuiteSummary(
         suite=result.suite.name,
@@ -118,47 +121,26 @@ def summarise(result: SuiteResult, exit_code: int, pipeline: Pipeline) -> SuiteS
     )
 
 
-def secret_hider(pipeline: Pipeline, scrubber: Scrubber | None = None) -> Callable[[str], str]:
-    """As the log's, and also for the keys in the environment, which a crashing app may print."""
-    hide, known = pipeline.text.hider(), scrubber or _environment_scrubber()
-    return lambda text: hide(known.text(text))
-
-
-def hidden(value: Json, hide: Callable[[str], str], longest: int = 5000) -> Json:
-    if isinstance(value, dict):
-        return {hide(name): hidden(item, hide, longest) for name, item in value.items()}
-    if isinstance(value, list):
-        return [hidden(item, hide, longest) for item in value]
-    if not isinstance(value, str):
-        return value
-    text = hide(value)
-    return text if len(text) <= longest else f"{text[:longest]}..."
-
-
 def _baseline_figures(baseline: Baseline) -> jsonio.Object:
     return {"version": baseline.version, "model": baseline.model} | msgspec.structs.asdict(baseline.totals)
 
 
-def _environment_scrubber() -> Scrubber:
-    endings = ("_KEY", "_TOKEN", "_SECRET", "_PASSWORD")
-    return Scrubber(value for name, value in os.environ.items() if name.upper().endswith(endings))
-
-
-def _case_summary(result: CaseResult, has_cases: bool, hide: Callable[[str], str]) -> CaseSummary:
+def _case_summary(result: CaseResult, has_cases: bool, hide: Callable[[Json], Json]) -> CaseSummary:
     case, shown, tokens = result.case, result.shown, result.tokens()
     return CaseSummary(
         id=case.id,
-        input=hidden(case.shown_input, hide),
+        input=hide(case.shown_input),
         passed=result.passed,
         why=result.why,
         undecided=result.is_undecided,
-        critical=case.critical,
+        critical=result.is_critical,
         change=result.change if has_cases else None,
+        input_changed=result.input_changed,
         expectation_changed=result.expectation_changed,
-        expected=hidden(case.expected, hide),
-        got=hidden(shown.got, hide),
+        expected=hide(case.expected),
+        got=hide(shown.got),
         baseline_got=result.before.got if result.before else None,
-        detail=hidden(shown.detail, hide),
+        detail=hide(shown.detail),
         calls=sum(len(trial.exchanges) for trial in result.trials),
         tokens_in=None if tokens is None or result.is_undecided else float(tokens),
     )

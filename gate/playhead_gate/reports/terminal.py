@@ -6,8 +6,18 @@ import click
 
 from playhead.display import aligned, inert
 from playhead_gate.plan import SuitePlan
-from playhead_gate.reports.figures import HEADINGS, by_suite, case_lines, case_tags, comparison, confidence, findings
+from playhead_gate.reports.figures import (
+    HEADINGS,
+    by_suite,
+    case_lines,
+    case_tags,
+    comparison,
+    confidence,
+    counted,
+    findings,
+)
 from playhead_gate.reports.summary import Report, SuiteSummary
+from playhead_gate.rules import listed
 
 _MOST_CASES = 50
 _MOST_UNDECIDED = 3
@@ -26,11 +36,17 @@ def render_plans(plans: list[SuitePlan]) -> str:
     lines = []
     for plan in plans:
         title = click.style(inert(f"{plan.suite} {plan.version or ''}".strip()), bold=True)
-        calls = f"{'at least ' if plan.is_lower_bound else ''}{plan.live_calls} live calls"
+        calls = f"{'at least ' if plan.is_lower_bound else ''}{counted(plan.live_calls, 'live call')}"
         lines.append(f"{title}: {len(plan.live)} of {plan.cases} cases would go live, with {calls}")
-        for why in dict.fromkeys(case.why for case in plan.live[:_MOST_CASES]):
+        causes = list(dict.fromkeys(case.why for case in plan.live))
+        for why in causes[:_MOST_CASES]:
             lines.append("  " + inert(", ".join(case.id for case in plan.live if case.why == why)))
-            lines += [f"    {inert(line)}" for line in why.splitlines()]
+            lines += [f"    | {inert(line)}" for line in why.splitlines()]
+        if len(causes) > _MOST_CASES:
+            lines.append(f"  and {len(causes) - _MOST_CASES} more changes; --json lists them all")
+        if plan.unknown:
+            lines.append(f"  Unknown, as they did not run to their end: {inert(listed(plan.unknown))}")
+            lines.append("  `playhead gate --mode replay` shows why.")
         if plan.live:
             cost = "no list price for this model" if plan.cost is None else f"about ${plan.cost:.6f}"
             lines.append(f"  Estimate: {plan.tokens_in:,} tokens in, {plan.tokens_out:,} out; {cost}")
@@ -50,7 +66,8 @@ def _version_lines(summary: SuiteSummary) -> Iterator[str]:
         yield f"\n  {click.style(inert(case.id), bold=True)}  {case_tags(case)}"
         for label, text in case_lines(case):
             lines = text.splitlines() if label == "detail" else [text if len(text) <= 400 else f"{text[:400]}..."]
-            yield from (f"    {'' if number else label:<9}{inert(line)}" for number, line in enumerate(lines))
+            # A CI runner takes a line that starts with `::` as a command, however far it is indented.
+            yield from (f"    {'|' if number else label:<9}{inert(line)}" for number, line in enumerate(lines))
     if (more := len(failing) + len(undecided) - len(shown)) > 0:
         yield f"\n  and {more} more; --json and --html list them all"
     yield from (f"\n{inert(note)}" for note in summary.notes)

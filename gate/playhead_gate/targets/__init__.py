@@ -23,6 +23,8 @@ class Target(ABC):
     version: str | None = None
     fingerprint: str | None = None
     model: str | None = None
+    # The options that pick this target on the command line.
+    flags: tuple[str, ...] = ()
 
     @abstractmethod
     async def start(self, pipeline: Pipeline, stack: AsyncExitStack) -> None:

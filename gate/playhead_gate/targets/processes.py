@@ -9,6 +9,7 @@ from typing import IO
 from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.runs import Run
 from playhead.server.environment import app_variables
+from playhead_gate.hiding import environment_scrubber
 from playhead_gate.suite import Suite
 from playhead_gate.targets import Output, Target
 
@@ -34,15 +35,15 @@ class ProcessTarget(Target):
 
 
 def with_stderr(problem: str, stderr: bytes) -> str:
-    """Whole lines only: half a line could hold half a secret, which no scrubber would know."""
-    text = stderr.decode(errors="replace").strip()
-    tail = text if len(text) <= _STDERR_SHOWN else text[-_STDERR_SHOWN:].partition("\n")[2]
+    """Scrubbed before it is cut, since half a secret is something that no scrubber would know."""
+    text = environment_scrubber().text(stderr.decode(errors="replace").strip())
+    tail = text if len(text) <= _STDERR_SHOWN else f"...{text[-_STDERR_SHOWN:]}"
     return f"{problem}\n{tail}".strip()
 
 
 async def stop(process: asyncio.subprocess.Process) -> None:
     """End the process and everything that it started."""
-    with suppress(ProcessLookupError):
+    with suppress(ProcessLookupError, PermissionError):  # macOS raises the second for a group that has ended
         os.killpg(process.pid, signal.SIGKILL)
     await process.wait()
 

@@ -28,6 +28,7 @@ class PromptTarget(Target):
         self._place = f"{registry.file}: versions.{version}"
         self.version, self.fingerprint = version, self._version.fingerprint
         self.model = model or self._version.model or suite.table.model
+        self.flags = ("--version", version, *(("--model", model) if model else ()))
         if not self.model:
             raise PlayheadError(f"{suite.place}: no model is named. Add `model` here or to the version.")
         provider = PROVIDERS.get(suite.table.upstream)

@@ -24,7 +24,12 @@ class UrlTarget(Target):
 
     async def start(self, pipeline: Pipeline, stack: AsyncExitStack) -> None:
         # The app is already running, so the proxy must be where its base URL says.
-        await stack.enter_async_context(listening(pipeline, pipeline.settings.host, pipeline.settings.port))
+        host, port = pipeline.settings.host, pipeline.settings.port
+        try:
+            await stack.enter_async_context(listening(pipeline, host, port))
+        except PlayheadError:
+            cure = "Stop `playhead serve`, or set PLAYHEAD_PORT and the app's base URL to another port."
+            raise PlayheadError(f"{self._suite.place}: the gate's own proxy needs {host}:{port}. {cure}") from None
         timeout = aiohttp.ClientTimeout(total=self._suite.table.timeout)
         session = aiohttp.ClientSession(
             timeout=timeout, cookie_jar=aiohttp.DummyCookieJar(), connector=aiohttp.TCPConnector(limit=0)
@@ -34,14 +39,18 @@ class UrlTarget(Target):
     async def ask(self, case: Case, run: Run) -> Output:
         headers = {"content-type": "application/json", "x-playhead-run": run.id or ""}
         try:
-            async with self._session.post(self._url, data=jsonio.dumps(case.input), headers=headers) as response:
+            async with self._session.post(
+                self._url, data=jsonio.dumps(case.input), headers=headers, allow_redirects=False
+            ) as response:
                 body = await response.read()
         except TimeoutError:
             return Output(failure="timeout", detail=f"no reply in {self._suite.table.timeout:g} s")
         except (aiohttp.ClientConnectorError, aiohttp.InvalidURL):
-            return Output(failure="unreachable", detail=f"Nothing answers at {self._url}. Start the app first.")
+            return Output(
+                failure="unreachable", detail=f"{self._suite.place}.url: nothing answers. Start the app first."
+            )
         except aiohttp.ClientError:
             return Output(failure="crashed", detail="the app broke the connection")
-        if not response.ok:
+        if response.status >= 300:
             return Output(failure="crashed", detail=with_stderr(f"HTTP {response.status}", body))
         return Output(body.decode(errors="replace"))
