@@ -1,0 +1,146 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from tests.support.suite import category, rules, ticket
+
+
+def test_with_no_baseline_the_scores_are_shown_and_nothing_passes(suite):
+    text = suite.playhead("gate", code=2).stdout
+
+    assert "4/4 right" in text
+    assert "--save-baseline" in text
+
+
+def test_a_baseline_has_a_line_per_case_and_saving_again_changes_nothing(saved, project):
+    first = project.read("baseline.json")
+    saved.save()
+
+    assert project.read("baseline.json") == first
+    assert [line.split('"')[1] for line in first.splitlines() if '"passed"' in line] == ["t1", "t2", "t3", "t4"]
+
+
+def test_a_failing_result_is_saved_only_with_accept(saved, project):
+    before = project.read("baseline.json")
+    saved.replies[1] = category("other")
+
+    saved.save("--version", "v2", code=1)
+    assert project.read("baseline.json") == before
+
+    text = saved.playhead("gate", "--version", "v2", "--save-baseline", "--accept").stdout
+    assert "ACCEPTED" in text
+    assert "1 of its 4 cases fail" in text
+    assert saved.candidate()["passed"]
+
+
+def test_an_app_that_never_answers_does_not_become_the_first_baseline(suite, project):
+    suite.command("sys.exit(1)")
+    suite.save(code=1)
+
+    assert not (project.folder / "baseline.json").exists()
+
+
+def test_a_full_disk_leaves_the_old_baseline(saved, project, monkeypatch):
+    def write_half(path, content):
+        with path.open("wb") as file:
+            file.write(content[: len(content) // 2])
+        raise OSError(28, "No space left on device")
+
+    saved.candidate()
+    before = project.read("baseline.json")
+    monkeypatch.setattr(Path, "write_bytes", write_half)
+
+    assert (
+        "baseline.json: cannot be written"
+        in saved.playhead("gate", "--version", "v2", "--save-baseline", code=2).stderr
+    )
+    assert project.read("baseline.json") == before
+
+
+def test_a_case_leaves_only_by_being_retired(saved, project):
+    saved.golden([ticket(1), ticket(2), ticket(3)])
+    assert rules(saved.gate(code=1)) == rules(saved.save("--accept", code=1)) == ["shrunk"]
+
+    saved.playhead("golden", "retire", "tickets", "t4", "--reason", "The product is gone.")
+
+    assert saved.gate()["cases"] == saved.save()["cases"] == 3
+    assert json.loads(project.read("baseline.json"))["retired"] == {"t4": "The product is gone."}
+
+
+def test_a_retired_case_that_is_still_listed_is_not_skipped_in_silence(saved):
+    saved.playhead("golden", "retire", "tickets", "t4", "--reason", "Obsolete.")
+
+    assert saved.gate()["notes"] == ["Retired, and so not asked, though still in golden.jsonl: t4."]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["t1", "t44", "--reason", "x"], "Did you mean `t4`?"),
+        (["t1", "--reason", " "], "only retired for a reason"),
+        (["t1", "t2", "t3", "t4", "--reason", "x"], "no case to compare with"),
+    ],
+)
+def test_a_retirement_that_is_refused_changes_nothing(saved, project, arguments, message):
+    before = project.read("baseline.json")
+
+    assert message in saved.playhead("golden", "retire", "tickets", *arguments, code=2).stderr
+    assert project.read("baseline.json") == before
+
+
+def test_a_case_without_an_id_may_move_but_rewording_removes_it(suite):
+    rows = [ticket(1, id=None), ticket(2, id=None)]
+    suite.golden(rows)
+    suite.save()
+
+    suite.golden(rows[::-1])
+    assert [case["input"] for case in suite.gate()["results"]] == ["Ticket 2", "Ticket 1"]
+    suite.golden([rows[0], rows[1] | {"request": "Reworded"}])
+    assert rules(suite.gate(code=1)) == ["shrunk"]
+
+
+def test_a_baseline_of_totals_works_and_says_what_it_cannot_check(suite, project):
+    project.write("baseline.json", {"exactitude": 1.0, "json_valide": 1.0})
+    suite.tokens = 10_000
+
+    assert [rule["rule"] for rule in suite.gate()["skipped"]] == ["tokens", "shrunk", "scoring_changed"]
+    suite.replies[1] = category("other")
+    assert rules(suite.candidate(code=1)) == ["accuracy"]
+
+
+def test_totals_are_compared_as_the_fractions_that_they_stand_for(suite, project):
+    suite.golden([ticket(1), ticket(2), ticket(3), ticket(4), ticket(5), ticket(6)])
+    suite.settings(tolerance=0)
+    suite.replies[1] = category("other")
+
+    project.write("baseline.json", {"accuracy": 5 / 6, "tokens_in_mean": 200 / 3, "cases": 6})
+    assert rules(suite.gate()) == []
+    project.write("baseline.json", {"accuracy": 0.84, "tokens_in_mean": 66, "cases": 7})
+    assert rules(suite.gate(code=1)) == ["accuracy", "tokens", "shrunk"]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "line 1"),
+        ('{\n<<<<<<< HEAD\n"accuracy": 1}', "line 2"),
+        ("[]", "Expected `object`"),
+        ("{}", "no case and no `accuracy`"),
+        ('{"acuracy": 1}', "no case and no `accuracy`"),
+        ('{"format": 1, "totals": {"cases": 4}}', "no case and no `accuracy`"),
+        ('{"format": 1, "totals": {"accuracy": 1}, "cases": {}}', "no case and no `accuracy`"),
+        ('{"accuracy": NaN}', "accuracy: Expected"),
+        ('{"exactitude": 95}', "exactitude: Expected `float` <= 1"),
+        ('{"format": 99}', "Upgrade Playhead"),
+        ('{"format": 1, "totals": {}, "cases": {"t1": {"passed": "yes"}}}', "cases.t1.passed"),
+        ('{"format": 1, "totals": {"cases": 4}, "cases": {"t1": {"passed": true}}}', "golden retire"),
+    ],
+)
+def test_a_broken_baseline_stops_the_gate_before_it_spends_or_overwrites(suite, project, provider, content, message):
+    project.write("baseline.json", content)
+    error = suite.playhead("gate", "--save-baseline", "--accept", code=2).stderr
+
+    assert "baseline.json" in error
+    assert message in error
+    assert (provider.requests, project.read("baseline.json")) == ([], content)

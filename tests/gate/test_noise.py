@@ -1,0 +1,104 @@
+import sys
+
+import pytest
+
+from playhead_gate.statistics import mcnemar_mid_p, wilson
+from tests.support.project import REPOSITORY
+from tests.support.suite import category, rules, ticket, why
+
+REPLIES = {"+": category("bug"), "-": category("other")}
+
+
+@pytest.mark.parametrize(
+    ("keys", "replies", "code", "codes"),
+    [
+        ({"repeat": 3}, "+++", 0, []),
+        ({"repeat": 3}, "++-", 1, ["wrong_value", "flaky"]),
+        ({"confirm": 2}, "+", 0, []),
+        ({"confirm": 1}, "-+", 0, ["wrong_value", "flaky"]),
+        ({"confirm": 2}, "-++", 0, ["wrong_value", "flaky"]),
+        ({"confirm": 2}, "--+", 1, ["wrong_value", "flaky"]),
+        ({"confirm": 2}, "---", 1, ["wrong_value"]),
+        ({"repeat": 2, "confirm": 1}, "-+++", 0, ["wrong_value", "flaky"]),
+        ({"repeat": 2, "confirm": 1}, "-++-", 1, ["wrong_value", "flaky"]),
+    ],
+)
+def test_repeats_and_confirmations_decide_a_case_and_replay_to_the_same_verdict(suite, keys, replies, code, codes):
+    suite.golden([ticket(1)])
+    suite.settings(**keys)
+    suite.save()
+    suite.replies[1] = [REPLIES[sign] for sign in replies]
+
+    live, replayed = suite.candidate(code=code), suite.candidate("--mode", "replay", code=code)
+
+    assert live["results"][0]["why"] == codes
+    assert live["live_calls"] == replayed["replayed"] == len(replies)
+    assert (replayed["results"], replayed["tokens_in_mean"]) == (live["results"], 100)
+
+
+def test_running_again_does_not_roll_the_dice_again(suite):
+    suite.settings(confirm=1)
+    suite.save()
+    suite.replies[1] = [REPLIES[sign] for sign in "--++"]
+
+    suite.candidate(code=1)
+    assert suite.candidate(code=1)["live_calls"] == 0
+
+
+def test_a_case_that_already_failed_is_not_confirmed(suite):
+    suite.settings(confirm=2)
+    suite.replies[1] = REPLIES["-"]
+    suite.save()
+
+    assert suite.candidate()["live_calls"] == 4
+
+
+def test_a_confirmation_that_cannot_be_made_excuses_nothing(suite):
+    suite.golden([ticket(1)])
+    suite.settings(confirm=2)
+    suite.save()
+    suite.replies[1] = [REPLIES[sign] for sign in "-+"]
+
+    assert "not_sent" in why(suite.candidate("--max-calls", "2", code=3))["t1"]
+
+
+@pytest.mark.parametrize(
+    ("critical", "first", "failed"), [(True, REPLIES["-"], ["critical"]), (False, "Sure!", ["valid_json"])]
+)
+def test_confirmation_excuses_neither_a_critical_case_nor_broken_json(suite, critical, first, failed):
+    suite.golden([ticket(1, critical=critical)])
+    suite.settings(confirm=2, tolerance=1)
+    suite.save()
+    suite.replies[1] = [first, REPLIES["+"], REPLIES["+"]]
+
+    assert rules(suite.candidate(code=1)) == failed
+
+
+def test_a_change_that_could_be_chance_still_blocks(saved):
+    saved.replies[1] = REPLIES["-"]
+
+    assert "(95% interval 30% to 95%; McNemar mid-p 0.5)" in saved.playhead("gate", "--version", "v2", code=1).stdout
+
+
+@pytest.mark.parametrize(
+    ("right", "cases", "interval"), [(12, 12, (0.7575, 1)), (0, 20, (0, 0.1611)), (50, 100, (0.4038, 0.5962))]
+)
+def test_the_wilson_interval(right, cases, interval):
+    assert wilson(right, cases) == pytest.approx(interval, abs=1e-4)
+
+
+@pytest.mark.parametrize(("broke", "fixed", "p"), [(1, 7, 10 / 256), (3, 3, 1), (5, 0, 1 / 32), (5000, 0, 0)])
+def test_the_mid_p_figure(broke, fixed, p):
+    assert mcnemar_mid_p(broke, fixed) == pytest.approx(p)
+
+
+def test_the_simulation_is_seeded_and_agrees_with_arithmetic(project):
+    command = (sys.executable, REPOSITORY / "scripts/simulate-gate", "--runs", "250", "--cases", "12")
+    table = project.run(*command, code=0).stdout
+    false_alarms = {
+        row[2].strip(): float(row[3].strip(" %")) for row in (line.split("|") for line in table.splitlines()[2:])
+    }
+
+    assert project.run(*command).stdout == table
+    assert false_alarms["0"] == pytest.approx(100 * (1 - 0.98**12), abs=5)
+    assert false_alarms["2"] < 3
