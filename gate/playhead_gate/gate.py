@@ -59,6 +59,8 @@ class Gate:
             recorded: Recorded = {}
             for candidate in self.candidates:
                 mode = self.settings.mode or default_mode(candidate.suite.name)
+                if pipeline.needs_log(mode) and (failure := await pipeline.log.check()):
+                    raise failure
                 results.append(await Runner(candidate, pipeline, mode, recorded).run(on_case))
         if self.options.prune:
             await self._prune(results)

@@ -1,5 +1,6 @@
 """Whether a reply's field is what a case expects."""
 
+import unicodedata
 from fractions import Fraction
 from functools import lru_cache
 
@@ -63,13 +64,18 @@ def same(expected: Json, got: Json) -> bool:
         return expected.keys() == got.keys() and all(same(value, got[name]) for name, value in expected.items())
     if isinstance(expected, list):
         return len(expected) == len(got) and all(map(same, expected, got))
-    return bool(expected == got)
+    return _composed(expected) == _composed(got) if isinstance(expected, str) else bool(expected == got)
 
 
 def _contains(got: Json, wanted: Json) -> bool:
     if isinstance(got, list):
         return any(same(wanted, item) for item in got)
-    return isinstance(got, str) and str(wanted).casefold() in got.casefold()
+    return isinstance(got, str) and _composed(str(wanted)).casefold() in _composed(got).casefold()
+
+
+def _composed(text: str) -> str:
+    """An accented letter has two spellings that look the same, and macOS likes the other one."""
+    return unicodedata.normalize("NFC", text)
 
 
 def _listed(value: Json) -> list[Json]:

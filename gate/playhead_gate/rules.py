@@ -82,8 +82,9 @@ def _accuracy(result: SuiteResult, baseline: Baseline) -> str | None:
         compared = [case for case in result.cases if case.before]
         before = mean(case.before.passed for case in compared if case.before)
         scope = "" if len(compared) == len(result.cases) else " on the cases shared with the baseline"
-    if before is None:
-        result.skipped.append(Finding("accuracy", "the baseline has no accuracy for these cases"))
+    if not before:
+        gap = "has no accuracy for these cases" if before is None else "passed no case, so none can break"
+        result.skipped.append(Finding("accuracy", f"the baseline {gap}"))
         return None
     # Cases that could not be checked get the benefit of the doubt: this rule fails only on what is known.
     right = sum(case.passed or case.is_undecided for case in compared)

@@ -18,6 +18,7 @@ def error(suite, *arguments):
     [
         ("\n \n", "golden.jsonl: the golden set is empty"),
         (GOOD + '{"id": "t2",\n', "golden.jsonl, line 2, column 13: not valid JSON"),
+        (f"[\n{GOOD}]", "line 1: this is not a JSON object. Write one object a line."),
         (GOOD + "[1]", "line 2: this is not a JSON object"),
         (GOOD.encode() + b'{"request": "caf\xe9"}', "line 2: this is not UTF-8"),
         (GOOD + '{"request": "a", "category": "bug", "category": "other"}', "`category` appears twice"),

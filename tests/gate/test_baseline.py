@@ -41,6 +41,13 @@ def test_an_app_that_never_answers_does_not_become_the_first_baseline(suite, pro
     assert not (project.folder / "baseline.json").exists()
 
 
+def test_a_baseline_that_protects_nothing_says_so_on_every_run(suite, provider):
+    provider.reply = category("other")
+    suite.save()
+
+    assert "skipped accuracy: the baseline passed no case" in suite.playhead("gate").stdout
+
+
 def test_a_full_disk_leaves_the_old_baseline(saved, project, monkeypatch):
     def write_half(path, content):
         with path.open("wb") as file:

@@ -19,6 +19,7 @@ def verdict(suite, expect, row, reply, **keys):
         ('"exact"', 1, True, False),
         ('"exact"', 1, "1", False),
         ('"exact"', "bug", "Bug", False),
+        ('"exact"', "cafe\u0301", "caf\u00e9", True),
         ('"exact"', None, None, True),
         ('"exact"', {"a": [0]}, {"a": [False]}, False),
         ('"one_of"', ["bug", "other"], "other", True),

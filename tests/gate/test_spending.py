@@ -107,6 +107,21 @@ def test_a_provider_that_is_down_is_not_hammered_and_nothing_is_decided(suite, p
     assert not (project.folder / "baseline.json").exists()
 
 
+def test_a_reply_that_cannot_be_kept_is_not_paid_for_twice(suite, provider, project):
+    project.write("cassettes", "a file where the folder should be")
+
+    assert "cannot be written" in suite.gate(code=3)["results"][0]["detail"]
+    assert len(provider.requests) == 4
+
+
+def test_a_broken_log_stops_a_live_gate_before_it_spends_but_not_a_replay(saved, provider, project):
+    env = {"PLAYHEAD_AUDIT_DATABASE": str(project.write("broken.db", "junk" * 500))}
+
+    assert "broken.db" in saved.playhead("gate", "--version", "v2", env=env, code=2).stderr
+    assert saved.gate(env=env | {"CI": "true"})["passed"]
+    assert len(provider.requests) == 4
+
+
 def test_a_rejected_key_names_its_variable(saved, provider):
     provider.reply = Raw.json({"error": {"message": "No key."}}, 401)
 

@@ -24,10 +24,9 @@ def read_rows(file: Path) -> list[Row]:
     # Only a newline ends a row: `splitlines` would also cut at separators that JSON allows inside a string.
     for line, text in enumerate(files.read_text(file).split("\n"), start=1):
         if text.strip():
-            fields = files.parse_json(text, file, line)
-            if not isinstance(fields, dict):
+            if not text.lstrip().startswith("{"):
                 raise PlayheadError(f"{file}, line {line}: this is not a JSON object. Write one object a line.")
-            rows.append(Row(file, line, fields))
+            rows.append(Row(file, line, files.parse_json(text, file, line)))
     if not rows:
         raise PlayheadError(f"{file}: the golden set is empty, and an empty set proves nothing. Add a case.")
     return rows

@@ -69,7 +69,9 @@ class PromptTarget(Target):
 
 
 def _may_pass(answer: Answer) -> bool:
-    return (answer.status in (408, 429) or answer.status >= 500) and answer.headers.get("x-should-retry") != "false"
+    # 507 is a take that cannot be written. Asking again would pay for another reply that cannot be kept.
+    is_passing = answer.status in (408, 429) or (answer.status >= 500 and answer.status != 507)
+    return is_passing and answer.headers.get("x-should-retry") != "false"
 
 
 def _wait(answer: Answer, tries: int) -> float:
