@@ -5,6 +5,7 @@ from urllib.parse import quote
 
 from playhead.jsonio import Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, schema_or_none, word
+from playhead.wire.gemini_arguments import add_partial_arguments
 from playhead.wire.gemini_schema import camel_keys, to_json_schema
 from playhead.wire.model import Choice, Prompt, Reply, Signal, Spot, ToolCall, Turn, turns_of
 
@@ -154,5 +155,11 @@ def _add_part(parts: list[Object], part: Object) -> None:
     # A signature belongs to its own part, so signed parts are never joined.
     if "text" in part and part.keys() <= {"text", "thought"} and part.keys() == last.keys():
         append(last, "text", part["text"])
+    elif "functionCall" in part and not dig(part, "functionCall", "name") and dig(last, "functionCall", "name"):
+        add_partial_arguments(last["functionCall"], dig(part, "functionCall", "partialArgs"))
+    elif dig(part, "functionCall", "willContinue") or dig(part, "functionCall", "partialArgs"):
+        call = {name: value for name, value in part["functionCall"].items() if name in ("id", "name", "args")}
+        add_partial_arguments(call, part["functionCall"].get("partialArgs"))
+        parts.append(part | {"functionCall": call})
     else:
         parts.append(dict(part))

@@ -181,11 +181,12 @@ def _merge(whole: Object, delta: Object) -> None:
 
 
 def _call_for(message: Object, piece: Object) -> Object:
-    """Pieces join by index. Vendors that omit it send each call whole."""
+    """Pieces join by index. Some vendors omit it, or give every call the same one, and then a name opens a call."""
     calls: list[Object] = message.setdefault("tool_calls", [])
-    for call in reversed(calls):
-        continues = "index" in piece or not dig(piece, "function", "name")
-        if continues and call.get("index") == piece.get("index"):
+    call = next((call for call in reversed(calls) if piece.get("index") in (None, call.get("index"))), None)
+    if call is not None:
+        has_other_id = piece.get("id") and call.get("id") and piece["id"] != call["id"]
+        if not (dig(piece, "function", "name") and (has_other_id or piece.get("index") is None)):
             return call
     calls.append({})
     return calls[-1]

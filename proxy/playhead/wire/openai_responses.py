@@ -7,7 +7,8 @@ from playhead.wire.api import Api, Progress, append, in_order, index_of, schema_
 from playhead.wire.model import Choice, Prompt, Reply, Signal, Spot, ToolCall, text_spots, turns_of
 from playhead.wire.openai_chat import openai_error_body
 
-_END_EVENTS = ("response.completed", "response.incomplete", "response.failed")
+# `response.done` is how some compatible vendors spell it.
+_END_EVENTS = ("response.completed", "response.incomplete", "response.failed", "response.done")
 _PIECE_FIELDS = {"output_text": "text", "function_call_arguments": "arguments", "custom_tool_call_input": "input"}
 
 
