@@ -7,7 +7,7 @@ from collections import OrderedDict
 from contextlib import suppress
 from pathlib import Path
 
-from playhead import files
+from playhead import files, jsonio
 from playhead.cassette.index import Index, file_name, make_entry, readable_takes
 from playhead.cassette.key import Key, Keyer
 from playhead.cassette.loading import SUFFIXES, DamagedFileError, NewerFormatError, load_takes
@@ -22,20 +22,31 @@ class Cassette:
     def __init__(self, name: str | None, location: Path, keyer: Keyer) -> None:
         self.name = name
         self.location = location
-        # Another recorder's file is never rewritten, so takes that are added to it go in a folder beside it.
-        self.folder = location.with_name(f"{location.name}.d") if location.is_file() else location
         self.keyer = keyer
         self.index: Index | None = None
+        self._indexed_at = 0
+
+    @property
+    def folder(self) -> Path:
+        """Another recorder's file is never rewritten, so takes that are added to it go in a folder beside it."""
+        return self.location.with_name(f"{self.location.name}.d") if self.location.is_file() else self.location
 
     def files(self) -> list[Path]:
-        names = sorted(os.listdir(self.folder)) if self.folder.is_dir() else []  # noqa: PTH208
-        inside = [self.folder / name for name in names if name.lower().endswith(SUFFIXES) and not name.startswith(".")]
-        return ([self.location] if self.location != self.folder else []) + [file for file in inside if file.is_file()]
+        folder = self.folder
+        names = sorted(os.listdir(folder)) if folder.is_dir() else []  # noqa: PTH208
+        inside = [folder / name for name in names if name.lower().endswith(SUFFIXES) and not name.startswith(".")]
+        return ([self.location] if self.location != folder else []) + [file for file in inside if file.is_file()]
 
     def build_index(self) -> Index:
         if self.index is None:
+            self._indexed_at = self._changed_at()
             self.index = Index(self.files(), self.keyer)
         return self.index
+
+    def forget_stale_index(self) -> None:
+        """Files come and go under a running proxy, as with `git switch`."""
+        if self._indexed_at != self._changed_at():
+            self.index = None
 
     def get(self, slot: Slot) -> Take | None:
         """Our take in the slot. Without the index, only the file that is named for it is tried."""
@@ -74,6 +85,12 @@ class Cassette:
         for file in unused:
             self.remove(file)
         return len(unused)
+
+    def _changed_at(self) -> int:
+        try:
+            return self.location.stat().st_mtime_ns
+        except OSError:
+            return 0
 
     def _load(self, file: Path, slot: Slot) -> Take | None:
         try:
@@ -129,7 +146,7 @@ class ScratchCassette(Cassette):
 def locate(root: Path, name: str) -> Path:
     """Where the named cassette is, which is always under the root."""
     segments = name.removesuffix("/").split("/")
-    if len(name) > 2000 or any(
+    if len(jsonio.encode(name)) > 2000 or any(
         not segment.strip(". ") or re.search(r"[\x00-\x1f\\\ud800-\udfff]", segment) for segment in segments
     ):
         rule = "A cassette's name is a path under the cassettes folder, such as `checkout/refund`."

@@ -1,5 +1,6 @@
 """A take as what was said, whatever its API and framing."""
 
+import re
 from urllib.parse import unquote
 
 from playhead import jsonio
@@ -10,6 +11,7 @@ from playhead.wire.model import Choice, Prompt, Turn
 from playhead.wire.reading import Reading, read_body
 
 _LONGEST_BODY = 2000
+_PENDING = re.compile(r"(?i)(?:queued|pending|validating|in_?progress|processing|running|finalizing|cancell?ing)$")
 
 
 def read_take(take: Take) -> tuple[Prompt, Reading] | None:
@@ -38,7 +40,7 @@ def gist(take: Take) -> Object:
     """The reply without the ids and times that differ on every call."""
     read = read_take(take)
     if read is None or (reply := read[1].reply) is None or any(choice.has_other_output for choice in reply.choices):
-        return {"status": take.response.status, "reply": take.response.body.decode("latin-1")}
+        return {"status": take.response.status, "reply": take.response.body.decode(errors="backslashreplace")}
     return {
         "status": take.response.status,
         "reply": "\n".join(map(_said, reply.choices)),
@@ -48,10 +50,21 @@ def gist(take: Take) -> Object:
     }
 
 
+def is_pending(take: Take) -> bool:
+    """Whether the take is a poll of a job that had not finished."""
+    if take.request.method != "GET":
+        return False
+    try:
+        job = jsonio.as_object(jsonio.loads(take.response.body))
+    except ValueError:
+        return False
+    states = (job.get("status"), job.get("processing_status"), job.get("state"), jsonio.dig(job, "metadata", "state"))
+    return job.get("done") is False or any(_PENDING.search(jsonio.as_text(state)) for state in states)
+
+
 def _said(choice: Choice) -> str:
-    return "\n".join(
-        filter(None, [choice.text, *(f"[calls {call.name} {call.arguments.text}]" for call in choice.calls)])
-    )
+    calls = [f"[calls {call.name} {call.arguments.text}]" for call in choice.calls]
+    return "\n".join(filter(None, [choice.text, *calls, choice.signal and f"[{choice.signal}]"]))
 
 
 def _preview(body: bytes) -> str:

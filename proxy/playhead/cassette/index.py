@@ -6,12 +6,11 @@ from array import array
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from urllib.parse import unquote
 
-from playhead.cassette.key import Key, Keyer, meaning_headers
+from playhead.cassette.foreign import ForeignTakes, tidied
+from playhead.cassette.key import Key, Keyer
 from playhead.cassette.loading import DamagedFileError, load_takes
-from playhead.cassette.take import STORED_REPLY_HEADERS, STORED_REQUEST_HEADERS, Slot, StoredRequest, Take
-from playhead.privacy.secrets import Scrubber
+from playhead.cassette.take import Slot, StoredRequest, Take
 
 logger = logging.getLogger("playhead")
 
@@ -24,21 +23,22 @@ class Entry:
     file: Path
     path: str
     words: "array[int]"
-    # Other recorders put many takes in a file, so theirs stay loaded.
     foreign: Take | None = None
 
 
 class Index:
     def __init__(self, files: Iterable[Path], keyer: Keyer) -> None:
         self.own: dict[Slot, Entry] = {}
-        self.foreign: dict[bytes, list[Entry]] = {}
+        self.foreign = ForeignTakes(keyer)
+        self._foreign_entries: list[Entry] = []
         self.damaged: list[DamagedFileError] = []
         strays: list[tuple[Slot, Entry]] = []
         for take in readable_takes(files, self.damaged):
             key = keyer.key(take.request)
             slot, entry = Slot(key.digest, take.sample, take.place), make_entry(take, key)
             if take.is_foreign:
-                self.foreign.setdefault(key.content_digest, []).append(entry)
+                self.foreign.add(take)
+                self._foreign_entries.append(entry)
             elif entry.file.name == file_name(slot):
                 self.own[slot] = entry
             else:
@@ -51,18 +51,6 @@ class Index:
         for error in self.damaged:
             logger.warning("%s", error)
 
-    def foreign_takes(self, request: StoredRequest, key: Key, urls: set[str]) -> list[Take]:
-        """In their files' order. A header counts only where the take recorded it."""
-        asked = meaning_headers(request.headers)
-        addresses = set(map(comparable_url, urls))
-        return [
-            take
-            for entry in self.foreign.get(key.content_digest, ())
-            if (take := entry.foreign)
-            and comparable_url(take.request.url) in addresses
-            and meaning_headers(take.request.headers).items() <= asked.items()
-        ]
-
     def nearest(self, request: StoredRequest, key: Key) -> Entry | None:
         """The take on the same route that shares most of the request's words."""
         words = set(words_of(key.content))
@@ -71,8 +59,7 @@ class Index:
             same_route = entry.path.rpartition("/")[2] == request.path.rpartition("/")[2]
             return likeness(words, entry.words) + 0.25 * same_route, entry.file.name
 
-        entries = [*self.own.values(), *(entry for entries in self.foreign.values() for entry in entries)]
-        return max(entries, key=closeness, default=None)
+        return max([*self.own.values(), *self._foreign_entries], key=closeness, default=None)
 
 
 def file_name(slot: Slot) -> str:
@@ -88,37 +75,14 @@ def readable_takes(files: Iterable[Path], damaged: list[DamagedFileError]) -> It
     """Every take that loads, with other recorders' scrubbed as ours are. What does not is added to `damaged`."""
     for file in files:
         try:
-            takes = load_takes(file)
+            takes = load_takes(file, damaged)
         except FileNotFoundError:
             continue
         except DamagedFileError as error:
             damaged.append(error)
             continue
         for take in takes:
-            yield _scrubbed(take) if take.is_foreign else take
-
-
-def comparable_url(url: str) -> str:
-    return unquote(url).replace("://localhost", "://127.0.0.1").replace(":443/", "/", 1).rstrip("/")
-
-
-def _scrubbed(take: Take) -> Take:
-    request, response, scrubber = take.request, take.response, Scrubber()
-    scrubber.learn_headers(request.headers)
-    request.query = scrubber.query(request.query)
-    request.body = scrubber.fields(request.body)
-    request.headers = _kept(request.headers, STORED_REQUEST_HEADERS)
-    response.headers = _kept(response.headers, STORED_REPLY_HEADERS)
-    return take
-
-
-def _kept(headers: dict[str, str], names: tuple[str, ...]) -> dict[str, str]:
-    hidden = ("redacted", "filtered", "xxx")
-    return {
-        name: value
-        for name, value in headers.items()
-        if name in names and not any(mark in value.lower() for mark in hidden)
-    }
+            yield tidied(take) if take.is_foreign else take
 
 
 def likeness(words: set[int], others: "array[int]") -> float:

@@ -39,13 +39,14 @@ def takes_of(cassette: Cassette, damaged: list[DamagedFileError] | None = None) 
 def problems_in(cassette: Cassette, finder: Finder | None) -> Iterator[str]:
     """Damage, secrets and, with a finder, personal data. What was found is never quoted."""
     for file in cassette.files():
+        damaged: list[DamagedFileError] = []
         try:
-            takes = load_takes(file)
+            takes = load_takes(file, damaged)
         except DamagedFileError as error:
-            yield str(error)
-            continue
+            takes, damaged = [], [error]
+        yield from map(str, damaged)
         for number, take in enumerate(takes, start=1):
-            place = f"{shown(file)}, take {number}" if len(takes) > 1 else shown(file)
+            place = f"{shown(file)}, take {number}" if len(takes) > 1 and not damaged else shown(file)
             yield from (f"{place}: {problem}" for problem in _take_problems(take, finder))
 
 
@@ -64,7 +65,8 @@ def describe_differences(old: Cassette, new: Cassette, hide: Callable[[str], str
             yield [f"added: {shown(after.file)}"]
             continue
         before = gone.pop(nearest)
-        lines = describe_changes(jsonio.loads(nearest[0])["body"], jsonio.loads(content)["body"], hide)
+        was, now = jsonio.loads(nearest[0]), jsonio.loads(content)
+        lines = describe_changes(was.pop("body"), now.pop("body"), hide) + describe_changes(was, now, hide)
         replies = ({"reply": gist(take)["reply"]} for take in (before, after))
         heading = f"prompt changed: {shown(before.file)} -> {shown(after.file)}"
         yield [heading, *lines, *describe_changes(next(replies), next(replies), hide)]

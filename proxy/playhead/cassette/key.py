@@ -37,8 +37,7 @@ _BOUNDARY = re.compile(rb"\s*(--[\w'()+,./:=?-]{1,72})\r?\n(?i:content-)")
 @dataclass(frozen=True, slots=True)
 class Key:
     digest: str
-    # Of the method, query and body alone. Other recorders' takes have no upstream, and may lack headers.
-    content_digest: bytes
+    # The method, query and body, as they were compared.
     content: bytes
 
 
@@ -49,9 +48,8 @@ class Keyer:
 
     def key(self, request: StoredRequest) -> Key:
         content = jsonio.dumps(self.content(request))
-        content_digest = hashlib.sha256(content).digest()
         route = jsonio.dumps([request.upstream, unquote(request.path), meaning_headers(request.headers)])
-        return Key(hashlib.sha256(content_digest + route).hexdigest()[:20], content_digest, content)
+        return Key(hashlib.sha256(hashlib.sha256(content).digest() + route).hexdigest()[:20], content)
 
     def content(self, request: StoredRequest) -> Object:
         query = (
@@ -137,12 +135,12 @@ def _parts(body: bytes) -> Object | None:
     for part in body.split(opening[1])[1:-1]:
         head, *content = re.split(rb"\r?\n\r?\n", part.lstrip(b"\r\n"), maxsplit=1)
         headers = head.decode(errors="replace")
-        name, filename = (re.search(rf'\b{word}="([^"]*)"', headers) for word in ("name", "filename"))
+        name, filename = (re.search(rf'\b{word}=("[^"]*"|[^;\s]*)', headers) for word in ("name", "filename"))
         entry = {"content": _text_or_digest(b"".join(content).removesuffix(b"\n").removesuffix(b"\r"))}
         if filename:
             kind = re.search(r"(?im)^content-type:\s*(\S+)", headers)
-            entry |= {"filename": filename[1], "type": kind[1] if kind else ""}
-        parts.setdefault(name[1] if name else "", []).append(entry)
+            entry |= {"filename": filename[1].strip('"'), "type": kind[1] if kind else ""}
+        parts.setdefault(name[1].strip('"') if name else "", []).append(entry)
     return parts
 
 

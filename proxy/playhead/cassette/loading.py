@@ -1,5 +1,6 @@
 """Reading cassette files: our own takes, and every layout that vcrpy and its plug-ins have written."""
 
+import base64
 import zlib
 from pathlib import Path
 from typing import Any
@@ -7,21 +8,22 @@ from urllib.parse import urlsplit
 
 from playhead import jsonio
 from playhead.cassette import yamlio
+from playhead.cassette.compression import GZIP_MAGIC, decoded_body, inflate_file
 from playhead.cassette.take import Response, StoredRequest, Take
 from playhead.errors import PlayheadError
 
 FORMAT = 1
 MAX_FILE_BYTES = 512 * 2**20
-MAX_INFLATED_BYTES = 128 * 2**20
 SUFFIXES = (".yaml", ".yml", ".json", ".gz")
-_GZIP_MAGIC = b"\x1f\x8b"
+_GZIP_IN_BASE64 = b"H4sI"
+_LFS_POINTER = b"version https://git-lfs"
+_RESTORE = "Restore it from git, or delete it and record again."
+_MALFORMED = (KeyError, ValueError, TypeError, OverflowError, zlib.error)
 
 
 class DamagedFileError(PlayheadError):
-    def __init__(
-        self, file: Path, problem: str, cure: str = "Restore it from git, or delete it and record again."
-    ) -> None:
-        super().__init__(f"{file} cannot be replayed: {problem}. {cure}")
+    def __init__(self, file: Path, problem: str, cure: str = _RESTORE, number: int | None = None) -> None:
+        super().__init__(f"{file}{f', take {number},' if number else ''} cannot be replayed: {problem}. {cure}")
         self.file = file
 
 
@@ -29,38 +31,58 @@ class NewerFormatError(DamagedFileError):
     """Not damage, so it is never recorded over."""
 
 
-def load_takes(file: Path) -> list[Take]:
-    """Raises FileNotFoundError or DamagedFileError."""
+def load_takes(file: Path, damaged: list[DamagedFileError] | None = None) -> list[Take]:
+    """Raises FileNotFoundError or DamagedFileError. With a list to note it in, a bad take spares its neighbours."""
     try:
-        if file.stat().st_size > MAX_FILE_BYTES:
-            raise DamagedFileError(file, f"it is larger than {MAX_FILE_BYTES >> 20} MiB", "Split it.")
-        content = file.read_bytes()
-        content = _inflate(content) if content.startswith(_GZIP_MAGIC) else content
-        data = jsonio.loads(content) if content.lstrip()[:1] == b"{" else yamlio.load(content)
-        return [
-            _take(_mapping(request, "request"), _mapping(response, "response"), file)
-            for request, response in _pairs(data)
-        ]
+        interactions = _interactions(_parse(file))
     except (FileNotFoundError, NotADirectoryError):
         raise FileNotFoundError(file) from None
     except OSError as error:
         raise DamagedFileError(file, str(error.strerror), "Check its permissions.") from None
-    except KeyError as error:
-        raise DamagedFileError(file, f"a take has no {error}") from None
-    except (ValueError, TypeError, OverflowError, zlib.error) as error:
-        raise DamagedFileError(file, str(error)) from None
+    except _MALFORMED as error:
+        raise DamagedFileError(file, _problem(error)) from None
+    takes = []
+    for number, interaction in enumerate(interactions, start=1):
+        try:
+            takes.append(_take(_mapping(interaction, "interaction"), file))
+        except _MALFORMED as error:
+            damage = DamagedFileError(file, _problem(error), number=number if len(interactions) > 1 else None)
+            if damaged is None:
+                raise damage from None
+            damaged.append(damage)
+    return takes
 
 
-def _pairs(data: Any) -> list[tuple[Any, Any]]:
+def _problem(error: Exception) -> str:
+    return f"it has no {error}" if isinstance(error, KeyError) else str(error)
+
+
+def _parse(file: Path) -> Any:
+    if file.stat().st_size > MAX_FILE_BYTES:
+        raise DamagedFileError(file, f"it is larger than {MAX_FILE_BYTES >> 20} MiB", "Split it.")
+    content = file.read_bytes()
+    if content.startswith(_LFS_POINTER):
+        raise DamagedFileError(file, "it is a Git LFS pointer", "Run `git lfs pull`.")
+    if content.startswith(_GZIP_IN_BASE64):
+        content = base64.b64decode(content)
+    if content.startswith(GZIP_MAGIC):
+        content = inflate_file(content)
+    return jsonio.loads(content) if content.lstrip(b"\xef\xbb\xbf \t\r\n")[:1] == b"{" else yamlio.load(content)
+
+
+def _interactions(data: Any) -> list[Any]:
     if isinstance(data, dict) and "requests" in data:
-        return list(zip(data["requests"], data["responses"], strict=True))
-    interactions = data.get("interactions") if isinstance(data, dict) else data
+        pairs = zip(data["requests"], data["responses"], strict=True)
+        return [{"request": request, "response": response} for request, response in pairs]
+    # Betamax and Ruby's VCR say `http_interactions`. Before 1.0, vcrpy wrote the bare list.
+    interactions = data.get("interactions", data.get("http_interactions")) if isinstance(data, dict) else data
     if not isinstance(interactions, list):
         raise ValueError("it has no list of `interactions`")
-    return [(_mapping(item, "interaction")["request"], item["response"]) for item in interactions]
+    return interactions
 
 
-def _take(request: dict[str, Any], response: dict[str, Any], file: Path) -> Take:
+def _take(interaction: dict[str, Any], file: Path) -> Take:
+    request, response = (_mapping(interaction[side], side) for side in ("request", "response"))
     ours = _mapping(response.get("playhead", {}), "playhead")
     if ours and int(ours["format"]) > FORMAT:
         raise NewerFormatError(file, f"it is in format {ours['format']}, from a newer release", "Upgrade Playhead.")
@@ -71,12 +93,13 @@ def _take(request: dict[str, Any], response: dict[str, Any], file: Path) -> Take
     url = urlsplit(_text(uri))
     stored = StoredRequest(
         method=_text(request["method"]).upper(),
-        url=f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}",
+        url=f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}" if url.netloc else "",
         query=url.query,
         headers=_headers(request.get("headers")),
         body=_body(request, as_sent=bool(ours)),
         upstream=_text(ours["upstream"]) if ours else None,
         path=_text(ours["path"]) if ours else url.path,
+        is_reordered="parsed_body" in request or isinstance(_stored_body(request), dict),
     )
     status = response["status_code"] if "status_code" in response else response["status"]
     status = int(status["code"] if isinstance(status, dict) else status)
@@ -91,52 +114,22 @@ def _take(request: dict[str, Any], response: dict[str, Any], file: Path) -> Take
 
 
 def _body(message: dict[str, Any], as_sent: bool) -> bytes:
-    if "parsed_body" in message:
-        return jsonio.dumps(message["parsed_body"])
-    body = message.get("body", message.get("content"))
-    if isinstance(body, dict) and "string" in body:
-        body = body["string"]
-    if isinstance(body, list) and all(isinstance(chunk, bytes) for chunk in body):
-        body = b"".join(body)
+    body = _stored_body(message)
     if not isinstance(body, bytes):
         body = b"" if body is None else jsonio.encode(body) if isinstance(body, str) else jsonio.dumps(body)
-    return body if as_sent else _decoded(body, _headers(message.get("headers")))
+    return body if as_sent else decoded_body(body, _headers(message.get("headers")))
 
 
-def _decoded(body: bytes, headers: dict[str, str]) -> bytes:
-    """Recorders keep `Content-Encoding` over decoded bodies and drop it from compressed ones."""
-    encoding = headers.get("content-encoding", "")
-    if body.startswith(_GZIP_MAGIC) and "gzip" not in headers.get("content-type", ""):
-        return _inflate(body)
-    if encoding == "deflate" and body[:1] == b"x":
-        return _inflate(body)
-    if encoding in ("br", "zstd"):
-        try:
-            body.decode()
-        except UnicodeDecodeError:
-            return _inflate_with_aiohttp(body, encoding)
+def _stored_body(message: dict[str, Any]) -> Any:
+    """Bytes, text, or the data that the body's JSON held."""
+    if "parsed_body" in message:
+        return message["parsed_body"]
+    body = message.get("body", message.get("content"))
+    if isinstance(body, dict) and body.keys() <= {"string", "base64_string", "encoding"}:
+        body = base64.b64decode(body["base64_string"]) if body.get("base64_string") else body.get("string", body)
+    if isinstance(body, list) and body and all(isinstance(chunk, bytes) for chunk in body):
+        return b"".join(body)
     return body
-
-
-def _inflate(data: bytes) -> bytes:
-    inflater = zlib.decompressobj(zlib.MAX_WBITS | 32)
-    inflated = inflater.decompress(data, MAX_INFLATED_BYTES)
-    if not inflater.eof:
-        raise ValueError(f"its compressed data is cut short or expands past {MAX_INFLATED_BYTES >> 20} MiB")
-    return inflated
-
-
-def _inflate_with_aiohttp(data: bytes, encoding: str) -> bytes:
-    from aiohttp.compression_utils import BrotliDecompressor, ZSTDDecompressor
-
-    try:
-        inflater = BrotliDecompressor() if encoding == "br" else ZSTDDecompressor()
-        inflated = inflater.decompress_sync(data, MAX_INFLATED_BYTES)
-    except Exception:  # each codec has its own error class
-        raise ValueError(f"a body is not valid {encoding}") from None
-    if len(inflated) >= MAX_INFLATED_BYTES:
-        raise ValueError(f"a body expands past {MAX_INFLATED_BYTES >> 20} MiB")
-    return inflated
 
 
 def _headers(headers: Any) -> dict[str, str]:

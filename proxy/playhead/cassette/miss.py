@@ -1,12 +1,14 @@
 """The message for a request that a cassette does not hold."""
 
+import difflib
 import os
 from collections.abc import Callable
 from pathlib import Path
 
 from playhead.cassette.cassette import Cassette
 from playhead.cassette.difference import describe_changes
-from playhead.cassette.index import comparable_url, file_name, readable_takes
+from playhead.cassette.foreign import comparable
+from playhead.cassette.index import file_name, readable_takes
 from playhead.cassette.key import Key, Keyer, meaning_headers
 from playhead.cassette.take import Slot, StoredRequest, Take
 from playhead.jsonio import Object
@@ -28,8 +30,7 @@ def explain_miss(
     nearest = entry and (entry.foreign or next(readable_takes([entry.file], []), None))
     damage = [str(error) for error in index.damaged[:3]]
     if not nearest:
-        state = "holds no takes" if cassette.location.exists() else "does not exist"
-        return [f"{shown(cassette.location)} {state}.", *damage]
+        return [_why_empty(cassette.location), *damage]
     lines = differences(nearest, request, cassette.keyer, hide)
     if not lines and nearest.response.cut:
         lines = ["The same request, but its reply was cut short by a `max_chars` that no longer applies."]
@@ -37,8 +38,13 @@ def explain_miss(
 
 
 def differences(take: Take, request: StoredRequest, keyer: Keyer, hide: Callable[[str], str]) -> list[str]:
-    recorded, asked = _compared(take.request, keyer, take), _compared(request, keyer, take)
+    if take.is_foreign:
+        recorded, asked = comparable(take.request, request, keyer)
+    else:
+        recorded, asked = _whole(take.request, keyer), _whole(request, keyer)
     lines = describe_changes(recorded.pop("body"), asked.pop("body"), hide)
+    if take.is_foreign and request.body and not take.request.body:
+        lines = ["Its recorder did not keep the request's body, so nothing shows which prompt it answers."]
     if recorded.get("url") != asked.get("url"):
         lines.append("This take belongs to the upstream whose `url` its own starts with; add one that does.")
     return describe_changes(recorded, asked, hide) + lines
@@ -50,10 +56,14 @@ def shown(path: Path | None) -> str:
     return str(absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute)
 
 
-def _compared(request: StoredRequest, keyer: Keyer, take: Take) -> Object:
-    headers = meaning_headers(request.headers)
-    route = {"upstream": request.upstream, "path": request.path}
-    if take.is_foreign:
-        route = {"url": comparable_url(request.url)}
-        headers = {name: value for name, value in headers.items() if name in take.request.headers}
-    return route | {"headers": headers} | keyer.content(request)
+def _whole(request: StoredRequest, keyer: Keyer) -> Object:
+    route = {"upstream": request.upstream, "path": request.path, "headers": meaning_headers(request.headers)}
+    return route | keyer.content(request)
+
+
+def _why_empty(location: Path) -> str:
+    if location.exists():
+        return f"{shown(location)} holds no takes."
+    neighbours = [path.name for path in location.parent.glob("*")]
+    similar = difflib.get_close_matches(location.name, neighbours, n=1, cutoff=0.5)
+    return f"{shown(location)} does not exist." + "".join(f" The nearest name there is `{name}`." for name in similar)

@@ -15,6 +15,8 @@ STORED_REPLY_HEADERS = (
     "location",
     "retry-after",
     "retry-after-ms",
+    "x-amzn-bedrock-input-token-count",
+    "x-amzn-bedrock-output-token-count",
     "x-amzn-errortype",
     "x-goog-upload-status",
     "x-goog-upload-url",
@@ -31,13 +33,15 @@ class Slot(NamedTuple):
 @dataclass(slots=True)
 class StoredRequest:
     method: str
-    url: str  # the provider's, without the query
+    url: str  # the provider's, without the query; empty if another recorder hid it
     query: str
     headers: dict[str, str]
     body: bytes
     # A take from another recorder has no upstream, and its path is the URL's whole path.
     upstream: str | None
     path: str
+    # Another recorder stored the body as YAML data, which sorts its keys.
+    is_reordered: bool = False
 
 
 @dataclass(slots=True)

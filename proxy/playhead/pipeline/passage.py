@@ -159,13 +159,17 @@ class Passage:
         return self._pipeline.publish(exchange, self._run)
 
     async def _deliver(self, received: Received, ruling: Ruling) -> None:
+        reading = received.reading
+        # A provider may answer a streaming request with a plain body, none of which has been relayed yet.
+        came_plain = reading is not None and not reading.streamed
         if not self._is_flowing:
             await self._send(ruling.answer)
-        elif ruling.failure is None:
-            await self._outlet.close(received.tail if self.exchange.streamed else ruling.answer.body)
+        elif ruling.is_whole and ruling.failure is None:
+            await self._outlet.close(ruling.answer.body if came_plain else received.tail)
+        elif reading and reading.carries_error and not came_plain:
+            await self._outlet.break_off(received.tail)
         else:
-            said_why = received.reading is not None and received.reading.carries_error
-            await self._outlet.break_off(received.tail if said_why else self._error_event(ruling.failure))
+            await self._outlet.break_off(self._error_event(ruling.failure or self.exchange.detail or "the reply broke"))
         self.delivered = ruling.is_whole or self.exchange.source == "replay"
 
     async def _answer_error(self, error: RequestError) -> None:
@@ -202,14 +206,14 @@ class Passage:
             hide = self._pipeline.text.hider()
             lines = await asyncio.to_thread(explain_miss, claim.cassette, request.stored, request.key, claim.slot, hide)
         label = self._pipeline.text.label(name)
-        cure = (
-            self._run.record_command
-            or f"playhead serve --mode auto{f' --cassette {shlex.quote(label)}' if label else ''}"
-        )
         heading = f"no take for this request in {f'cassette `{label}`' if label else 'the scratch cassette'}."
-        return MissError(
-            400, "cassette_miss", "\n".join([heading, *(f"  {line}" for line in lines), f"To record it: {cure}"])
-        )
+        cure = f"To record it: {self._run.record_command or self._serve_command(label)}"
+        return MissError(400, "cassette_miss", "\n".join([heading, *(f"  {line}" for line in lines), cure]))
+
+    def _serve_command(self, cassette: str | None) -> str:
+        repeats = self._pipeline.settings.repeats
+        options = (["--cassette", cassette] if cassette else []) + (["--repeats", repeats] if repeats else [])
+        return shlex.join(["playhead", "serve", "--mode", "auto", *options])
 
     async def _send(self, answer: Answer) -> None:
         answer.headers |= self._own_headers()

@@ -13,7 +13,7 @@ from playhead.pipeline.call import MAX_BODY_BYTES, Outlet
 from playhead.pipeline.intake import Request
 from playhead.pipeline.sources import BrokenReplyError, Source
 from playhead.wire.api import Progress
-from playhead.wire.framing import Frame
+from playhead.wire.framing import DONE, Frame
 from playhead.wire.reading import Reader, Reading
 from playhead.wire.unmasking import StreamUnmasker
 
@@ -115,7 +115,8 @@ class Receiver:
         for frame, self._progress in frames:
             if self._request.is_held and self._source.is_gradual:
                 self._measure(frame)
-            if not self._outlet or reader is None:
+            # A client that saw `[DONE]` would stop reading, and never learn that the stream failed.
+            if not self._outlet or reader is None or (reader.failed and frame.event is DONE):
                 continue
             data = self._unmasker.push(frame, reader.framing) if self._unmasker and reader.framing else frame.raw
             if self._progress is Progress.OPEN or (frame.event and reader.has_output(frame.event)):

@@ -9,6 +9,7 @@ from pathlib import Path
 from cachetools import LRUCache
 
 from playhead.cassette.cassette import Cassette, ScratchCassette, locate
+from playhead.cassette.conversation import is_pending
 from playhead.cassette.inspection import cassette_names
 from playhead.cassette.key import Keyer
 from playhead.cassette.miss import shown
@@ -18,7 +19,6 @@ from playhead.pipeline.intake import Request
 from playhead.pipeline.runs import Cursor, Run
 from playhead.settings import Settings
 from playhead.settings.tables import Mode
-from playhead.settings.upstreams import PROVIDERS
 from playhead.wire.reading import read_body
 
 
@@ -50,10 +50,9 @@ class Shelf:
 
     def existing(self, name: str) -> Cassette:
         """For commands that only read, where a path to anywhere also names a cassette."""
-        is_path = (Path(name).is_absolute() or ".." in Path(name).parts or not (self.root / name).exists()) and Path(
-            name
-        ).exists()
-        cassette = Cassette(name, Path(name), self._keyer) if is_path else self.cassette(name)
+        path = Path(name)
+        is_path = path.exists() and (path.is_absolute() or ".." in path.parts or not (self.root / name).exists())
+        cassette = Cassette(name, path, self._keyer) if is_path else self.cassette(name)
         if not cassette.files():
             raise PlayheadError(
                 f"There is no take in {shown(cassette.location)}. {suggest(name, cassette_names(self.root)[:50])}"
@@ -110,7 +109,7 @@ class Claim:
         while (take := await self._look()) is None and self.mode != "replay":
             flight = (self.cassette, self.slot, id(self.run.recorded) if self.mode == "record" else None)
             if self.reuses and self.mode == "auto":
-                flight = (self.cassette, self.slot._replace(place=0), None)
+                flight = (self.cassette, self.slot._replace(place=self.recorded_count()), None)
             if (landed := self.shelf.in_flight.get(flight)) is None:
                 self.flight, self.shelf.in_flight[flight] = flight, asyncio.Event()
                 self.slot = flight[1]
@@ -151,16 +150,23 @@ class Claim:
             if self.cassette.name is not None:
                 await self.shelf.index(self.cassette)
             return self.run.recorded.get((self.cassette, self.slot), (None, None))[0]
-        if (take := self._latest()) is None and self.cassette.index is None:
+        if take := self._latest():
+            return take
+        if self.mode == "replay":  # in the other modes our own writes change the folder
+            self.cassette.forget_stale_index()
+        if self.cassette.index is None:
             await self.shelf.index(self.cassette)
-            take = self._latest()
-        return take
+            return self._latest()
+        return None
 
     def _latest(self) -> Take | None:
         """The take in the slot or, under `reuse`, the last one before it."""
         for place in range(self.slot.place, -1 if self.reuses else self.slot.place - 1, -1):
             if take := self._at(place):
                 if place < self.slot.place:
+                    # Repeating "still running" would keep the app polling for ever.
+                    if self.mode == "auto" and is_pending(take):
+                        return None
                     self.slot, self.cursor.next_place = self.slot._replace(place=place), place + 1
                 return take
         return None
@@ -168,9 +174,7 @@ class Claim:
     def _at(self, place: int) -> Take | None:
         take = self.cassette.get(self.slot._replace(place=place))
         if take is None and self.cassette.index and self.cassette.index.foreign and not self.slot.sample:
-            stored, upstream = self.request.stored, self.request.upstream
-            usual = [PROVIDERS[upstream.name].url + stored.path] if upstream.name in PROVIDERS else []
-            takes = self.cassette.index.foreign_takes(stored, self.request.key, {stored.url, *usual})
+            takes = self.cassette.index.foreign.matching(self.request.stored)
             take = takes[place] if place < len(takes) else None
         return take if take and (not take.response.cut or self._is_still_too_long(take)) else None
 
