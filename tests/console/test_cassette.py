@@ -10,7 +10,10 @@ from tests.support.recordings import CHAT_URL, chat_events, interaction, vcr_fil
 KEY = "sk-" + "a1" * 16
 PROBLEMS = {
     "damaged": (b"interactions: [", "cannot be replayed: line 2"),
-    "header": (vcr_file(interaction(request={"headers": {"Authorization": [f"Bearer {KEY}"]}})), "secret in a header"),
+    "header": (
+        vcr_file(interaction(request={"headers": {"Authorization": [f"Bearer {KEY}"]}})),
+        "a secret in the header `authorization`",
+    ),
     "url": (vcr_file(interaction(request={"uri": f"{CHAT_URL}?key={KEY}"})), "a secret in the URL"),
     "prompt": (vcr_file(interaction(), interaction(f"Use {KEY}")), "take 2: a secret in the request"),
     "reply": (vcr_file(interaction(reply=KEY)), "a secret in the reply"),
@@ -108,6 +111,14 @@ def test_check_names_each_problem_without_quoting_it(cassette):
         assert problem in next(line for line in output.splitlines() if f"{name}.yaml" in line)
     assert KEY not in output
     assert "someone@" not in output
+
+
+def test_check_reads_an_embeddings_input_but_not_its_numbers(project):
+    request = {"uri": "https://api.openai.com/v1/embeddings", "body": '{"input": ["someone@example.com"]}'}
+    like_a_card = {"body": {"string": '{"embedding": [4111111111111111]}'}}
+    project.write("cassettes/vectors.yaml", vcr_file(interaction(request=request, response=like_a_card)))
+
+    assert "personal data (email)." in project.playhead("cassette", "check", code=1).stdout
 
 
 def test_an_unknown_cassette_suggests_the_nearest(cassette):

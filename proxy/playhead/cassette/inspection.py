@@ -91,14 +91,31 @@ def _take_problems(take: Take, finder: Finder | None) -> Iterator[str]:
     if read and read[1].streamed and read[1].fault and response.status < 300 and not response.cut:
         yield "its stream is not whole. Delete it and record again."
     said = "\n".join(turn.text for turn in conversation(take))
+    headers = (*request.headers.items(), *response.headers.items())
     secrets = {
-        "a header": any(holds_credential(*header) for header in (*request.headers.items(), *response.headers.items())),
+        **{f"the header `{name}`": True for name, value in headers if holds_credential(name, value)},
         "the URL": scrubber.finds_in_query(request.query),
         "the request": scrubber.finds_in(request.body),
         "the reply": scrubber.data(response.body) != response.body or scrubber.text(said) != said,
     }
     if places := [place for place, is_found in secrets.items() if is_found]:
         yield f"a secret in {' and '.join(places)}. Revoke it, and record again through Playhead."
-    text = said if read else (request.body + b"\n" + response.body).decode(errors="replace")
+    text = said if read else f"{_text_in(request.body)}\n{_text_in(response.body)}"
     if finder and (kinds := sorted({finding.kind for finding in finder.find(text)})):
         yield f"personal data ({', '.join(kinds)}). Set [privacy] mask, and record again."
+
+
+def _text_in(body: bytes) -> str:
+    """Of JSON, only the strings: among an embedding's numbers, some pass any checksum."""
+    try:
+        return "\n".join(_strings(jsonio.loads(body)))
+    except ValueError:
+        return body.decode(errors="replace")
+
+
+def _strings(value: jsonio.Json) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _strings(item)
