@@ -3,6 +3,7 @@
 from fnmatch import fnmatchcase
 
 from msgspec import UNSET
+from msgspec.structs import astuple
 
 from playhead import jsonio
 from playhead.contract.shape import Shape, shape_of
@@ -10,7 +11,7 @@ from playhead.contract.verdict import Checked, describe, refused
 from playhead.errors import PlayheadError, RequestError, suggest
 from playhead.patterns import Pattern
 from playhead.settings import Settings
-from playhead.settings.tables import ContractMatchTable, ContractTable
+from playhead.settings.tables import ContractTable
 from playhead.wire.model import Prompt
 
 
@@ -25,8 +26,8 @@ class Contract:
         if isinstance(table.tools, dict):
             self.tools = {tool: shape_of(shape, f"{place}.tools.{tool}") for tool, shape in table.tools.items()}
         self.on_refusal = table.on_refusal or ("error" if table.fallback is UNSET else "fallback")
-        self.fallback = self._checked_fallback(place)
         self._check_consistency(place)
+        self.fallback = self._checked_fallback(place)
 
     @property
     def acts(self) -> bool:
@@ -90,13 +91,16 @@ class Contract:
             raise PlayheadError(
                 f"{place}: `one_of` and `pattern` are for plain text. Remove them, or `allow` and `schema`."
             )
-        if table.allow == {} and table.schema is None:
-            raise PlayheadError(f"{place}.allow: no field is listed. List some, or remove `allow`.")
+        if table.one_of is not None and not (table.one_of and all(each == each.strip() != "" for each in table.one_of)):
+            cure = "List some, none blank or with spaces around it."
+            raise PlayheadError(f"{place}.one_of: it must hold replies that could pass. {cure}")
+        if self.is_too_long(table.min_chars):
+            raise PlayheadError(f"{place}: `min_chars` is above `max_chars`, so nothing could pass. Correct one.")
         if table.extract and not self.shape:
             raise PlayheadError(f"{place}: `extract` needs to know what JSON to expect. Add `allow` or `schema`.")
         if table.retries and not self.acts:
             raise PlayheadError(f'{place}: a contract with on_refusal = "log" never asks again. Remove `retries`.')
-        if table.match == ContractMatchTable():
+        if table.match and not any(value and value.strip() for value in astuple(table.match)):
             raise PlayheadError(f'{place}.match: it is empty. To match every request, write {{ model = "*" }}.')
 
 

@@ -24,7 +24,9 @@ class Judgement:
 def judge_reading(reading: Reading | None, prompt: Prompt, contract: Contract | None) -> Judgement:
     if reading is None or reading.reply is None or (reading.carries_error and not reading.is_blocked):
         return Judgement((Reason("check_failed"),))
-    if reading.reply.is_partial:
+    # A stream that we cut off for its length can look like a job that is still running.
+    is_runaway = contract and any(contract.is_too_long(len(choice.text)) for choice in reading.reply.choices)
+    if reading.reply.is_partial and not is_runaway:
         return Judgement((Reason("truncated"),))
     return judge(reading.reply, prompt, contract)
 

@@ -22,6 +22,7 @@ def parse(text: str, *, extract: bool = False, brackets: str = "{}") -> Checked:
 def _candidates(text: str, brackets: str) -> list[str]:
     # Two values, or one that stops halfway, never parse from the first bracket to the last: nothing is guessed.
     opening, closing = brackets[0], brackets[1]
-    outermost = text[text.find(opening) : text.rfind(closing) + 1] if opening in text else ""
+    end = text.rfind(closing) + 1
+    outermost = text[text.find(opening) : end] if 0 <= text.rfind(opening) < end else ""
     fenced = _FENCE.findall(text) if text.count("```") == 2 else []
     return [*(block.strip() for block in fenced), outermost]

@@ -9,6 +9,7 @@ from playhead.contract.contract import Contract
 from playhead.contract.verdict import Reason, ReasonCode
 from playhead.wire.model import Choice, Turn
 
+HEADING = "Your last reply was refused:"
 _COMPLAINTS: dict[ReasonCode, str] = {
     "not_json": "it is not one JSON value with nothing around it",
     "empty": "it is empty",
@@ -28,9 +29,12 @@ _COMPLAINTS: dict[ReasonCode, str] = {
 
 def retry_turns(choice: Choice, reasons: tuple[Reason, ...], contract: Contract) -> list[Turn]:
     calls = [f"[calls {call.name} {_respelled(call.arguments.text)}]" for call in choice.calls]
-    said = "\n".join([choice.text[: contract.table.max_chars], *calls]).strip() or "(no text)"
+    said = "\n".join([choice.text, *calls]).strip() or "(no text)"
+    if contract.is_too_long(len(choice.text)):
+        # Part of it would be paid for again, and the cut could leave half an address that masking no longer knows.
+        said = "(too long to repeat)"
     lines = [f"- {reason}: {_COMPLAINTS[reason.code]}{_hint(reason, contract)}" for reason in reasons]
-    request = "\n".join(["Your last reply was refused:", *lines, "Reply again with only the corrected answer."])
+    request = "\n".join([HEADING, *lines, "Reply again with only the corrected answer."])
     return [Turn("assistant", said), Turn("user", request)]
 
 

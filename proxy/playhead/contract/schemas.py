@@ -1,22 +1,16 @@
 """JSON Schema: why a value fails one, and which of its fields one declares."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import Any
 
 from playhead import jsonio
-from playhead.contract.verdict import Reason, ReasonCode
-from playhead.jsonio import Json, Object
+from playhead.contract.outline import Outline, obeys
+from playhead.contract.verdict import Reason
+from playhead.jsonio import Json, Object, as_object
 
 MAX_REASONS = 20
-_CODES: dict[str, ReasonCode] = {
-    "required": "missing_field",
-    "type": "wrong_type",
-    "enum": "not_allowed",
-    "const": "not_allowed",
-}
-_DECLARING_KEYWORDS = ("/properties", "/patternProperties", "/additionalProperties", "/unevaluatedProperties")
+_DECLARING = {"properties", "patternProperties", "additionalProperties", "unevaluatedProperties", "required"}
 
 
 class Schema:
@@ -26,29 +20,66 @@ class Schema:
         import jsonschema_rs
 
         self._validator = jsonschema_rs.validator_for(source, offline=True, validate_formats=check_formats)
-        self._names = set(_field_names(source))
-        self._declaring = jsonschema_rs.validator_for(_with_required_declared(source), offline=True)
+        self._outline = Outline(source, check_formats=check_formats)
 
     def reasons(self, value: Json) -> list[Reason]:
         if self._validator.is_valid(value):
             return []
-        return [self._reason(error) for error in islice(self._validator.iter_errors(value), MAX_REASONS)]
+        return list(islice(self._explain(["#"], value, ()), MAX_REASONS))
 
-    def declared_part(self, value: Json) -> Json:
-        """A valid value without its undeclared fields. An object that declares none at all is kept whole."""
-        declared: dict[str, set[str]] = {}
-        # The validator reports which fields each matching branch looked at, through every `$ref` and `anyOf`.
-        for note in self._declaring.evaluate(value).annotations():
-            if note["schemaLocation"].endswith(_DECLARING_KEYWORDS) and isinstance(note["annotations"], list):
-                declared.setdefault(note["instanceLocation"], set()).update(map(str, note["annotations"]))
-        return _keep(value, "", declared)
+    def declared_part(self, value: Json, also: Collection[str] = ()) -> Json:
+        """A valid value without its undeclared fields. `also` declares more of them at the top."""
+        return self._keep(["#"], value, also)
 
-    def _reason(self, error: Any) -> Reason:
-        kind = error.kind.name
-        path = [*error.instance_path, *([error.kind.property] if kind == "required" else [])]
-        field = ".".join(str(step) if isinstance(step, int) or step in self._names else "*" for step in path)
-        code = "check_failed" if "backtrack" in kind.lower() else _CODES.get(kind, "schema")
-        return Reason(code, field or None)
+    def _keep(self, pointers: list[str], value: Json, also: Collection[str] = ()) -> Json:
+        if not (pointers and isinstance(value, dict | list)):
+            return value
+        outline = self._outline
+        applying = outline.applying(pointers, value)
+        if isinstance(value, list):
+            return [self._keep(outline.for_item(applying, index), item) for index, item in enumerate(value)]
+        if not also and not any(_DECLARING & outline.parts[pointer].keys() for pointer in applying):
+            return value
+        named = {*also, *self._required(applying, value)}
+        return {
+            name: self._keep(described, item)
+            for name, item in value.items()
+            if (described := outline.for_field(applying, name)) or name in named
+        }
+
+    def _explain(self, failed: list[str], value: Json, path: tuple[str, ...]) -> Iterator[Reason]:
+        """At least one reason for a value that fails these parts, as deep inside it as can be told."""
+        applying = self._outline.applying(failed, value)
+        parts = [self._outline.parts[pointer] for pointer in applying]
+        field = ".".join(path) or None
+        if any("type" in part and not obeys("type", part["type"], value) for part in parts):
+            yield Reason("wrong_type", field)
+        elif any(word in part and not obeys(word, part[word], value) for part in parts for word in ("enum", "const")):
+            yield Reason("not_allowed", field)
+        else:
+            inner = self._explain_inside(applying, value, path)
+            yield next(inner, Reason("schema", field))
+            yield from inner
+
+    def _explain_inside(self, applying: list[str], value: Json, path: tuple[str, ...]) -> Iterator[Reason]:
+        outline = self._outline
+        for name in self._required(applying, value):
+            if name not in value:
+                yield Reason("missing_field", ".".join([*path, name]))
+        # A name that the schema does not list is the model's own text, which no reason may repeat.
+        listed = {name for pointer in applying for name in as_object(outline.parts[pointer].get("properties"))}
+        for step, item in enumerate(value) if isinstance(value, list) else as_object(value).items():
+            described = outline.for_item(applying, step) if isinstance(step, int) else outline.for_field(applying, step)
+            if failed := [pointer for pointer in described if not outline.accepts(pointer, item)]:
+                label = str(step) if isinstance(step, int) or step in listed else "*"
+                yield from self._explain(failed, item, (*path, label))
+
+    def _required(self, applying: list[str], value: Json) -> Iterator[str]:
+        for pointer in applying if isinstance(value, dict) else ():
+            part = self._outline.parts[pointer]
+            dependent = as_object(part.get("dependentRequired") or part.get("dependencies"))
+            for names in (part.get("required"), *(dependent[name] for name in dependent if name in value)):
+                yield from names if isinstance(names, list) else ()
 
 
 def request_schema(source: Object) -> Schema:
@@ -59,43 +90,3 @@ def request_schema(source: Object) -> Schema:
 @lru_cache(maxsize=128)
 def _compiled(source: bytes) -> Schema:
     return Schema(jsonio.loads(source), check_formats=False)
-
-
-def _keep(value: Json, pointer: str, declared: dict[str, set[str]]) -> Json:
-    if isinstance(value, list):
-        return [_keep(item, f"{pointer}/{index}", declared) for index, item in enumerate(value)]
-    if not isinstance(value, dict):
-        return value
-    names = declared.get(pointer, value.keys())
-    return {
-        name: _keep(item, f"{pointer}/{name.replace('~', '~0').replace('/', '~1')}", declared)
-        for name, item in value.items()
-        if name in names
-    }
-
-
-def _field_names(schema: Json) -> Iterator[str]:
-    if isinstance(schema, dict):
-        yield from jsonio.as_object(schema.get("properties"))
-        yield from _required(schema)
-    for inner in schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ():
-        yield from _field_names(inner)
-
-
-def _required(schema: Object) -> list[str]:
-    names = schema.get("required")
-    return [name for name in names if isinstance(name, str)] if isinstance(names, list) else []
-
-
-def _with_required_declared(schema: Json) -> Json:
-    """A required field is declared, whether or not `properties` lists it."""
-    if isinstance(schema, list):
-        return [_with_required_declared(item) for item in schema]
-    if not isinstance(schema, dict):
-        return schema
-    copy = {
-        name: inner if name in ("const", "enum") else _with_required_declared(inner) for name, inner in schema.items()
-    }
-    if unlisted := [name for name in _required(schema) if name not in jsonio.as_object(schema.get("properties"))]:
-        copy["allOf"] = [*copy.get("allOf", []), {"properties": {name: {} for name in unlisted}}]
-    return copy

@@ -13,6 +13,8 @@ class Shape:
     def __init__(self, table: ShapeTable, place: str, *, extract: bool = False) -> None:
         self._extract = extract
         self.allow = table.allow or {}
+        if not self.allow and table.schema is None:
+            raise PlayheadError(f"{place}.allow: no field is listed. List some, or remove `allow`.")
         if empty := next((name for name, values in self.allow.items() if not values), None):
             raise PlayheadError(f"{place}.allow.{empty}: the list is empty, so nothing could pass. List its values.")
         self._brackets = "[]" if jsonio.dig(table.schema, "type") == "array" else "{}"
@@ -36,6 +38,7 @@ class Shape:
         kept = self._declared_part(parsed.value)
         if kept == parsed.value:
             return parsed
+        # A rule such as `minProperties` or `uniqueItems` may have leant on a field that is now gone.
         if self._schema and (reasons := self._schema.reasons(kept)):
             return Checked(tuple(reasons))
         return Checked((), jsonio.dumps_text(kept), kept, parsed.extracted)
@@ -53,12 +56,9 @@ class Shape:
         return reasons
 
     def _declared_part(self, value: Json) -> Json:
-        if not self.allow:
-            return self._schema.declared_part(value) if self._schema else value
-        by_schema = self._schema.declared_part(value) if self._schema else {}
-        return {
-            name: by_schema.get(name, item) for name, item in value.items() if name in self.allow or name in by_schema
-        }
+        if self._schema:
+            return self._schema.declared_part(value, also=self.allow)
+        return {name: item for name, item in value.items() if name in self.allow}
 
 
 def shape_of(table: ShapeTable, place: str, *, extract: bool = False) -> Shape | None:
