@@ -6,6 +6,8 @@ from functools import lru_cache
 
 from playhead import jsonio
 from playhead.audit.exchange import Exchange
+from playhead.contract.retrying import HEADING
+from playhead.errors import RequestError
 from playhead.privacy.masking import Mask
 from playhead.privacy.personal import Finder
 from playhead.privacy.secrets import Scrubber
@@ -23,16 +25,20 @@ class TextPolicy:
     def hider(self, source: str = "") -> Callable[[str], str]:
         """Makes texts safe to show. The same value gets the same placeholder in each text that it is given."""
         scrubber = Scrubber()
-        if self._setting == "full":
-            return lambda text: jsonio.printable(scrubber.text(text))
-        mask = Mask(self._finder, source=source)
-        return lambda text: jsonio.printable(mask.text(scrubber.text(text)))
+        mask = None if self._setting == "full" else Mask(self._finder, source=source)
+
+        def hide(text: str) -> str:
+            try:
+                return jsonio.printable(scrubber.text(text) if mask is None else mask.text(scrubber.text(text)))
+            except RequestError as error:
+                return f"[not shown: {error}]"
+
+        return hide
 
     def loggable(self, exchange: Exchange) -> Exchange:
         """A copy that holds only what may be stored or printed."""
         hide = self.hider(exchange.prompt or "")
-        keeps_reply = self._setting == "full" or (self._setting == "masked" and exchange.verdict != "refused")
-        prompt, reply = exchange.prompt if self._setting != "none" else None, exchange.reply if keeps_reply else None
+        prompt, reply = self._kept_texts(exchange)
         return replace(
             exchange,
             app=self.label(exchange.app),
@@ -47,6 +53,15 @@ class TextPolicy:
             detail=None if self._setting == "none" else exchange.detail,
             answer=None,
         )
+
+    def _kept_texts(self, exchange: Exchange) -> tuple[str | None, str | None]:
+        prompt, reply = exchange.prompt, exchange.reply
+        if self._setting != "masked":
+            return (prompt, reply) if self._setting == "full" else (None, None)
+        if prompt and exchange.attempt > 1:
+            # A retry quotes the refused reply. The rest of its conversation is in the first attempt's row.
+            prompt = "user: " + "".join(prompt.rpartition(HEADING)[1:])
+        return prompt, None if exchange.verdict == "refused" else reply
 
     def _label(self, label: str | None) -> str | None:
         return label and self.hider()(label[:2000])[:300]

@@ -64,7 +64,7 @@ class Intake:
         api = api_for(call.method, call.path)
         document = _parse(call.body)
         prompt = _read_prompt(api, call, document)
-        mask, outgoing = self._mask(call, api, document)
+        mask, outgoing = self._mask(call, api, document, prompt)
         scrubber = Scrubber([os.environ.get(upstream.api_key_env, "")] if upstream.api_key_env else [])
         scrubber.learn_headers(call.headers)
         stored = _scrub(call, upstream, outgoing, scrubber)
@@ -87,12 +87,13 @@ class Intake:
                 raise RequestError(400, "bad_path", "The path may not leave its upstream. Remove the `..`.")
         return routes[call.upstream]
 
-    def _mask(self, call: Call, api: Api | None, document: Json) -> tuple[Mask | None, bytes]:
+    def _mask(self, call: Call, api: Api | None, document: Json, prompt: Prompt) -> tuple[Mask | None, bytes]:
         if not (kinds := self._settings.privacy.mask):
             return None, call.body
         if api and document is None:
             raise RequestError(400, "not_json", "The body is not JSON, so it cannot be masked. Send valid JSON.")
-        mask = Mask(self.finder, kinds, source=jsonio.dumps_text(document))
+        # The turns leave out the model's thinking, whose placeholders are our own from an earlier call.
+        mask = Mask(self.finder, kinds, source="\n".join(turn.text for turn in prompt.turns))
         masked = mask.document(document)
         return (mask, jsonio.dumps(masked)) if mask else (None, call.body)
 

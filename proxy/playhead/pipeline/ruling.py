@@ -108,9 +108,11 @@ def _check(request: Request, received: Received, exchange: Exchange, ruling: Rul
         ruling.failure = reading.fault if reading.streamed else None
         exchange.outcome = "ok" if reading.is_blocked or ruling.is_whole else "upstream_error"
         exchange.detail = reading.fault
-    if contract is None and (reading is None or (reply and reply.is_partial)):
-        return
     unmasked = reply is not None and request.mask is not None and unmask(reply, request.mask)
+    if contract is None and (reading is None or (reply and reply.is_partial)):
+        if reading and unmasked:
+            ruling.answer.body = reading.write()
+        return
     judgement = judge_reading(reading, request.prompt, contract)
     exchange.reasons = judgement.reasons
     exchange.verdict = "refused" if judgement.reasons else "accepted"

@@ -2,22 +2,28 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 
 from playhead import jsonio
 from playhead.jsonio import Json
-from playhead.privacy.personal import Finder
+from playhead.privacy.personal import Finder, Finding, merged
 
 _PLACEHOLDER = re.compile(r"<[A-Z][A-Z0-9_]*_[0-9]+>")
 # Instructions come first, so that a growing conversation never renumbers what was already sent.
 _FIRST_FIELDS = ("system", "instructions", "systemInstruction", "system_instruction", "tools", "toolConfig")
-_OPAQUE_FIELDS = {"signature", "thoughtSignature", "thought_signature", "encrypted_content"}
-_ID_FIELDS = {"model", "id", "call_id", "tool_call_id", "tool_use_id", "toolUseId", "previous_response_id"}
+# The provider must get these back as it wrote them. A tool's argument may share the name, but is no such token.
+_TOKEN_FIELDS = {"signature", "thoughtSignature", "thought_signature", "encrypted_content", "model"}
+_TOKEN_FIELDS |= {"id", "call_id", "tool_call_id", "tool_use_id", "toolUseId", "previous_response_id"}
+_TOKEN = re.compile(r"(?=[^A-Za-z]*+[A-Za-z])[\w+/=.:-]++")
+_WORD = re.compile(r"[^\W_]+")
 _ENCODED = re.compile(r"(?:data:[\w/.+;=-]{1,100},)?[A-Za-z0-9+/=_-]{200,}+")
 
 
 class Mask:
-    """The placeholders of one exchange, numbered by first appearance. `kinds` of None is every kind."""
+    """The placeholders of one exchange, numbered by first appearance.
+
+    `kinds` of None is every kind. A placeholder that `source` already holds is never given out.
+    """
 
     def __init__(self, finder: Finder, kinds: Collection[str] | None = None, source: str = "") -> None:
         self._finder = finder
@@ -26,13 +32,11 @@ class Mask:
         self._counts: Counter[str] = Counter()
         self._placeholders: dict[str, str] = {}
         self._values: dict[str, str] = {}
+        # For each value's first word: how far into the value it lies, the value's length, and its kind.
+        self._openings: dict[str, set[tuple[int, int, str]]] = {}
 
     def __bool__(self) -> bool:
         return bool(self._values)
-
-    @property
-    def kinds_found(self) -> list[str]:
-        return sorted(self._counts)
 
     def text(self, text: str) -> str:
         if "\\" in text and text.lstrip()[:1] in ("{", "["):
@@ -49,8 +53,7 @@ class Mask:
             return value
         masked = dict(value)
         for name in sorted(value, key=lambda name: (name not in _FIRST_FIELDS, name)):
-            is_identifier = name in _ID_FIELDS and "@" not in str(value[name])
-            if name not in _OPAQUE_FIELDS and not is_identifier:
+            if not (name in _TOKEN_FIELDS and _TOKEN.fullmatch(jsonio.as_text(value[name]))):
                 masked[name] = self.document(value[name])
         return {self._plain_text(name) if len(name) > 5 else name: item for name, item in masked.items()}
 
@@ -76,12 +79,22 @@ class Mask:
         return self._plain_text(text if masked == value else jsonio.dumps_text(masked))
 
     def _plain_text(self, text: str) -> str:
+        found = self._finder.find(text, self._kinds)
+        for start, end, kind in found:
+            self._placeholder(text[start:end], kind)
         pieces, position = [], 0
-        for start, end, kind in self._finder.find(text):
-            if self._kinds is None or kind in self._kinds:
-                pieces += [text[position:start], self._placeholder(text[start:end], kind)]
-                position = end
+        for start, end, kind in merged([*found, *self._repeats(text)]):
+            pieces += [text[position:start], self._placeholder(text[start:end], kind)]
+            position = end
         return "".join([*pieces, text[position:]])
+
+    def _repeats(self, text: str) -> Iterator[Finding]:
+        """A value that was known by its context, such as `call me on`, comes back in later turns without it."""
+        for word in _WORD.finditer(text) if self._openings else ():
+            for offset, length, kind in self._openings.get(word[0], ()):
+                start, end = word.start() - offset, word.start() - offset + length
+                if text[start:end] in self._placeholders and not text[end : end + 1].isalnum():
+                    yield Finding(start, end, kind)
 
     def _placeholder(self, value: str, kind: str) -> str:
         while value not in self._placeholders:
@@ -90,6 +103,8 @@ class Mask:
             if placeholder not in self._taken:
                 self._placeholders[value] = placeholder
                 self._values[placeholder] = value
+                if kind != "email" and (word := _WORD.search(value)):
+                    self._openings.setdefault(word[0], set()).add((word.start(), len(value), kind))
         return self._placeholders[value]
 
 

@@ -16,7 +16,8 @@ _STAND_IN = re.compile(r"(?i)redacted|filtered|dummy|placeholder|x{6}|\*{4}")
 _SECRET_PARAMETER = re.compile(r"(?i)(?:.*[-_])?(?:(?:api)?key|secret|password|credential|sig(?:nature)?)|token|auth")
 _SECRET_TOKEN_PARAMETER = re.compile(r"(?i).*(?:access|auth|api|id|refresh|security|session)[-_]?token")
 _SECRET_FIELD = re.compile(
-    rb'("(?:(?:x-(?:goog-)?)?api[-_]?key|(?:proxy-)?authorization|(?:authorization|access|refresh|auth|session|bearer)_?token'
+    rb'("(?:[\w-]{0,30}?api[-_]?key|x-[\w-]{0,40}(?:key|token|secret)|(?:proxy-)?authorization'
+    rb"|(?:authorization|access|refresh|auth|api|session|bearer)_?token"
     rb'|client_?secret|secret_?key|(?:aws_)?secret_?access_?key|password|cookie)"\s*:\s*")(?:[^"\\]++|\\.)++',
     re.IGNORECASE,
 )
@@ -33,10 +34,15 @@ _KEY_SHAPES = [
         (rb"hf_", rb"[A-Za-z0-9]{30,}"),
         (rb"ek_", rb"[a-f0-9]{24,}"),
         (rb"gh[pousr]_", rb"[A-Za-z0-9]{30,}"),
+        (rb"github_pat_", rb"\w{30,}"),
+        (rb"sk_live_", rb"[A-Za-z0-9]{20,}"),
+        (rb"xox[abprs]-", rb"[A-Za-z0-9-]{20,}"),
+        (rb"-----BEGIN ", rb"[A-Z ]{0,20}PRIVATE KEY-----(?:[A-Za-z0-9+/= \r\n]|\\{1,2}[nr/]){40,}+"),
         (rb"ya29\.", rb"[\w.-]{30,}"),
         (rb"eyJ", rb"[\w-]{10,2000}+\.eyJ[\w-]{10,}+\.[\w-]{10,}"),
     )
 ]
+_URL_PASSWORD = re.compile(rb"(://[\w.%+-]{0,64}+:)[\w.%+~!$*=-]{1,200}+(?=@)")
 _URL_SECRET = re.compile(
     rb"(?i)([?&](?:api[-_]?key|key|access_token|sig|"
     rb"x-(?:amz|goog)-(?:signature|credential|security-token))=)[\w%.~+/=-]{16,}"
@@ -111,7 +117,7 @@ class Scrubber:
             data = shape.sub(REDACTED.encode(), data)
         if b"?" in data and b"=" in data:
             data = _URL_SECRET.sub(rb"\1" + REDACTED.encode(), data)
-        return data
+        return _URL_PASSWORD.sub(rb"\1" + REDACTED.encode(), data)
 
     def text(self, text: str) -> str:
         return self.data(jsonio.encode(text)).decode("utf-8", "surrogatepass")
