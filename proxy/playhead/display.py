@@ -1,10 +1,15 @@
-"""Text on its way to a person."""
+"""Text on its way to or from a person."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
+
+_FORMULA_SIGNS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
 def inert(text: str) -> str:
     """One line in which nothing can move the cursor, colour the terminal or start a CI command."""
+    text = text.replace("##[", "## [")
     if text.isprintable():
         return text
     return "".join(
@@ -17,3 +22,14 @@ def aligned(rows: Sequence[Sequence[object]]) -> list[str]:
     cells = [["-" if value is None else inert(str(value)) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in cells]
+
+
+def folded(text: str) -> str:
+    """The words alone, for comparing what people type: no letter case, accents or punctuation."""
+    letters = (letter for letter in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(letter))
+    return " ".join(re.findall(r"[^\W_]+", "".join(letters)))
+
+
+def sheet_text(text: str) -> str:
+    """Text that no spreadsheet takes for a formula when it opens a CSV file."""
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_SIGNS) or text.startswith(("\t", "\r")) else text

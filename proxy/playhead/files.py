@@ -12,15 +12,28 @@ from playhead.errors import PlayheadError, suggest
 
 Shape = TypeVar("Shape")
 
+MAX_TEXT_BYTES = 256 * 2**20
 
-def read_text(path: Path) -> str:
+
+def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        if path.stat().st_size > limit:
+            raise PlayheadError(f"{path}: it is larger than {limit >> 20} MiB. Split it.")
+        return path.read_bytes()
     except OSError as error:
         raise PlayheadError(f"{path}: cannot be read ({error.strerror}). Check the path, or create it.") from None
+
+
+def decode(content: bytes, path: Path) -> str:
+    try:
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise PlayheadError(f"{path}, line {line}: this is not UTF-8 text. Save the file as UTF-8.") from None
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), path).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_json(path: Path) -> Any:
@@ -36,8 +49,11 @@ def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
             raise ValueError(f"`{twice}` appears twice")
         return value
 
+    def no_constant(name: str) -> None:
+        raise ValueError(f"JSON has no {name}")
+
     try:
-        return json.loads(text, object_pairs_hook=unique)
+        return json.loads(text, object_pairs_hook=unique, parse_constant=no_constant)
     except json.JSONDecodeError as error:
         place = f"{path}, line {first_line + error.lineno - 1}, column {error.colno}"
         raise PlayheadError(f"{place}: not valid JSON ({error.msg}). Correct it there.") from None
@@ -76,11 +92,13 @@ def _type_at(node: Any, steps: list[str]) -> Any:
     return node
 
 
-def write_atomically(path: Path, content: bytes) -> None:
+def write_atomically(path: Path, content: bytes, mode: int | None = None) -> None:
     """Readers see the old file or the new one, whenever the process dies."""
     draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         draft.write_bytes(content)
+        if mode is not None:
+            draft.chmod(mode)
         draft.replace(path)
     except BaseException:
         draft.unlink(missing_ok=True)
@@ -90,11 +108,17 @@ def write_atomically(path: Path, content: bytes) -> None:
 def save(path: Path, content: bytes) -> None:
     """Write a file that the user asked for."""
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path.resolve(), content)
+        make_folder(path.parent)
+        write_atomically(path.resolve(), content, path.stat().st_mode if path.exists() else None)
     except OSError as error:
         message = f"{path}: cannot be written ({error.strerror}), so it is unchanged. Check the folder and the disk."
         raise PlayheadError(message) from None
+
+
+def shown(path: Path | None) -> str:
+    """A path as short as it can be from the working folder."""
+    absolute = Path(os.path.normpath(Path.cwd() / (path or "")))
+    return str(absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute)
 
 
 def make_folder(folder: Path) -> None:

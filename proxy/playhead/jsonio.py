@@ -14,6 +14,7 @@ import orjson
 Json = Any
 Object = dict[str, Any]
 
+ABSENT: Json = object()
 MAX_DEPTH = 200
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
@@ -85,7 +86,8 @@ def encode(text: str) -> bytes:
 
 
 def printable(text: str) -> str:
-    """The text with half an emoji replaced, for a database or a terminal."""
+    """The text with half an emoji and NUL replaced, for a database or a terminal."""
+    text = text.replace("\0", "\ufffd")
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 
@@ -96,6 +98,20 @@ def dig(value: Json, *path: str | int) -> Json:
             value = value[step] if isinstance(value, dict | list) else None  # type: ignore[index]
         except (LookupError, TypeError):
             return None
+    return value
+
+
+def field_at(value: Json, name: str) -> Json:
+    """The field with this very name, or else the nested one that its dots lead to."""
+    if isinstance(value, dict) and name in value:
+        return value[name]
+    for step in name.split("."):
+        if isinstance(value, dict) and step in value:
+            value = value[step]
+        elif isinstance(value, list) and step.isdecimal() and int(step) < len(value):
+            value = value[int(step)]
+        else:
+            return ABSENT
     return value
 
 

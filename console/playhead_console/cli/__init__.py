@@ -10,7 +10,7 @@ import click
 from playhead.errors import PlayheadError
 from playhead_console.cli.common import say
 
-COMMANDS = ("init", "serve", "run", "gate", "check", "golden", "cassette", "contract", "audit")
+COMMANDS = ("init", "serve", "run", "gate", "check", "golden", "cassette", "contract", "judge", "audit", "token")
 _INTERRUPTED = 130
 
 

@@ -9,7 +9,7 @@ from playhead.cassette import inspection
 from playhead.cassette.conversation import conversation, read_take
 from playhead.cassette.export import exported
 from playhead.cassette.loading import DamagedFileError
-from playhead.cassette.miss import shown
+from playhead.files import shown
 from playhead.pipeline.pipeline import Pipeline
 from playhead_console.cli import common
 from playhead_console.cli.common import say

@@ -5,10 +5,10 @@ import click
 
 from playhead import files
 from playhead.cassette import inspection
-from playhead.cassette.miss import shown
 from playhead.contract.contract import Contracts
 from playhead.contract.verdict import describe
 from playhead.errors import PlayheadError, UndecidedError
+from playhead.files import shown
 from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.rehearsal import rehearse, sample_replies
 from playhead_console.cli import common

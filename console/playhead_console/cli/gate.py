@@ -34,6 +34,7 @@ _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 @click.option("--plan", "only_plan", is_flag=True, help="Make no live call; say which cases would, and at what cost.")
 @click.option("--max-calls", type=click.IntRange(min=0), metavar="N", help="Make at most N live calls.")
 @click.option("--prune", is_flag=True, help="Delete the takes that no version uses.")
+@click.option("--write-back", is_flag=True, help="Fill in the result and the date in a support suite's sheet.")
 @common.json_option
 @click.option("--junit", type=_FILE, help="Write a JUnit report.")
 @click.option("--markdown", type=_FILE, help="Write a Markdown report.")
@@ -44,8 +45,8 @@ def gate(mode: str | None, upstreams: tuple[str, ...], only_plan: bool, as_json:
     Exits 0 for a pass, 1 for a regression, 2 for bad input or no baseline, and 3 when it could not decide.
     """
     reports = {name: file for name in ("junit", "markdown", "html") if (file := given.pop(name))}
-    if only_plan and (reports or given["save_baseline"] or given["prune"]):
-        raise click.UsageError("--plan changes and writes nothing. Leave out --save-baseline, --prune and the reports.")
+    if only_plan and (reports or given["save_baseline"] or given["prune"] or given["write_back"]):
+        raise click.UsageError("--plan changes and writes nothing. Leave out the reports and the options that write.")
     if [*reports.values()].count(_STDOUT) + as_json > 1:
         raise click.UsageError("Only one report fits on stdout. Give the others a file.")
     # A cancelled CI job ends as Ctrl-C does, so that no app under test is left running.

@@ -1,16 +1,20 @@
 """One request through the proxy, and what came of it."""
 
-import os
+import random
 import time
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Literal
 
+from playhead import clock
 from playhead.contract.verdict import Reason
+from playhead.review.drafts import Draft
 
 Outcome = Literal["ok", "miss", "upstream_error", "aborted"]
 Verdict = Literal["accepted", "refused", "unchecked"]
-Action = Literal["passed", "cleaned", "extracted", "log", "retry", "fallback", "error"]
+Action = Literal["passed", "cleaned", "extracted", "log", "retry", "fallback", "error", "shadow", "review"]
+
+# Its own generator, which no app in the same process can seed.
+_random = random.Random()
 
 
 @dataclass(slots=True, kw_only=True)
@@ -54,6 +58,7 @@ class Exchange:
     detail: str | None = None
     # The model's text as the app got it, after unmasking and cleaning. Never a fallback, and never logged.
     answer: str | None = field(default=None, repr=False)
+    draft: Draft | None = field(default=None, repr=False)
 
     @property
     def was_replayed(self) -> bool:
@@ -61,12 +66,6 @@ class Exchange:
 
 
 def new_identity() -> tuple[str, str]:
-    """An id that sorts by time and is unique across processes, and the time in ISO 8601."""
+    """An id that sorts by time and is unique across processes, and the time."""
     microseconds = time.time_ns() // 1000
-    seconds, fraction = divmod(microseconds, 1_000_000)
-    return f"{microseconds:013x}{os.urandom(3).hex()}", f"{_second(seconds)}.{fraction // 1000:03d}Z"
-
-
-@lru_cache(maxsize=1)
-def _second(seconds: int) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(seconds))
+    return f"{microseconds:013x}{_random.getrandbits(24):06x}", clock.stamp(microseconds // 1000)

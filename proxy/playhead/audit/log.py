@@ -1,69 +1,42 @@
 """Writing the log. A row is committed before its reply ends; rows that are ready together share a commit."""
 
 import asyncio
-import sqlite3
+import logging
 import time
-from operator import attrgetter
-from pathlib import Path
+from collections.abc import Callable
 
-from playhead import jsonio
-from playhead.audit.database import BUSY_SECONDS, LogError, is_busy, open_for_writing
 from playhead.audit.exchange import Exchange
-from playhead.errors import PlayheadError
+from playhead.audit.rows import insert_exchanges
+from playhead.database.store import PATIENCE_SECONDS, Connection, LogError, Store
 
-_COLUMNS = [
-    "id",
-    "at",
-    "app",
-    "run",
-    "upstream",
-    "api",
-    "model",
-    "cassette",
-    "source",
-    "attempt",
-    "outcome",
-    "status",
-    "streamed",
-    "contract",
-    "verdict",
-    "action",
-    "handoff",
-    "finish",
-    "tokens_in",
-    "tokens_out",
-    "tokens_cached",
-    "latency_ms",
-    "detail",
-    "prompt",
-    "reply",
-]
-_values = attrgetter(*_COLUMNS)
-_INSERT_EXCHANGE = f"insert into exchange_log ({', '.join(_COLUMNS)}, tool_calls) values ({'?, ' * len(_COLUMNS)}?)"
-_INSERT_REFUSAL = "insert into refusal_log values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+logger = logging.getLogger("playhead")
+
+Written = asyncio.Future[LogError | None]
 
 
 class AuditLog:
-    """With no path, rows are dropped: a dry run is not traffic."""
+    """With no store, rows are dropped: a dry run is not traffic."""
 
-    def __init__(self, path: Path | None) -> None:
-        self.path = path
-        self.failure: PlayheadError | None = None
-        self._connection: sqlite3.Connection | None = None
-        self._pending: list[tuple[Exchange, asyncio.Future[PlayheadError | None]]] = []
+    def __init__(self, store: Store | None) -> None:
+        self.store = store
+        self.failure: LogError | None = None
+        self.on_rows_lost: Callable[[int], None] | None = None
+        self._connection: Connection | None = None
+        self._exchanges: list[Exchange] = []
+        self._waiting: list[Written] = []
         self._flushing: asyncio.Task[None] | None = None
 
-    def write(self, exchange: Exchange) -> "asyncio.Future[PlayheadError | None]":
+    def write(self, exchange: Exchange) -> Written:
         """The row is written even if nobody waits. The future holds the error, if there was one."""
-        loop = asyncio.get_running_loop()
-        written: asyncio.Future[PlayheadError | None] = loop.create_future()
-        self._pending.append((exchange, written))
-        self._flushing = self._flushing or loop.create_task(self._flush())
-        return written
+        self._exchanges.append(exchange)
+        return self.check()
 
-    async def check(self) -> PlayheadError | None:
+    def check(self) -> Written:
         """Why the log cannot be written just now, if it cannot."""
-        return await self._commit_patiently([])
+        loop = asyncio.get_running_loop()
+        self._waiting.append(loop.create_future())
+        self._flushing = self._flushing or loop.create_task(self._flush())
+        return self._waiting[-1]
 
     async def close(self) -> None:
         if self._flushing:
@@ -72,49 +45,53 @@ class AuditLog:
 
     async def _flush(self) -> None:
         try:
-            while self._pending:
-                batch, self._pending = self._pending, []
-                failure = await self._commit_patiently([exchange for exchange, _ in batch])
-                for _, written in batch:
+            while self._waiting:
+                exchanges, waiting, self._exchanges, self._waiting = self._exchanges, self._waiting, [], []
+                if self.store:
+                    self._note(await self._commit_patiently(self.store, exchanges), len(exchanges))
+                for written in waiting:
                     if not written.done():
-                        written.set_result(failure)
+                        written.set_result(self.failure)
         finally:
             self._flushing = None
 
-    async def _commit_patiently(self, exchanges: list[Exchange]) -> PlayheadError | None:
-        deadline, pause = time.monotonic() + BUSY_SECONDS, 0.001
-        while self.path:
-            try:
-                self._commit(self.path, exchanges)
-                self.failure = None
-            except PlayheadError as error:
-                self.failure = error
-            except (sqlite3.Error, OSError, ValueError, OverflowError) as error:
-                if is_busy(error) and time.monotonic() < deadline:
-                    await asyncio.sleep(pause)
-                    pause = min(pause * 2, 0.02)
-                    continue
-                self._disconnect()
-                self.failure = LogError(self.path, error)
-            break
-        return self.failure
+    def _note(self, failure: LogError | None, rows: int) -> None:
+        if bool(failure) != bool(self.failure):
+            logger.warning("%s", failure or "The log can be written again.")
+        if failure and self.on_rows_lost:
+            self.on_rows_lost(rows)
+        self.failure = failure
 
-    def _commit(self, path: Path, exchanges: list[Exchange]) -> None:
-        connection = self._connection = self._connection or open_for_writing(path)
-        connection.execute("begin immediate")
-        with connection:
-            connection.executemany(
-                _INSERT_EXCHANGE, [(*_values(row), jsonio.dumps_text(row.tool_calls)) for row in exchanges]
-            )
-            if refusals := [values for row in exchanges for values in _refusal_rows(row)]:
-                connection.executemany(_INSERT_REFUSAL, refusals)
+    async def _commit_patiently(self, store: Store, exchanges: list[Exchange]) -> LogError | None:
+        """Waits out a lock or a server's restart, without stalling other traffic. A log known to be down gets less."""
+        deadline, pause = time.monotonic() + (PATIENCE_SECONDS / 10 if self.failure else PATIENCE_SECONDS), 0.001
+        while True:
+            try:
+                if store.is_remote:
+                    await asyncio.to_thread(self._commit, store, exchanges)
+                else:
+                    self._commit(store, exchanges)
+                return None
+            except LogError as error:
+                return error
+            except Exception as error:
+                if store.is_remote or not store.may_pass(error):
+                    self._disconnect()
+                if not store.may_pass(error) or time.monotonic() > deadline:
+                    return store.failure(error)
+            await asyncio.sleep(pause)
+            pause = min(pause * 2, 0.2 if store.is_remote else 0.005)
+
+    def _commit(self, store: Store, exchanges: list[Exchange]) -> None:
+        connection = self._connection = self._connection or store.connect(write=True, patient=False)
+        with connection.writing():
+            if exchanges:
+                insert_exchanges(connection, exchanges)
+            elif self.failure:
+                # A full disk shows only when something is written.
+                connection.execute("update log_state set head_seq = head_seq")
 
     def _disconnect(self) -> None:
         if self._connection:
             self._connection.close()
             self._connection = None
-
-
-def _refusal_rows(row: Exchange) -> list[tuple[object, ...]]:
-    shared = (row.id, row.at, row.app, row.run, row.source, row.attempt, row.model, row.contract)
-    return [(*shared, reason.code, reason.field, row.action) for reason in row.reasons]

@@ -1,35 +1,69 @@
-"""Questions put to the log."""
+"""Listing what the log holds, newest first."""
 
-import sqlite3
-from contextlib import closing
-from dataclasses import dataclass
-from pathlib import Path
+import random
+from collections.abc import Iterator
 from typing import Any
 
-from playhead.audit.database import LogError, open_for_reading
+from playhead.audit import chain
+from playhead.audit.filters import Filter
+from playhead.database.store import Connection, Row
+from playhead.errors import PlayheadError
 
-_ORDINARY_TRAFFIC = "source = 'live' and run is null"
+EXCHANGE_COLUMNS = (
+    *("id", "at", "app", "run", "upstream", "api", "model", "cassette", "source", "attempt", "outcome", "status"),
+    *("streamed", "contract", "verdict", "action", "handoff", "finish", "tool_calls", "tokens_in", "tokens_out"),
+    *("latency_ms", "prompt", "reply"),
+)
+REFUSAL_COLUMNS = chain.COLUMNS
+_NEWEST = "order by at desc, seq desc"
+_EVERYTHING = 2**62
 
 
-@dataclass(frozen=True)
-class Listing:
-    rows: list[dict[str, Any]]
-    matching: int
-    # Rows from replays and runs, which were left out.
-    others: int
+class UnknownIdError(PlayheadError):
+    pass
 
 
-def refusals(path: Path, *, everything: bool = False, limit: int | None = None) -> Listing:
-    """The newest first. Unless `everything` is set, only live traffic outside runs."""
-    wanted = "true" if everything else _ORDINARY_TRAFFIC
-    with closing(open_for_reading(path)) as connection:
-        try:
-            rows = connection.execute(
-                f"select * from refusals where {wanted} order by at desc, exchange_id desc limit ?", [limit or -1]
-            )
-            total, matching = connection.execute(
-                f"select count(*), count(*) filter (where {wanted}) from refusals"
-            ).fetchone()
-            return Listing([dict(row) for row in rows], matching, total - matching)
-        except sqlite3.Error as error:
-            raise LogError(path, error) from None
+def refusals(db: Connection, chosen: Filter, limit: int | None = None, offset: int = 0) -> Iterator[Row]:
+    where = chosen.on_refusals(db)
+    sql = f"select {', '.join(REFUSAL_COLUMNS)} from refusal_log where {where} {_NEWEST} limit ? offset ?"
+    return db.rows(sql, [*where.values, limit or _EVERYTHING, offset])
+
+
+def exchanges(db: Connection, chosen: Filter, limit: int | None = None, offset: int = 0) -> Iterator[Row]:
+    where = chosen.on_exchanges(db)
+    page = f"select * from exchange_log where {where} {_NEWEST} limit ? offset ?"
+    sql = f"select {', '.join(EXCHANGE_COLUMNS)} from ({page}) as page left join exchange_text using (seq) {_NEWEST}"
+    return db.rows(sql, [*where.values, limit or _EVERYTHING, offset])
+
+
+def sample(db: Connection, chosen: Filter, size: int, seed: int) -> list[Row]:
+    """The same seed picks the same exchanges from the same log."""
+    where = chosen.on_exchanges(db)
+    numbers = [seq for (seq,) in db.execute(f"select seq from exchange_log where {where} order by seq", where.values)]
+    picked = sorted(random.Random(seed).sample(numbers, min(size, len(numbers))), reverse=True)
+    return [row for seq in picked if (row := _whole(db, "seq", seq))]
+
+
+def exchange(db: Connection, exchange_id: str) -> Row:
+    row = _whole(db, "id", exchange_id) if exchange_id.isascii() and exchange_id.isalnum() else None
+    if row is None:
+        cure = "Take an id from `playhead audit exchanges` or the x-playhead-exchange header."
+        raise UnknownIdError(f"The log has no exchange `{exchange_id[:40]}`. {cure}")
+    return row
+
+
+def known_values(db: Connection, column: str) -> list[str]:
+    return [
+        value
+        for (value,) in db.execute(f"select distinct {column} from hourly where {column} <> '' order by 1 limit 200")
+    ]
+
+
+def _whole(db: Connection, column: str, value: Any) -> Row | None:
+    """The view's row, with the reasons and with why it missed or failed."""
+    columns = ", ".join([*EXCHANGE_COLUMNS, "tokens_cached", "detail"])
+    row = db.row(f"select {columns} from exchange_log left join exchange_text using (seq) where {column} = ?", [value])
+    if row is None:
+        return None
+    reasons = db.rows("select reason, field from refusal_log where exchange_id = ? order by seq", [row["id"]])
+    return row | {"reasons": list(reasons)}

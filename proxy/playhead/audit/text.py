@@ -11,7 +11,7 @@ from playhead.errors import RequestError
 from playhead.privacy.masking import Mask
 from playhead.privacy.personal import Finder
 from playhead.privacy.secrets import Scrubber
-from playhead.wire.model import Turn
+from playhead.review.drafts import Draft, DraftText
 
 MAX_TEXT = 200_000
 
@@ -52,7 +52,23 @@ class TextPolicy:
             reply=reply and _capped(reply, hide),
             detail=None if self._setting == "none" else exchange.detail,
             answer=None,
+            draft=exchange.draft and self._with_lasting_text(exchange.draft),
         )
+
+    def lasting(self, text: str) -> str | None:
+        return None if self._setting == "none" else _capped(text, self.hider())
+
+    def _with_lasting_text(self, draft: Draft) -> Draft:
+        draft, text, hide = (
+            replace(draft, app=self.label(draft.app), reasons=self.label(draft.reasons) or ""),
+            draft.text,
+            self.hider(),
+        )
+        if self._setting == "none":
+            return draft
+        answer = "" if draft.reasons and self._setting == "masked" else text.answer
+        lasting = DraftText(_capped(text.question, hide), _capped(answer, hide), tuple(map(hide, text.sources)))
+        return replace(draft, lasting_text=lasting)
 
     def _kept_texts(self, exchange: Exchange) -> tuple[str | None, str | None]:
         prompt, reply = exchange.prompt, exchange.reply
@@ -65,10 +81,6 @@ class TextPolicy:
 
     def _label(self, label: str | None) -> str | None:
         return label and self.hider()(label[:2000])[:300]
-
-
-def transcript(turns: list[Turn]) -> str:
-    return "\n\n".join(f"{turn.role}: {turn.text}" for turn in turns)
 
 
 def _capped(text: str, hide: Callable[[str], str]) -> str:

@@ -8,9 +8,8 @@ from typing import NamedTuple
 
 from playhead import jsonio
 from playhead.display import inert
-from playhead.jsonio import Json
+from playhead.jsonio import ABSENT, Json
 
-_ABSENT: Json = object()
 _CONTEXT_WORDS = 6
 _MOST_WORDS = 400
 _LONGEST_PIECE = 160
@@ -34,7 +33,7 @@ def changes(old: Json, new: Json, path: str = "") -> Iterator[Change]:
         if old.keys() == new.keys() and list(old) != list(new):
             yield Change(f"{path} (order)", list(old), list(new))
         for name in {**old, **new}:
-            yield from changes(old.get(name, _ABSENT), new.get(name, _ABSENT), f"{path}.{name}" if path else name)
+            yield from changes(old.get(name, ABSENT), new.get(name, ABSENT), f"{path}.{name}" if path else name)
     elif isinstance(old, list) and isinstance(new, list):
         for index, (before, after) in enumerate(_aligned(old, new)):
             yield from changes(before, after, f"{path}[{index}]")
@@ -66,7 +65,7 @@ def word_diff(old: str, new: str) -> str:
 def _describe(change: Change, hide: Callable[[str], str]) -> str:
     if isinstance(change.old, str) and isinstance(change.new, str):
         return word_diff(hide(change.old), hide(change.new)) or "it differs in text that is not shown"
-    old, new = ("absent" if value is _ABSENT else _shortened(hide(jsonio.dumps_text(value))) for value in change[1:])
+    old, new = ("absent" if value is ABSENT else _shortened(hide(jsonio.dumps_text(value))) for value in change[1:])
     return f"was {old}, now {new}"
 
 
@@ -76,7 +75,7 @@ def _aligned(old: list[Json], new: list[Json]) -> list[tuple[Json, Json]]:
     while shared_end < min(len(old), len(new)) and old[-1 - shared_end] == new[-1 - shared_end]:
         shared_end += 1
     old, new = old[: len(old) - shared_end], new[: len(new) - shared_end]
-    return list(zip(old + [_ABSENT] * (len(new) - len(old)), new + [_ABSENT] * (len(old) - len(new)), strict=True))
+    return list(zip(old + [ABSENT] * (len(new) - len(old)), new + [ABSENT] * (len(old) - len(new)), strict=True))
 
 
 def _centred(old: str, new: str) -> tuple[str, str]:

@@ -10,8 +10,8 @@ from playhead.cassette.conversation import conversation, gist, read_take
 from playhead.cassette.difference import describe_changes
 from playhead.cassette.index import likeness, readable_takes, words_of
 from playhead.cassette.loading import SUFFIXES, DamagedFileError, load_takes
-from playhead.cassette.miss import shown
 from playhead.cassette.take import Take
+from playhead.files import shown
 from playhead.privacy.personal import Finder
 from playhead.privacy.secrets import Scrubber, holds_credential
 

@@ -1,7 +1,6 @@
 """The message for a request that a cassette does not hold."""
 
 import difflib
-import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from playhead.cassette.foreign import comparable
 from playhead.cassette.index import file_name, readable_takes
 from playhead.cassette.key import Key, Keyer, meaning_headers
 from playhead.cassette.take import Slot, StoredRequest, Take
+from playhead.files import shown
 from playhead.jsonio import Object
 
 
@@ -48,12 +48,6 @@ def differences(take: Take, request: StoredRequest, keyer: Keyer, hide: Callable
     if recorded.get("url") != asked.get("url"):
         lines.append("This take belongs to the upstream whose `url` its own starts with; add one that does.")
     return describe_changes(recorded, asked, hide) + lines
-
-
-def shown(path: Path | None) -> str:
-    """A path as short as it can be from the working folder."""
-    absolute = Path(os.path.normpath(Path.cwd() / (path or "")))
-    return str(absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute)
 
 
 def _whole(request: StoredRequest, keyer: Keyer) -> Object:

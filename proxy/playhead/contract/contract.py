@@ -6,6 +6,8 @@ from msgspec import UNSET
 from msgspec.structs import astuple
 
 from playhead import jsonio
+from playhead.contract.answers import AgentAnswer, AnswerReader
+from playhead.contract.parsing import parse
 from playhead.contract.shape import Shape, shape_of
 from playhead.contract.verdict import Checked, describe, refused
 from playhead.errors import PlayheadError, RequestError, suggest
@@ -26,6 +28,7 @@ class Contract:
         if isinstance(table.tools, dict):
             self.tools = {tool: shape_of(shape, f"{place}.tools.{tool}") for tool, shape in table.tools.items()}
         self.on_refusal = table.on_refusal or ("error" if table.fallback is UNSET else "fallback")
+        self._answers = AnswerReader(table, place)
         self._check_consistency(place)
         self.fallback = self._checked_fallback(place)
 
@@ -40,6 +43,11 @@ class Contract:
             return self._check(text)
         except Exception:
             return refused("check_failed")
+
+    def agent_answer(self, written: str) -> AgentAnswer:
+        """A reply's answer, sources and hand-off, whether or not it passes."""
+        parsed = self.shape.parse(written) if self.shape else parse(written)
+        return self._answers.read(written, parsed.value)
 
     def is_too_long(self, length: int) -> bool:
         return self.table.max_chars is not None and length > self.table.max_chars
@@ -75,6 +83,8 @@ class Contract:
     def _checked_fallback(self, place: str) -> str:
         fallback = self.table.fallback
         if fallback is UNSET:
+            if self.table.shadow:
+                raise PlayheadError(f"{place}: in shadow mode the app always gets the fallback. Add `fallback`.")
             if self.on_refusal == "fallback":
                 raise PlayheadError(f'{place}: on_refusal is "fallback" but there is none. Add `fallback`.')
             return ""
@@ -98,6 +108,8 @@ class Contract:
             raise PlayheadError(f"{place}: `min_chars` is above `max_chars`, so nothing could pass. Correct one.")
         if table.extract and not self.shape:
             raise PlayheadError(f"{place}: `extract` needs to know what JSON to expect. Add `allow` or `schema`.")
+        if table.shadow and not self.acts:
+            raise PlayheadError(f'{place}: on_refusal = "log" would let answers out of the shadow. Remove it.')
         if table.retries and not self.acts:
             raise PlayheadError(f'{place}: a contract with on_refusal = "log" never asks again. Remove `retries`.')
         if table.match and not any(value and value.strip() for value in astuple(table.match)):

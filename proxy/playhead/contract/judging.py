@@ -1,7 +1,7 @@
 """The verdict on a whole reply: the built-in checks, then the contract's."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from playhead.contract.contract import Contract
 from playhead.contract.parsing import parse
@@ -18,7 +18,6 @@ class Judgement:
     # A contract that acts has edited the reply in place, down to what it declares.
     edited: bool = False
     extracted: bool = False
-    values: list[object] = field(default_factory=list)
 
 
 def judge_reading(reading: Reading | None, prompt: Prompt, contract: Contract | None) -> Judgement:
@@ -69,7 +68,6 @@ def _text_reasons(choice: Choice, prompt: Prompt, contract: Contract | None, jud
         if checked.reasons:
             return list(checked.reasons)
         judgement.extracted |= checked.extracted
-        judgement.values.append(checked.value)
         _hand_over(choice, checked.text, contract, judgement)
     if not prompt.wants_json or choice.calls:
         return []

@@ -6,11 +6,11 @@ from playhead.contract.schemas import Schema
 from playhead.contract.verdict import Checked, Reason
 from playhead.errors import PlayheadError
 from playhead.jsonio import Json
-from playhead.settings.tables import ShapeTable
+from playhead.settings.tables import ContractTable, ShapeTable
 
 
 class Shape:
-    def __init__(self, table: ShapeTable, place: str, *, extract: bool = False) -> None:
+    def __init__(self, table: ShapeTable | ContractTable, place: str, *, extract: bool = False) -> None:
         self._extract = extract
         self.allow = table.allow or {}
         if not self.allow and table.schema is None:
@@ -61,7 +61,7 @@ class Shape:
         return {name: item for name, item in value.items() if name in self.allow}
 
 
-def shape_of(table: ShapeTable, place: str, *, extract: bool = False) -> Shape | None:
+def shape_of(table: ShapeTable | ContractTable, place: str, *, extract: bool = False) -> Shape | None:
     return None if table.allow is None and table.schema is None else Shape(table, place, extract=extract)
 
 

@@ -12,6 +12,7 @@ from playhead.contract.contract import Contract, Contracts
 from playhead.errors import RequestError, suggest
 from playhead.jsonio import Json
 from playhead.pipeline.call import Call
+from playhead.pipeline.runs import Run
 from playhead.privacy.masking import Mask
 from playhead.privacy.personal import Finder
 from playhead.privacy.secrets import Scrubber
@@ -37,6 +38,7 @@ class Request:
     stored: StoredRequest
     key: Key
     contract: Contract | None
+    is_shadowed: bool
     scrubber: Scrubber
     mask: Mask | None
 
@@ -59,8 +61,8 @@ class Intake:
         self.finder = Finder(settings.privacy, f"{settings.file}: privacy")
         self.contracts = Contracts(settings)
 
-    def prepare(self, call: Call) -> Request:
-        upstream = self._route(call)
+    def prepare(self, call: Call, run: Run) -> Request:
+        upstream = run.own_upstream or self._route(call)
         api = api_for(call.method, call.path)
         document = _parse(call.body)
         prompt = _read_prompt(api, call, document)
@@ -69,11 +71,14 @@ class Intake:
         scrubber.learn_headers(call.headers)
         stored = _scrub(call, upstream, outgoing, scrubber)
         stored_prompt = prompt if stored.body == call.body else _read_prompt(api, call, _parse(stored.body))
-        contract = self.contracts.pick(prompt, call.app, call.contract)
+        contract = run.own_contract or self.contracts.pick(prompt, call.app, call.contract or run.contract)
         if api is None and not is_unread_text_route(call.method, call.path):
             contract = None
         key = self.keyer.key(stored)
-        return Request(call, upstream, api, prompt, stored_prompt, outgoing, stored, key, contract, scrubber, mask)
+        is_shadowed = contract is not None and contract.table.shadow and not run.is_scored
+        return Request(
+            call, upstream, api, prompt, stored_prompt, outgoing, stored, key, contract, is_shadowed, scrubber, mask
+        )
 
     def _route(self, call: Call) -> Upstream:
         routes = self._settings.routes

@@ -7,10 +7,14 @@ import time
 from typing import TYPE_CHECKING
 
 from playhead.audit.exchange import Exchange, new_identity
-from playhead.audit.text import transcript
-from playhead.cassette.miss import explain_miss, shown
-from playhead.errors import PlayheadError, RequestError
+from playhead.audit.log import Written
+from playhead.audit.transcript import transcript
+from playhead.cassette.miss import explain_miss
+from playhead.cassette.take import Response
+from playhead.errors import RequestError
+from playhead.files import shown
 from playhead.pipeline.call import Answer, Outlet, error_answer
+from playhead.pipeline.drafting import draft_of
 from playhead.pipeline.faults import changes_reply, fault_for, inject
 from playhead.pipeline.intake import Request
 from playhead.pipeline.receiving import Received, Receiver
@@ -89,7 +93,7 @@ class Passage:
         finally:
             source.close()
         received, ruling = self._conclude(self._receiver)
-        await self._log()
+        await self._require(self._write_row())
         if ruling.retry is None:
             await self._deliver(received, ruling)
         return ruling.retry
@@ -102,6 +106,13 @@ class Passage:
         if claim and claim.mode == "replay":
             self.exchange.source = "replay"
             raise await self._miss(claim)
+        if answer_here := self._request.upstream.in_process:
+            self.exchange.went_live = True
+            return RecordedSource(
+                Response(200, {"content-type": "application/json"}, await answer_here(self._request.outgoing))
+            )
+        if self._pipeline.log.failure:
+            await self._require(self._pipeline.log.check())  # before paying for a reply that would be withheld
         client = self._pipeline.spend_live_call()
         self.exchange.went_live = True
         return await client.send(self._request)
@@ -124,12 +135,19 @@ class Passage:
         exchange.status = (
             None if ruling.retry else received.response.status if self._is_flowing else ruling.answer.status
         )
+        # Nobody reviews a test's replies.
+        if ruling.withheld and not self._run.is_managed:
+            exchange.draft = draft_of(
+                self._request, exchange, ruling.withheld, self._pipeline.settings.review.expire_after
+            )
         if claim and exchange.source == "live" and ruling.is_whole and self._is_worth_keeping(claim, received):
             self._record(claim, received)
         return received, ruling
 
     def _is_worth_keeping(self, claim: Claim, received: Received) -> bool:
-        is_refused_real_traffic = claim.cassette.name is None and self.exchange.contract and self.exchange.reasons
+        # A retry quotes the reply that was refused.
+        holds_refused_text = self.exchange.reasons or self.exchange.attempt > 1
+        is_refused_real_traffic = claim.cassette.name is None and self.exchange.contract and holds_refused_text
         return (
             200 <= received.response.status < 300 or self._pipeline.settings.record_errors
         ) and not is_refused_real_traffic
@@ -146,12 +164,12 @@ class Passage:
         else:
             self._pipeline.warn_of_personal_data(self.exchange)
 
-    async def _log(self) -> None:
-        failure = await self._write_row()
+    async def _require(self, written: Written) -> None:
+        failure = await written
         if failure and self._pipeline.needs_log(self.claim.mode if self.claim else None):
             raise RequestError(503, "log_unavailable", str(failure))
 
-    def _write_row(self) -> "asyncio.Future[PlayheadError | None]":
+    def _write_row(self) -> Written:
         exchange, self._is_logged = self.exchange, True
         exchange.latency_ms = round((time.monotonic() - self._started) * 1000, 3)
         if exchange.detail and exchange.outcome != "miss":
@@ -219,6 +237,8 @@ class Passage:
         answer.headers |= self._own_headers()
         if self.exchange.verdict:
             answer.headers["x-playhead-verdict"] = self.exchange.verdict
+        if self.exchange.draft and self.exchange.outcome == "ok":
+            answer.headers["x-playhead-draft"] = self.exchange.id
         if self.exchange.reasons:
             answer.headers["x-playhead-reasons"] = ",".join(
                 dict.fromkeys(reason.code for reason in self.exchange.reasons)

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Self
 from cachetools import LRUCache
 
 from playhead.audit.exchange import Exchange
-from playhead.audit.log import AuditLog
+from playhead.audit.log import AuditLog, Written
 from playhead.audit.text import TextPolicy
+from playhead.database import store_for
 from playhead.errors import PlayheadError, RequestError
 from playhead.pipeline.call import Call, Outlet, error_answer
 from playhead.pipeline.intake import Intake, Request
@@ -38,7 +39,7 @@ class Pipeline:
         self.intake = Intake(settings)
         self.shelf = Shelf(settings, self.intake.keyer)
         self.text = TextPolicy(settings.audit.text, self.intake.finder)
-        self.log = AuditLog(settings.fixed_path(settings.audit.database) if logged else None)
+        self.log = AuditLog(store_for(settings) if logged else None)
         # Called with each exchange, as the log stores it.
         self.on_exchange: Callable[[Exchange], None] | None = None
         # Where a call that names no run belongs.
@@ -95,10 +96,9 @@ class Pipeline:
         try:
             run = self._run_for(call)
             run.open_calls += 1
-            call.contract = call.contract or run.contract
             body: bytes | None = call.body
             while body is not None:
-                request = self.intake.prepare(replace(call, body=body, fault=None) if passages else call)
+                request = self.intake.prepare(replace(call, body=body, fault=None) if passages else call, run)
                 passages.append(Passage(self, run, request, outlet, attempt=len(passages) + 1))
                 body = await passages[-1].walk()
         except RequestError as error:
@@ -130,10 +130,12 @@ class Pipeline:
 
     async def check_log(self) -> None:
         """Better not to start than to refuse every reply."""
-        if failure := await self.log.check():
-            if self.needs_log(self.settings.mode or default_mode(self.settings.cassette)):
-                raise failure
-            self.warn_once(str(failure))
+        if not await self.can_serve() and self.log.failure:
+            raise self.log.failure
+
+    async def can_serve(self) -> bool:
+        failure = await self.log.check()
+        return failure is None or not self.needs_log(self.settings.mode or default_mode(self.settings.cassette))
 
     def spend_live_call(self) -> "UpstreamClient":
         if self.max_live_calls is not None and self.live_calls >= self.max_live_calls:
@@ -153,13 +155,12 @@ class Pipeline:
         asked = self._live_asks[request.key.digest] = self._live_asks.get(request.key.digest, 0) + 1
         return asked
 
-    def publish(self, exchange: Exchange, run: Run) -> "asyncio.Future[PlayheadError | None]":
+    def publish(self, exchange: Exchange, run: Run) -> Written:
         """Hand a finished exchange to its run, the console and the log. The future holds the log's failure, if any."""
         if run.is_managed:
             run.exchanges.append(exchange)
         row = self.text.loggable(exchange)
         written = self.log.write(row)
-        written.add_done_callback(self._report_log_failure)
         if self.on_exchange:
             self.on_exchange(replace(row, detail=exchange.detail))
         return written
@@ -172,15 +173,14 @@ class Pipeline:
     def warn_of_personal_data(self, exchange: Exchange) -> None:
         if _PERSONAL_DATA in self._warned:
             return
-        found = self.intake.finder.find(f"{exchange.prompt}\n{exchange.reply or ''}"[:200_000])
+        try:
+            found = self.intake.finder.find(f"{exchange.prompt}\n{exchange.reply or ''}"[:200_000])
+        except RequestError:
+            return  # a slow pattern, which the log's row reports
         if kinds := sorted({finding.kind for finding in found} - set(self.settings.privacy.mask)):
             self._warned.add(_PERSONAL_DATA)
             cure = f"To keep it out, set [privacy] mask = {kinds} in {self.settings.file.name}.".replace("'", '"')
             logger.warning("%s %s", _PERSONAL_DATA, cure)
-
-    def _report_log_failure(self, _: object) -> None:
-        if self.log.failure:
-            self.warn_once(str(self.log.failure))
 
     def _run_for(self, call: Call) -> Run:
         if call.run is None:

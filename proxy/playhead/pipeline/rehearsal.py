@@ -35,7 +35,7 @@ def rehearse(contract: Contract, takes: Iterable[Take]) -> Iterator[Rehearsed]:
 
 def sample_replies(content: str) -> Iterator[tuple[int, str]]:
     """Each sample with its line number."""
-    for number, line in enumerate(content.replace("\r\n", "\n").split("\n"), start=1):
+    for number, line in enumerate(content.split("\n"), start=1):
         text = line
         with suppress(ValueError):
             text = value if isinstance(value := jsonio.strict_loads(line), str) else line

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from playhead import jsonio
 from playhead.audit.exchange import Action, Exchange
 from playhead.cassette.take import STORED_REPLY_HEADERS, Response
+from playhead.contract.answers import AgentAnswer
 from playhead.contract.judging import judge_reading
 from playhead.contract.retrying import retry_turns
 from playhead.contract.verdict import Reason, describe
@@ -26,6 +27,8 @@ class Ruling:
     failure: str | None = None
     # The body of the request that asks the model again.
     retry: bytes | None = None
+    # What was kept from the app, for a person to decide.
+    withheld: AgentAnswer | None = None
 
 
 def rule(request: Request, received: Received, exchange: Exchange) -> Ruling:
@@ -113,32 +116,48 @@ def _check(request: Request, received: Received, exchange: Exchange, ruling: Rul
         if reading and unmasked:
             ruling.answer.body = reading.write()
         return
+    said = _agent_answer(request, reply, exchange)
     judgement = judge_reading(reading, request.prompt, contract)
     exchange.reasons = judgement.reasons
     exchange.verdict = "refused" if judgement.reasons else "accepted"
-    if judgement.reasons and request.is_held:
-        _refuse(request, reading, exchange, ruling)
+    # In the shadow an agent still calls its tools. Only its words are kept back.
+    calls_tools = reply is not None and all(choice.calls for choice in reply.choices)
+    if (judgement.reasons and request.is_held) or (request.is_shadowed and not calls_tools):
+        _withhold(request, reading, exchange, ruling)
+        ruling.withheld = said if exchange.action in ("shadow", "review") else None
         return
-    if reading and (unmasked or judgement.edited):
+    for choice in reply.choices if reply and request.is_shadowed else ():
+        choice.replace_text("")
+    if reading and (unmasked or judgement.edited or request.is_shadowed):
         ruling.answer.body = reading.write()
     exchange.answer = request.scrubber.text(reply.first.answer) if reply else None
     edit: Action = "extracted" if judgement.extracted else "cleaned"
     exchange.action = "log" if judgement.reasons else edit if judgement.edited else "passed"
 
 
-def _refuse(request: Request, reading: Reading | None, exchange: Exchange, ruling: Ruling) -> None:
+def _agent_answer(request: Request, reply: Reply | None, exchange: Exchange) -> AgentAnswer | None:
+    """Read before the check drops undeclared fields."""
+    if request.contract is None:
+        return None
+    said = request.contract.agent_answer(reply.first.answer if reply else "")
+    exchange.handoff = said.handoff
+    return said
+
+
+def _withhold(request: Request, reading: Reading | None, exchange: Exchange, ruling: Ruling) -> None:
     api, contract = request.api, request.contract
     assert contract is not None
-    if api and reading and reading.reply and not reading.carries_error and exchange.attempt <= contract.table.retries:
+    may_retry = exchange.reasons and exchange.attempt <= contract.table.retries
+    if may_retry and api and reading and reading.reply and not reading.carries_error:
         exchange.action = "retry"
         turns = retry_turns(reading.reply.first, exchange.reasons, contract)
         ruling.retry = jsonio.dumps(api.with_turns(jsonio.as_object(jsonio.loads(request.call.body)), turns))
-    elif api and contract.on_refusal == "fallback":
-        exchange.action = "fallback"
+        return
+    exchange.action = "error" if api is None else "shadow" if request.is_shadowed else contract.on_refusal
+    if api and contract.fallback and exchange.action != "error":
         framing = expected_framing(api, request.prompt.stream, request.call.query)
         document = api.text_reply(contract.fallback, reading.document if reading else {}, request.prompt.model or "")
         ruling.answer = Answer(200, {"content-type": framing.content_type}, write_document(api, framing, document))
     else:
-        exchange.action = "error"
         message = f"contract `{contract.name}` refused the reply: {describe(exchange.reasons)}."
         ruling.answer = error_answer(api, RequestError(422, "reply_refused", message))

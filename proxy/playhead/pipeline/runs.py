@@ -11,7 +11,9 @@ from playhead.cassette.cassette import Cassette
 from playhead.cassette.conversation import gist
 from playhead.cassette.key import Key
 from playhead.cassette.take import Slot, Take
+from playhead.contract.contract import Contract
 from playhead.settings.tables import Mode, Repeats
+from playhead.settings.upstreams import Upstream
 
 _MOST_CURSORS = 50_000
 
@@ -54,6 +56,11 @@ class Run:
     repeats: Repeats | None = None
     contract: str | None = None
     sample: int = 0
+    # The gate scores what the model said, so shadow mode is off in its runs.
+    is_scored: bool = False
+    # A judge brings its own, which nothing in the settings replaces.
+    own_contract: Contract | None = None
+    own_upstream: Upstream | None = None
     # What a miss tells the user to run.
     record_command: str | None = None
     # A managed run has an owner who reads its results and says whether it succeeded.

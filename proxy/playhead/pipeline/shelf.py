@@ -12,9 +12,9 @@ from playhead.cassette.cassette import Cassette, ScratchCassette, locate
 from playhead.cassette.conversation import is_pending
 from playhead.cassette.inspection import cassette_names
 from playhead.cassette.key import Keyer
-from playhead.cassette.miss import shown
 from playhead.cassette.take import Response, Slot, Take
 from playhead.errors import PlayheadError, RequestError, suggest
+from playhead.files import shown
 from playhead.pipeline.intake import Request
 from playhead.pipeline.runs import Cursor, Run
 from playhead.settings import Settings
@@ -29,16 +29,23 @@ def default_mode(cassette: str | None) -> Mode:
     return "auto" if os.environ.get("CI", "").lower() in ("", "0", "false") else "replay"
 
 
+def _needs_one_process(what: str) -> RequestError:
+    message = f"{what} needs one place in the cassette, which workers cannot share. Serve without --workers."
+    return RequestError(400, "needs_one_process", message)
+
+
 class Shelf:
     def __init__(self, settings: Settings, keyer: Keyer) -> None:
         self.settings = settings
         self.root = settings.fixed_path(settings.cassettes)
         self._keyer = keyer
         self._scratch = ScratchCassette(
-            settings.fixed_path(".playhead/scratch"), keyer, int(settings.scratch_megabytes * 2**20)
+            settings.fixed_path(".playhead/scratch"), keyer, int(settings.scratch_megabytes * 2**20 / settings.workers)
         )
         self._named: LRUCache[str, Cassette] = LRUCache(1000)
         self._indexing: dict[Cassette, asyncio.Future[object]] = {}
+        # Other workers serve the same port, and each keeps its own place in a cassette.
+        self.is_shared = False
         self.in_flight: dict[Hashable, asyncio.Event] = {}
 
     def cassette(self, name: str | None) -> Cassette:
@@ -66,6 +73,8 @@ class Shelf:
         if mode == "live":
             return None
         cassette = self.cassette(name)
+        if self.is_shared and (name or mode != "record") and (run.id or mode == "record"):
+            raise _needs_one_process("A run" if run.id else "`record` mode")
         run.cassettes[cassette] = mode
         cursor = run.cursor(cassette, request.key.digest)
         place, is_repeat = cursor.claim(request.call.is_marked_retry)
@@ -115,6 +124,8 @@ class Claim:
                 self.slot = flight[1]
                 break
             await landed.wait()
+        if take and self.shelf.is_shared and self._at(1):
+            raise _needs_one_process("A request with several takes")
         self.take = take
         return take
 

@@ -1,12 +1,14 @@
 """The client for providers. aiohttp's defaults suit an application; each one changed here would hurt a proxy."""
 
 import os
+from functools import cache
 
 import aiohttp
 from yarl import URL
 
 from playhead.errors import RequestError
 from playhead.pipeline.intake import Request
+from playhead.pipeline.network import request_options
 from playhead.pipeline.sources import BrokenReplyError
 from playhead.privacy.secrets import is_secret_parameter
 
@@ -42,6 +44,7 @@ class UpstreamClient:
             skip_auto_headers=("Accept", "User-Agent", "Content-Type"),
             max_field_size=65536,
         )
+        self._options = cache(request_options)
 
     async def send(self, request: Request) -> "LiveSource":
         call, upstream = request.call, request.upstream
@@ -59,10 +62,7 @@ class UpstreamClient:
                 URL(upstream.url_for(call.path) + (f"?{query}" if query else ""), encoded=True),
                 headers=headers,
                 data=request.outgoing or None,
-                allow_redirects=False,
-                timeout=aiohttp.ClientTimeout(
-                    total=None, sock_connect=min(30, upstream.timeout), sock_read=upstream.timeout
-                ),
+                **self._options(upstream),
             )
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:
             raise BrokenReplyError(
@@ -117,7 +117,9 @@ def _cause(error: BaseException) -> str:
     if isinstance(error, TimeoutError):
         return "timed out"
     if isinstance(error, aiohttp.ClientConnectorCertificateError):
-        return "its certificate is not trusted"
+        return "its certificate is not trusted; a private authority goes in `ca_file`"
+    if isinstance(error, aiohttp.ClientProxyConnectionError | aiohttp.ClientHttpProxyError):
+        return "the proxy in HTTPS_PROXY did not let it through"
     if isinstance(error, aiohttp.ClientConnectorDNSError):
         return "its name does not resolve"
     if isinstance(error, OSError) and error.errno and not isinstance(error, aiohttp.ClientSSLError):

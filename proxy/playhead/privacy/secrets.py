@@ -50,7 +50,7 @@ _URL_SECRET = re.compile(
 
 
 def is_secret_header(name: str) -> bool:
-    return _SECRET_HEADER.search(name) is not None and name != "idempotency-key"
+    return _SECRET_HEADER.search(name) is not None and name not in ("idempotency-key", "x-goog-user-project")
 
 
 def holds_credential(name: str, value: str) -> bool:

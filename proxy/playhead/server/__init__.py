@@ -1,1 +1,1 @@
-"""The aiohttp front: routes and access. It turns HTTP requests into calls, and is their outlet."""
+"""The aiohttp front: routes, access, metrics and workers. It turns HTTP requests into calls, and is their outlet."""

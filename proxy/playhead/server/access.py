@@ -1,38 +1,102 @@
-"""Keeping web pages in the user's browser away from the proxy and the keys that it holds."""
+"""Who gets in: no web page that the user happens to have open, and beyond loopback nobody without a token."""
 
+import base64
 import ipaddress
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import lru_cache
 
-from playhead.errors import RequestError
-from playhead.settings.tables import AccessTable
+from playhead.errors import PlayheadError, RequestError
+from playhead.pipeline.call import Call
+from playhead.server.tokens import PREFIX, Holder, Role, Tokens
+from playhead.settings import Settings
+
+_KEY_HEADERS = ("authorization", "x-api-key", "api-key", "x-goog-api-key")
+_TOKEN = re.compile(PREFIX + r"\w+")
 
 
-def check_caller(headers: Mapping[str, str], access: AccessTable) -> None:
-    host, origin = headers.get("host", ""), headers.get("origin")
-    # A page can point a name of its own at 127.0.0.1, but it cannot change the name that its browser sends.
-    name = _host_name(host)
-    if not _is_fixed_name(name) and name not in access.hosts:
-        raise RequestError(403, "foreign_host", "This Host is not known. If it is yours, add it to [access] hosts.")
-    is_foreign = (
-        origin.partition("://")[2] != host if origin else headers.get("sec-fetch-site") in ("cross-site", "same-site")
-    )
-    if is_foreign and origin not in access.origins:
-        raise RequestError(
-            403, "foreign_origin", "Web pages may not call the proxy. To allow one, add it to [access] origins."
+class Access:
+    """Tokens are needed beyond loopback, and by a `public` server as soon as one has been made."""
+
+    def __init__(self, settings: Settings, host: str, *, public: bool = False) -> None:
+        self._table = settings.access
+        self._tokens: Tokens | None = None
+        if public or not _is_loopback(host):
+            tokens = Tokens(settings.fixed_path(settings.access.tokens))
+            self._tokens = tokens if tokens.holders else None
+        if self._tokens is None and not _is_loopback(host):
+            cure = "Make one with `playhead token add app NAME`, and likewise for `auditor` and `reviewer`."
+            raise PlayheadError(
+                f"Others can reach {host or 'every address'}, so callers need tokens, and there is none. {cure}"
+            )
+
+    def check_browser(self, call: Call) -> None:
+        headers = call.headers
+        host, origin = headers.get("host", ""), headers.get("origin")
+        # A page can point a name of its own at 127.0.0.1, but it cannot change the name that its browser sends.
+        if not _is_fixed_name(host) and _host_name(host) not in self._table.hosts:
+            raise RequestError(403, "foreign_host", "This Host is not known. If it is yours, add it to [access] hosts.")
+        is_foreign = (
+            origin.partition("://")[2] != host
+            if origin
+            else headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
         )
+        if not is_foreign:
+            return
+        is_followed_link = call.method == "GET" and headers.get("sec-fetch-dest") == "document"
+        if not (is_followed_link if call.upstream == "_" else origin in self._table.origins):
+            raise RequestError(
+                403, "foreign_origin", "Web pages may not call the proxy. To allow one, add it to [access] origins."
+            )
+
+    def cors_headers(self, headers: Mapping[str, str]) -> dict[str, str]:
+        if (origin := headers.get("origin")) is None or origin not in self._table.origins:
+            return {}
+        return {
+            "access-control-allow-origin": origin,
+            "access-control-allow-methods": "*",
+            "access-control-allow-headers": headers.get("access-control-request-headers", "*"),
+            "access-control-expose-headers": "*",
+            "vary": "origin",
+        }
+
+    def admit(self, call: Call, own_header: str | None, roles: tuple[Role, ...]) -> Holder | None:
+        """The caller, or None where no token is needed. A token is taken out of the call, so no provider sees it."""
+        token = _take_token(call) or own_header
+        if self._tokens is None:
+            return None
+        holder = self._tokens.holder_of(token) if token else None
+        if holder is None:
+            where = (
+                "as the password or a Bearer token"
+                if call.upstream == "_"
+                else "as the API key, or in x-playhead-token"
+            )
+            raise RequestError(401, "bad_token", f"This needs a valid token. Send it {where}.")
+        if holder.role not in roles:
+            raise RequestError(
+                403, "wrong_role", f"This token's role is {holder.role}. Use one for: {', '.join(roles)}."
+            )
+        return holder
 
 
-def cors_headers(headers: Mapping[str, str], access: AccessTable) -> dict[str, str]:
-    if (origin := headers.get("origin", "")) not in access.origins:
-        return {}
-    return {
-        "access-control-allow-origin": origin,
-        "access-control-allow-methods": "*",
-        "access-control-allow-headers": headers.get("access-control-request-headers", "*"),
-        "access-control-expose-headers": "*",
-        "vary": "origin",
-    }
+def _take_token(call: Call) -> str | None:
+    token = None
+    for name in _KEY_HEADERS:
+        if (value := call.headers.get(name)) and (found := _TOKEN.search(_decoded(value))):
+            token = found[0]
+            del call.headers[name]
+    if call.query and (found := _TOKEN.search(call.query)):
+        token, call.query = found[0], "&".join(pair for pair in call.query.split("&") if PREFIX not in pair)
+    return token
+
+
+def _decoded(value: str) -> str:
+    if value.startswith("Basic "):
+        with suppress(ValueError):
+            return base64.b64decode(value[6:]).decode()
+    return value
 
 
 def _host_name(host: str) -> str:
@@ -40,9 +104,16 @@ def _host_name(host: str) -> str:
 
 
 @lru_cache(maxsize=64)
-def _is_fixed_name(name: str) -> bool:
+def _is_fixed_name(host: str) -> bool:
     try:
-        ipaddress.ip_address(name)
+        ipaddress.ip_address(name := _host_name(host))
     except ValueError:
         return name in ("", "localhost") or name.endswith(".localhost")
     return True
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

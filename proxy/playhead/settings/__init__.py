@@ -3,6 +3,7 @@
 import os
 import tomllib
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import msgspec
 
 from playhead import files
 from playhead.errors import PlayheadError
-from playhead.settings.tables import AuditTable, ContractTable, SettingsTable, ShapeTable, UpstreamTable
+from playhead.settings.tables import ContractTable, SettingsTable, ShapeTable, UpstreamTable
 from playhead.settings.upstreams import PROVIDERS, Upstream, make_upstream, with_address
 
 FILE_NAME = "playhead.toml"
@@ -46,7 +47,8 @@ def load_settings(
         **msgspec.structs.asdict(files.convert(data, SettingsTable, file)), file=file, folder=file.parent.absolute()
     )
     _apply_variables(settings, SettingsTable, "PLAYHEAD_")
-    _apply_variables(settings.audit, AuditTable, "PLAYHEAD_AUDIT_")
+    for name in ("audit", "access", "review"):
+        _apply_variables(getattr(settings, name), type(getattr(settings, name)), f"PLAYHEAD_{name.upper()}_")
     given = {name: value for name, value in flags.items() if value is not None}
     checked = files.convert(given, SettingsTable, "options")
     for name in given:
@@ -73,7 +75,8 @@ def _check_named_tables(data: dict[str, Any], file: Path) -> None:
 def _apply_variables(table: msgspec.Struct, shape: type[msgspec.Struct], prefix: str) -> None:
     for name in shape.__struct_fields__:
         variable = prefix + name.upper()
-        if value := os.environ.get(variable):
+        if text := os.environ.get(variable):
+            value = text.replace(",", " ").split() if isinstance(getattr(table, name), list) else text
             try:
                 setattr(table, name, getattr(msgspec.convert({name: value}, shape, strict=False), name))
             except msgspec.ValidationError:
@@ -93,6 +96,10 @@ def _resolve_upstreams(settings: Settings, pairs: Iterable[str]) -> None:
         if not separator or "/" in name:
             raise PlayheadError("--upstream takes NAME=URL, as in --upstream openai=http://127.0.0.1:11434.")
         addresses.append((name, url, f"--upstream {name}"))
+    for name, table in tables.items():
+        if table.ca_file:
+            files.read_text(settings.path(table.ca_file))
+            settings.routes[name] = replace(settings.routes[name], ca_file=settings.fixed_path(table.ca_file))
     for name, url, place in addresses:
         known = settings.routes.get(name) or make_upstream(name, UpstreamTable(url=url), place)
         settings.routes[name] = with_address(known, url, place)
@@ -102,7 +109,10 @@ def _resolve_upstreams(settings: Settings, pairs: Iterable[str]) -> None:
 def _read_named_files(settings: Settings) -> None:
     """Inline schemas and name lists, so that the layers which use them need no I/O."""
     for contract in settings.contracts.values():
-        shapes: list[ShapeTable] = [contract, *(contract.tools.values() if isinstance(contract.tools, dict) else ())]
+        shapes: list[ShapeTable | ContractTable] = [
+            contract,
+            *(contract.tools.values() if isinstance(contract.tools, dict) else ()),
+        ]
         for shape in shapes:
             if isinstance(shape.schema, str):
                 path = settings.path(shape.schema)

@@ -8,6 +8,8 @@ Mode = Literal["auto", "replay", "record", "live"]
 Repeats = Literal["reuse", "strict"]
 PersonalKind = Literal["email", "phone", "iban", "card", "ssn", "nir", "name"]
 Names = tuple[str, ...]
+Url = Annotated[str, Meta(pattern=r"^https?://[^\s/]")]
+Duration = Annotated[str, Meta(pattern=r"^[1-9]\d{0,3}[smhdw]$")]
 Scalar = str | int | float | bool | None
 
 
@@ -20,7 +22,7 @@ class Table(Struct, forbid_unknown_fields=True, kw_only=True):
 
 
 class AuditTable(Table):
-    database: Annotated[str, about("The log's SQLite file.")] = ".playhead/audit.db"
+    database: Annotated[str, about("The log's SQLite file, or a `postgresql://` URL.")] = ".playhead/audit.db"
     text: Annotated[Literal["none", "masked", "full"], about("How much of prompts and replies is kept.")] = "masked"
     on_failure: Annotated[
         Literal["refuse", "warn"] | None,
@@ -32,6 +34,7 @@ class UpstreamTable(Table):
     url: Annotated[str | None, about("The provider's address. A trailing `/v1` is not doubled.")] = None
     api_key_env: Annotated[str | None, about("A variable whose key is sent in place of the caller's.")] = None
     timeout: Annotated[float, about("Seconds of silence after which a call fails.", gt=0)] = 600
+    ca_file: Annotated[str | None, about("Certificates to trust for this upstream, besides the system's.")] = None
 
 
 class MatchTable(Table):
@@ -60,6 +63,15 @@ class FaultsTable(Table):
 class AccessTable(Table):
     hosts: Annotated[list[str], about("Host names accepted besides `localhost` and IP addresses.")] = []
     origins: Annotated[list[str], about("Origins of browser apps that may call the proxy.")] = []
+    tokens: Annotated[str, about("The file in which `playhead token` keeps the tokens' digests.")] = (
+        ".playhead/tokens.json"
+    )
+
+
+class ReviewTable(Table):
+    webhook: Annotated[Url | None, about("Where each decision on a draft is sent.")] = None
+    secret_env: Annotated[str, about("The variable whose secret signs the webhook.")] = "PLAYHEAD_WEBHOOK_SECRET"
+    expire_after: Annotated[Duration, about("How long a draft waits for a decision, and then for the app.")] = "7d"
 
 
 class ContractMatchTable(Table):
@@ -69,12 +81,28 @@ class ContractMatchTable(Table):
     schema: Annotated[str | None, about("The name or title of the request's own schema.")] = None
 
 
+class ReplyTable(Table):
+    """Where a support agent's reply has its parts. Contracts and support suites share these keys."""
+
+    answer: Annotated[str, about("The reply's field that holds the answer.")] = "answer"
+    sources: Annotated[str, about("The field that lists its sources.")] = "sources"
+    handoff: Annotated[str, about("The field that marks a hand-off to a person.")] = "handoff"
+    citation: Annotated[str | None, about("For prose: a regular expression whose group is a source's name.")] = None
+    handoff_phrase: Annotated[str | list[str], about("For prose: words that mark a hand-off.")] = []
+
+
+Allow = Annotated[dict[str, list[Scalar]] | None, about("Required fields, each with its allowed values.")]
+Schema = Annotated[str | dict[str, Any] | None, about("A JSON Schema, as a file or inline.")]
+
+
 class ShapeTable(Table):
-    allow: Annotated[dict[str, list[Scalar]] | None, about("Required fields, each with its allowed values.")] = None
-    schema: Annotated[str | dict[str, Any] | None, about("A JSON Schema, as a file or inline.")] = None
+    allow: Allow = None
+    schema: Schema = None
 
 
-class ContractTable(ShapeTable):
+class ContractTable(ReplyTable, kw_only=True):
+    allow: Allow = None
+    schema: Schema = None
     extract: Annotated[bool, about("Take the JSON out of a code fence or a sentence.")] = False
     one_of: Annotated[list[str] | None, about("The plain-text replies that are allowed.")] = None
     pattern: Annotated[str | None, about("A regular expression that all of a plain-text reply matches.")] = None
@@ -86,10 +114,11 @@ class ContractTable(ShapeTable):
     ] = None
     retries: Annotated[int, about("How often the model is asked again, with the reasons.", ge=0, le=10)] = 0
     on_refusal: Annotated[
-        Literal["error", "fallback", "log"] | None,
+        Literal["error", "fallback", "review", "log"] | None,
         about("What the app gets for a refused reply: `fallback` when there is one, else `error`."),
     ] = None
     fallback: Annotated[Any, about("The value or text given in place of a refused reply.")] = UNSET
+    shadow: Annotated[bool, about("Give the app the fallback every time, and file the answer as a draft.")] = False
     match: Annotated[ContractMatchTable | None, about("The requests that always get this contract.")] = None
 
 
@@ -103,10 +132,13 @@ class SettingsTable(Table):
     scratch_megabytes: Annotated[float, about("The cap on the scratch cassette.", ge=0)] = 100
     host: Annotated[str, about("The address that `serve` binds.")] = "127.0.0.1"
     port: Annotated[int, about("The port that `serve` binds; 0 picks a free one.", ge=0, le=65535)] = 8484
+    workers: Annotated[int, about("How many processes `serve` runs.", ge=1, le=256)] = 1
+    log_format: Annotated[Literal["text", "json"], about("How `serve` prints exchanges and warnings.")] = "text"
     audit: AuditTable = field(default_factory=AuditTable)
     match: MatchTable = field(default_factory=MatchTable)
     privacy: PrivacyTable = field(default_factory=PrivacyTable)
     access: AccessTable = field(default_factory=AccessTable)
+    review: ReviewTable = field(default_factory=ReviewTable)
     faults: FaultsTable | None = None
     upstreams: dict[str, UpstreamTable] = {}
     contracts: dict[str, ContractTable] = {}

@@ -1,7 +1,9 @@
 """The providers that requests may be sent to. A request can only pick one by name."""
 
 import re
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from playhead.errors import PlayheadError
@@ -18,6 +20,9 @@ class Upstream:
     timeout: float = 600
     # An OpenAI SDK's base URL takes the place of `/v1`, whatever it ends in.
     url_replaces_v1: bool = False
+    ca_file: Path | None = None
+    # A model in this process: JSON in, JSON out. Its answers are recorded like any provider's.
+    in_process: Callable[[bytes], Awaitable[bytes]] | None = None
 
     def url_for(self, path: str) -> str:
         if path.startswith("/v1/") and (self.url_replaces_v1 or self.url.endswith("/v1")):

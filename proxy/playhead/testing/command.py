@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
-from playhead.cassette.miss import shown
 from playhead.errors import PlayheadError, UndecidedError
+from playhead.files import shown
 from playhead.pipeline.runs import Run
 from playhead.pipeline.shelf import default_mode
 from playhead.settings import Settings

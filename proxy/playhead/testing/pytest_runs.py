@@ -8,8 +8,8 @@ from typing import Any, get_args
 
 import pytest
 
-from playhead.cassette.miss import shown
 from playhead.errors import PlayheadError
+from playhead.files import shown
 from playhead.pipeline.runs import Run
 from playhead.settings import load_settings
 from playhead.settings.tables import Mode

@@ -110,9 +110,9 @@ class Gemini(Api):
         body: Object = {"systemInstruction": {"parts": [{"text": system}]}} if system else {}
         for name, value in params.items():
             if name in ("generationConfig", "tools", "toolConfig", "safetySettings", "cachedContent"):
-                body[name] = value | body[name] if name in body else value
+                body[name] = as_object(value) | as_object(body[name]) if name in body else value
             else:
-                body["generationConfig"] = body.get("generationConfig", {}) | {name: value}
+                body["generationConfig"] = as_object(body.get("generationConfig")) | {name: value}
         return f"/v1beta/models/{quote(model.removeprefix('models/'), safe='')}:generateContent", body
 
     def message(self, turn: Turn) -> Object:

@@ -1,0 +1,60 @@
+"""The geometry of a chart. The template draws it in a box of 100 by 100, stretched to fit."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Mark:
+    x: float
+    width: float
+    y: float
+    title: str
+    # The top and bottom of an interval.
+    band: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True)
+class Chart:
+    marks: list[Mark]
+    top: str
+    middle: str
+    first: str
+    last: str
+
+    @property
+    def line(self) -> str:
+        return " ".join(f"{mark.x + mark.width / 2:.2f},{mark.y:.2f}" for mark in self.marks)
+
+
+def chart(
+    points: Sequence[tuple[str, float | None]],
+    spelling: str,
+    *,
+    top: float | None = None,
+    bands: Sequence[tuple[float, float]] = (),
+) -> Chart:
+    """A point without a value leaves a gap."""
+    top = top or _round_up(max((value or 0 for _, value in points), default=0), least=0.02 if "%" in spelling else 2)
+    step = 100 / max(1, len(points))
+    width = min(step * 0.8, 8)
+
+    def height(value: float) -> float:
+        return round(100 - 100 * value / top, 2)
+
+    marks = []
+    for index, (label, value) in enumerate(points):
+        if value is not None:
+            band = (height(bands[index][1]), height(bands[index][0])) if bands else None
+            x = round((index + 0.5) * step - width / 2, 2)
+            marks.append(Mark(x, round(width, 2), height(value), f"{label}: {spelling.format(value)}", band))
+    first, last = (points[0][0], points[-1][0]) if points else ("", "")
+    return Chart(marks, spelling.format(top), spelling.format(top / 2), first, last if last != first else "")
+
+
+def _round_up(value: float, least: float) -> float:
+    """To a number whose half is round too."""
+    value = max(value, least)
+    magnitude = 10.0 ** math.floor(math.log10(value))
+    return next(magnitude * factor for factor in (1, 2, 4, 6, 8, 10) if magnitude * factor >= value)

@@ -1,0 +1,27 @@
+"""The gate's history."""
+
+import msgspec
+
+from playhead.audit import gate_runs
+from playhead.pipeline.call import Answer
+from playhead_console.web.charts import chart
+from playhead_console.web.rendering import Scene, render
+from playhead_gate.reports import figures
+from playhead_gate.reports.summary import SuiteSummary
+
+_MOST_RUNS = 60
+
+
+def history(scene: Scene) -> Answer:
+    suites = gate_runs.latest(scene.db, _MOST_RUNS)
+    charts = {
+        suite: chart([(run["at"][:16].replace("T", " "), run["accuracy"]) for run in reversed(runs)], "{:.0%}", top=1)
+        for suite, runs in suites.items()
+    }
+    return render(scene.visit, "gate.html", suites=suites, charts=charts)
+
+
+def report(scene: Scene) -> Answer:
+    run = gate_runs.with_report(scene.db, scene.visit.arguments[0])
+    summary = msgspec.json.decode(run["report"], type=SuiteSummary)
+    return render(scene.visit, "gate_run.html", run=run, groups=[[summary]], figures=figures)

@@ -1,0 +1,68 @@
+"""Refusals and exchanges: lists, exports, and one exchange in full."""
+
+import re
+
+from playhead.audit import queries, statistics
+from playhead.audit.filters import CHOICES
+from playhead.audit.transcript import question_in, turns_in
+from playhead.errors import PlayheadError
+from playhead.pipeline.call import Answer
+from playhead_console import tables
+from playhead_console.web import golden
+from playhead_console.web.rendering import PAGE_SIZE, Scene, render
+
+_MOST_EXPORTED = 20_000
+_KINDS = {
+    "refusals": (queries.refusals, queries.REFUSAL_COLUMNS, statistics.count_refusals),
+    "exchanges": (queries.exchanges, queries.EXCHANGE_COLUMNS, statistics.count_exchanges),
+}
+
+
+def listing(scene: Scene) -> Answer:
+    (kind,) = scene.visit.arguments
+    db, chosen, (find, _, count) = scene.db, scene.filter, _KINDS[kind]
+    rows = list(find(db, chosen, PAGE_SIZE + 1, scene.offset))
+    choices = {name: queries.known_values(db, name) for name in ("app", "model", "contract")}
+    choices |= {name: list(values) for name, values in CHOICES.items() if kind == "exchanges" or name == "reason"}
+    return render(
+        scene.visit,
+        "listing.html",
+        kind=kind,
+        rows=[row | {"question": question_in(turns_in(row.get("prompt")))} for row in rows[:PAGE_SIZE]],
+        # Counting the matches of a search would take as long again.
+        total=None if chosen.text else count(db, chosen),
+        others=0 if chosen.text else statistics.count_left_out(db, chosen, count),
+        page=scene.page_number,
+        has_more=len(rows) > PAGE_SIZE,
+        choices=choices,
+    )
+
+
+def export(scene: Scene) -> Answer:
+    kind, extension = scene.visit.arguments
+    find, columns, count = _KINDS[kind]
+    if (total := count(scene.db, scene.filter)) > _MOST_EXPORTED:
+        cure = f"Narrow the filter, or run `playhead audit {kind} --{extension}`, which has no limit."
+        raise PlayheadError(f"That is {total:,} rows, and the console exports up to {_MOST_EXPORTED:,}. {cure}")
+    rows = (list(row.values()) for row in find(scene.db, scene.filter))
+    # Without a byte-order mark, Excel reads UTF-8 as something else.
+    lines = ["\ufeff", *tables.csv_lines(columns, rows)] if extension == "csv" else tables.json_lines(columns, rows)
+    headers = {
+        "content-type": "text/csv; charset=utf-8" if extension == "csv" else "application/json",
+        "content-disposition": f'attachment; filename="{kind}.{extension}"',
+    }
+    return Answer(200, headers, "".join(lines).encode())
+
+
+def exchange(scene: Scene) -> Answer:
+    row = queries.exchange(scene.db, scene.visit.arguments[0])
+    turns = turns_in(row["prompt"])
+    return render(
+        scene.visit,
+        "exchange.html",
+        row=row,
+        turns=turns,
+        cost=statistics.cost_of(row),
+        detail=re.split(r"(\[-.*?-\]|\{\+.*?\+\})", row["detail"] or ""),
+        forms=golden.forms(scene, question_in(turns), row["reply"]),
+    )

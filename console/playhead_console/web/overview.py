@@ -1,0 +1,53 @@
+"""Traffic, refusals and cost over a period."""
+
+from datetime import datetime, timedelta
+
+from playhead import clock
+from playhead.audit import queries, statistics
+from playhead.audit.filters import Filter
+from playhead.database.store import Row
+from playhead.pipeline.call import Answer
+from playhead.review import inbox
+from playhead_console.web.charts import chart
+from playhead_console.web.rendering import Scene, render
+
+_USUAL_PERIOD = "30d"
+_MOST_STEPS = 400
+# The longest period that is shown in each unit, and the length of its label.
+_UNITS = (("hour", timedelta(days=3), 13), ("day", timedelta(days=190), 10), ("month", timedelta.max, 7))
+
+
+def overview(scene: Scene) -> Answer:
+    db, since = scene.db, scene.visit.query.get("since") or _USUAL_PERIOD
+    chosen = Filter.parse({**scene.visit.query, "since": since})
+    steps = _over_time(scene, chosen)
+    models = statistics.exchanges_by(db, chosen, ["model", "source"])
+    stats = statistics.stats(db, chosen)
+    return render(
+        scene.visit,
+        "overview.html",
+        since=since,
+        stats=stats,
+        others=statistics.count_left_out(db, chosen),
+        traffic=chart([(label, row["exchanges"] if row else 0) for label, row in steps], "{:,.0f}"),
+        rate=chart(
+            [(label, row["refused"] / row["checked"] if row and row["checked"] else None) for label, row in steps],
+            "{:.1%}",
+        ),
+        reasons=statistics.refusals_by(db, chosen, ["reason"])[:8],
+        models=[row | {"cost": statistics.cost_of(row)} for row in models if row["source"] == "live"][:8],
+        apps=queries.known_values(db, "app"),
+        pending=inbox.count_pending(db),
+    )
+
+
+def _over_time(scene: Scene, chosen: Filter) -> list[tuple[str, Row | None]]:
+    """Every hour, day or month of the period, including those with no traffic."""
+    start, end = (datetime.fromisoformat(moment or clock.now()) for moment in (chosen.since, chosen.until))
+    unit, _, length = next(unit for unit in _UNITS if end - start <= unit[1])
+    found = {row[unit]: row for row in statistics.exchanges_by(scene.db, chosen, [unit])}
+    stride = timedelta(hours=1) if unit == "hour" else timedelta(days=1)
+    count = min((end - start) // stride, _MOST_STEPS * 31)
+    moments = [start, *(end - stride * number for number in range(count, -1, -1))]
+    labels = dict.fromkeys(moment.isoformat()[:length] for moment in moments)
+    return [(label.replace("T", " ") + ":00" * (unit == "hour"), found.get(label)) for label in labels][-_MOST_STEPS:]

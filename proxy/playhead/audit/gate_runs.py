@@ -1,0 +1,26 @@
+"""The gate's history: a row and a report for each suite that it ran."""
+
+from playhead.audit.exchange import new_identity
+from playhead.audit.queries import UnknownIdError
+from playhead.database.store import Connection, Row
+
+
+def add(db: Connection, figures: Row, report: str) -> None:
+    run_id, at = new_identity()
+    with db.writing():
+        db.insert("gate_log", {"id": run_id, "at": at} | figures)
+        db.insert("gate_report", {"id": run_id, "report": report})
+
+
+def latest(db: Connection, most_per_suite: int) -> dict[str, list[Row]]:
+    """Each suite's runs, newest first."""
+    suites = [suite for (suite,) in db.execute("select distinct suite from gate_log order by suite")]
+    sql = "select * from gate_log where suite = ? order by id desc limit ?"
+    return {suite: list(db.rows(sql, [suite, most_per_suite])) for suite in suites}
+
+
+def with_report(db: Connection, run_id: str) -> Row:
+    row = db.row("select * from gate_log join gate_report using (id) where id = ?", [run_id])
+    if row is None:
+        raise UnknownIdError("The log has no such run of the gate. It may have been purged.")
+    return row

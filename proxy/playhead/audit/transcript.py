@@ -1,0 +1,22 @@
+"""A conversation as the one text that the log's `prompt` column holds."""
+
+import re
+
+from playhead.wire.model import Turn
+
+_OPENING = r"(system|developer|user|assistant|tool): "
+_FALSE_OPENING = re.compile(rf"\n\n(?={_OPENING})")
+
+
+def transcript(turns: list[Turn]) -> str:
+    """A space goes before text that looks like the start of a turn, so nobody can put words in another's mouth."""
+    return "\n\n".join(f"{turn.role}: " + _FALSE_OPENING.sub("\n\n ", turn.text) for turn in turns)
+
+
+def turns_in(text: str | None) -> list[Turn]:
+    lead, *parts = re.split(rf"(?:\A|\n\n){_OPENING}", text or "")
+    return [Turn("request", lead)] * bool(lead) + list(map(Turn, parts[::2], parts[1::2]))
+
+
+def question_in(turns: list[Turn]) -> str:
+    return next((turn.text for turn in reversed(turns) if turn.role == "user"), "")

@@ -1,0 +1,51 @@
+"""A support agent's reply, taken apart: what it says, what it cites, and whether it hands off to a person."""
+
+import re
+from dataclasses import dataclass
+
+from playhead import jsonio
+from playhead.display import folded
+from playhead.jsonio import Json
+from playhead.patterns import Pattern
+from playhead.settings.tables import ReplyTable
+
+_NO = ("", "false", "no", "non", "none", "null", "0")
+_SOURCE_NAMES = ("source", "id", "name", "title", "file", "path", "url")
+
+
+@dataclass(frozen=True, slots=True)
+class AgentAnswer:
+    text: str
+    sources: tuple[str, ...] = ()
+    # None when nothing in the reply could mark one.
+    handoff: bool | None = None
+
+
+class AnswerReader:
+    def __init__(self, table: ReplyTable, place: str) -> None:
+        self._table = table
+        self._citation = Pattern(table.citation, f"{place}.citation") if table.citation else None
+        phrases = [table.handoff_phrase] if isinstance(table.handoff_phrase, str) else table.handoff_phrase
+        self._phrases = [phrase for phrase in map(folded, phrases) if phrase]
+
+    def read(self, written: str, value: Json) -> AgentAnswer:
+        """`value` is the reply as JSON, if it is JSON. Without an answer field, the whole reply is the answer."""
+        table = self._table
+        answer, listed, mark = (jsonio.field_at(value, name) for name in (table.answer, table.sources, table.handoff))
+        text = answer if isinstance(answer, str) else written
+        sources = list(map(_source_name, listed if isinstance(listed, list) else [listed]))
+        if self._citation:
+            sources += [text[start:end] for start, end in self._citation.spans(text, 1)]
+        handoff = None if mark is jsonio.ABSENT else bool(mark) and str(mark).strip().lower() not in _NO
+        if self._phrases:
+            handoff = handoff or any(f" {phrase} " in f" {folded(text)} " for phrase in self._phrases)
+        return AgentAnswer(text, tuple(dict.fromkeys(filter(None, map(str.strip, sources)))), handoff)
+
+    def without_citations(self, text: str) -> str:
+        return re.sub(r" +([.,])", r"\1", self._citation.replace(text, "")) if self._citation else text
+
+
+def _source_name(source: Json) -> str:
+    if isinstance(source, dict):
+        source = next((source[name] for name in _SOURCE_NAMES if source.get(name)), jsonio.dumps_text(source))
+    return "" if source is None or source is jsonio.ABSENT else str(source)

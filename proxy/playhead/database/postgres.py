@@ -1,0 +1,142 @@
+"""The log in PostgreSQL, shared by any number of proxies."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import psycopg
+from psycopg.adapt import Buffer, Loader
+from psycopg.conninfo import conninfo_to_dict
+
+from playhead.database.schema import FIRST_SCHEMA, statements
+from playhead.database.store import PATIENCE_SECONDS, VERSION, Connection, Store, Values
+from playhead.errors import PlayheadError
+
+_WRITE_LOCK = int.from_bytes(b"playhead")
+_SEARCH_SCHEMA = """
+create table exchange_search (seq bigint primary key, words tsvector not null);
+create index exchange_search_words on exchange_search using gin (words);
+create table log_version (version integer not null);
+insert into log_version values (0)
+"""
+# A list of statements for each format.
+_MIGRATIONS = [
+    statements(f"{FIRST_SCHEMA};{_SEARCH_SCHEMA}", key="bigint primary key", time='text collate "C"', without_rowid="")
+]
+# Only letters and digits make words, as in SQLite. A tsvector holds 1 MB.
+_WORDS = "regexp_replace(left({}, 200000), '[^[:alnum:]]+', ' ', 'g')"
+# A server that vanishes without closing its socket must not hold a reply for minutes.
+_TIME_LIMITS = {"connect_timeout": PATIENCE_SECONDS, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
+
+
+class _PlainNumber(Loader):
+    """Sums come back as they do from SQLite, and not as `Decimal`."""
+
+    def load(self, data: Buffer) -> int | float:
+        return int(bytes(data)) if bytes(data).lstrip(b"-").isdigit() else float(bytes(data))
+
+
+class PostgresConnection(Connection):
+    def __init__(self, connection: psycopg.Connection[Any]) -> None:
+        self._connection = connection
+
+    def execute(self, sql: str, values: Values = ()) -> psycopg.Cursor[Any]:
+        return self._connection.execute(sql.replace("?", "%s"), values or None)
+
+    def execute_many(self, sql: str, rows: Iterable[Values]) -> None:
+        self._connection.cursor().executemany(sql.replace("?", "%s"), rows)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        with self._connection.transaction():
+            self.execute("select pg_advisory_xact_lock(?)", [_WRITE_LOCK])
+            yield
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        with self._connection.transaction():
+            self.execute("set transaction isolation level repeatable read, read only")
+            yield
+
+    def users_query(self, sql: str) -> tuple[list[str], list[Values]]:
+        # A cursor takes one SELECT, so no second statement can end the read-only transaction.
+        try:
+            with self.snapshot(), self._connection.cursor("users_query") as cursor:
+                self.execute("select 1")
+                cursor.execute(sql)
+                return [column.name for column in cursor.description or ()], list(cursor.fetchall())
+        except psycopg.Error as error:
+            problem = error.diag.message_primary or error
+            raise PlayheadError(
+                f"The query failed: {problem}. Write one SELECT on `exchanges` or `refusals`."
+            ) from None
+
+    def index_text(self, where: str, values: Values) -> None:
+        words = _WORDS.format("concat_ws(' ', reply, prompt)")
+        self.execute(
+            f"insert into exchange_search select seq, to_tsvector('simple', {words}) from exchange_text where {where}",
+            values,
+        )
+
+    def unindex_text(self, where: str, values: Values) -> None:
+        self.execute(f"delete from exchange_search where {where}", values)
+
+    def text_matches(self, words: list[str]) -> tuple[str, Values]:
+        phrases = " && ".join([f"phraseto_tsquery('simple', {_WORDS.format('?')})"] * len(words))
+        return f"select seq from exchange_search where words @@ ({phrases})", words
+
+    def wipe_deleted(self, *, from_index: bool = False) -> None:
+        self.execute("vacuum draft_text, exchange_text, exchange_search" if from_index else "vacuum draft_text")
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+class PostgresStore(Store):
+    errors = (psycopg.Error,)
+    cure = "Check that the server is running, and the address and password in `audit.database`."
+    is_remote = True
+
+    def __init__(self, url: str) -> None:
+        try:
+            self._options: dict[str, Any] = _TIME_LIMITS | conninfo_to_dict(url)
+        except psycopg.Error:
+            self._options = {"host": "@"}
+        host, port, database = (str(self._options.get(name, "")) for name in ("host", "port", "dbname"))
+        # Neither the URL nor libpq's complaint is shown: a misplaced password may be anywhere in them.
+        if "@" in host + port + database or (not port.replace(",", "0").isdigit() and port):
+            raise PlayheadError("audit.database: not a PostgreSQL URL. Percent-encode its password, or use PGPASSWORD.")
+        self.name = f"postgresql://{host}{f':{port}' if port else ''}/{database}"
+
+    def connect(self, *, write: bool, patient: bool) -> Connection:
+        raw = psycopg.connect(**self._options, autocommit=True)
+        raw.adapters.register_loader("numeric", _PlainNumber)
+        connection = PostgresConnection(raw)
+        try:
+            self._prepare(connection, write)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def may_pass(self, error: Exception) -> bool:
+        return isinstance(error, psycopg.OperationalError)
+
+    def _prepare(self, connection: Connection, write: bool) -> None:
+        connection.execute(f"set lock_timeout = {PATIENCE_SECONDS * 1000}")
+        if self._version(connection) < VERSION and write:
+            with connection.writing():
+                for migration in _MIGRATIONS[self._version(connection) :]:
+                    for statement in migration:
+                        connection.execute(statement)
+                connection.execute("update log_version set version = ?", [VERSION])
+        elif self._version(connection) == 0:
+            raise self.absence()
+        if not write:
+            connection.execute("set default_transaction_read_only = on")
+
+    def _version(self, connection: Connection) -> int:
+        tables = "select count(*) from pg_tables where tablename = 'log_version' and schemaname = current_schema()"
+        version: int = connection.value(tables) and connection.value("select version from log_version")
+        self.check_version(version)
+        return version

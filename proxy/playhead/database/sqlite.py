@@ -1,0 +1,120 @@
+"""The log in a SQLite file."""
+
+import sqlite3
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from playhead import files
+from playhead.database.store import PATIENCE_SECONDS, VERSION, Connection, Store, Values
+from playhead.errors import PlayheadError
+
+_READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
+_MERGED_PAGES = 200
+
+
+class SqliteConnection(Connection):
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection = connection
+
+    def execute(self, sql: str, values: Values = ()) -> sqlite3.Cursor:
+        return self._connection.execute(sql, values)
+
+    def execute_many(self, sql: str, rows: Iterable[Values]) -> None:
+        self._connection.executemany(sql, rows)
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        self.execute("begin immediate")
+        with self._connection:
+            yield
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        self.execute("begin")
+        with self._connection:
+            yield
+
+    def users_query(self, sql: str) -> tuple[list[str], list[Values]]:
+        # A read-only connection can still attach, or vacuum into, a new file.
+        def authorize(action: int, table: str | None, *_: object) -> int:
+            return sqlite3.SQLITE_OK if action in _READING and table != "draft_text" else sqlite3.SQLITE_DENY
+
+        self._connection.set_authorizer(authorize)
+        try:
+            cursor = self.execute(sql)
+            return [column[0] for column in cursor.description or ()], cursor.fetchall()
+        except sqlite3.Error as error:
+            raise PlayheadError(f"The query failed: {error}. Write one SELECT on `exchanges` or `refusals`.") from None
+
+    def index_text(self, where: str, values: Values) -> None:
+        chosen = f"select seq, prompt, reply from exchange_text where {where}"
+        self.execute(f"insert into exchange_search (rowid, prompt, reply) {chosen}", values)
+
+    def unindex_text(self, where: str, values: Values) -> None:
+        chosen = f"select 'delete', seq, prompt, reply from exchange_text where {where}"
+        self.execute(f"insert into exchange_search (exchange_search, rowid, prompt, reply) {chosen}", values)
+
+    def text_matches(self, words: list[str]) -> tuple[str, Values]:
+        phrases = " ".join('"' + word.replace('"', '""') + '"' for word in words)
+        return "select rowid from exchange_search where exchange_search match ?", [phrases]
+
+    def wipe_deleted(self, *, from_index: bool = False) -> None:
+        # The index keeps deleted words until its parts are merged. Small steps let traffic's rows in between.
+        pages = -_MERGED_PAGES
+        while from_index:
+            before = self._connection.total_changes
+            self.execute("insert into exchange_search (exchange_search, rank) values ('merge', ?)", [pages])
+            from_index, pages = self._connection.total_changes - before > 1, _MERGED_PAGES
+            time.sleep(0.02)
+        # A checkpoint holds up writers while it waits for readers, so it asks often and waits briefly.
+        self.execute("pragma busy_timeout = 20")
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while self.value("pragma wal_checkpoint(truncate)") and time.monotonic() < deadline:
+            time.sleep(0.05)
+        self.execute(f"pragma busy_timeout = {PATIENCE_SECONDS * 1000}")
+
+    def close(self) -> None:
+        self._connection.close()
+
+
+class SqliteStore(Store):
+    errors = (sqlite3.Error, OSError)
+    cure = "Check the disk, the file's permissions and what holds it, or move a damaged file aside."
+    is_remote = False
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.name = files.shown(path)
+
+    def connect(self, *, write: bool, patient: bool) -> Connection:
+        if write:
+            files.make_folder(self.path.parent)
+        elif not self.path.is_file():
+            raise self.absence()
+        address = f"{self.path.resolve().as_uri()}?mode={'rwc' if write else 'ro'}"
+        timeout = PATIENCE_SECONDS if patient else 0
+        connection = sqlite3.connect(address, timeout, isolation_level=None, check_same_thread=False, uri=True)
+        try:
+            self._prepare(connection, write)
+        except BaseException:
+            connection.close()
+            raise
+        return SqliteConnection(connection)
+
+    def may_pass(self, error: Exception) -> bool:
+        return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
+
+    def _prepare(self, connection: sqlite3.Connection, write: bool) -> None:
+        version = connection.execute("pragma user_version").fetchone()[0]
+        self.check_version(version)
+        if version < VERSION and write:
+            from playhead.database.sqlite_migrations import migrate
+
+            migrate(connection)
+        elif version == 0:
+            raise self.absence()
+        # Under WAL this survives a killed process, and spares a sync on every row.
+        connection.execute("pragma synchronous = normal")
+        connection.execute("pragma secure_delete = on")

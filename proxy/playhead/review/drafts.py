@@ -1,0 +1,29 @@
+"""A draft, as the pipeline hands it to the log."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["shadow", "refused"]
+Status = Literal["pending", "sent", "edited", "rejected", "expired"]
+
+
+@dataclass(frozen=True, slots=True)
+class DraftText:
+    question: str
+    answer: str
+    sources: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    id: str  # its exchange's
+    at: str
+    expires_at: str
+    app: str | None
+    contract: str
+    kind: Kind
+    handoff: bool | None
+    reasons: str
+    text: DraftText
+    # What the log's `text` setting allows to be kept for good.
+    lasting_text: DraftText | None = None

@@ -1,0 +1,149 @@
+"""The life of a draft in the database."""
+
+import json
+from collections.abc import Callable, Sequence
+from typing import Literal
+
+from playhead import clock, jsonio
+from playhead.database.store import Connection, Row
+from playhead.errors import RequestError
+from playhead.review.drafts import Draft, DraftText
+
+Action = Literal["send", "edit", "reject"]
+_LONGEST_REPLY = 200_000
+
+
+def file_draft(db: Connection, draft: Draft) -> None:
+    labels = {name: getattr(draft, name) for name in ("id", "at", "app", "contract", "kind", "reasons")}
+    state = {"handoff": None if draft.handoff is None else int(draft.handoff), "status": "pending", "tries": 0}
+    db.insert("draft_log", labels | state | (_columns(draft.lasting_text) if draft.lasting_text else {}))
+    db.insert("draft_text", {"id": draft.id, "expires_at": draft.expires_at} | _columns(draft.text))
+
+
+def drafts(db: Connection, pending: bool, limit: int, offset: int = 0, *, unmasked: bool = False) -> list[Row]:
+    """Pending drafts with the longest wait first; others with the newest first."""
+    where, order = ("status = ?", "at") if pending else ("status <> ?", "at desc")
+    rows = db.rows(
+        f"select * from draft_log where {where} order by {order} limit ? offset ?", ["pending", limit, offset]
+    )
+    return [_with_text(db, row, unmasked) for row in list(rows)]
+
+
+def draft(db: Connection, draft_id: str, *, unmasked: bool = False) -> Row:
+    row = db.row("select * from draft_log where id = ?", [draft_id])
+    if row is None:
+        raise RequestError(404, "no_draft", "There is no such draft. Its id is in the x-playhead-draft header.")
+    return _with_text(db, row, unmasked)
+
+
+def count_pending(db: Connection) -> int:
+    return db.value("select count(*) from draft_log where status = 'pending'") or 0
+
+
+def decide(
+    db: Connection,
+    draft_id: str,
+    action: Action,
+    text: str,
+    reviewer: str,
+    keep_seconds: int,
+    lasting: Callable[[str], str | None],
+) -> None:
+    """Of two reviewers, only the first decides. `lasting` gives the form of a text that the log may keep."""
+    with db.writing():
+        row = draft(db, draft_id, unmasked=True)
+        if row["status"] != "pending" or not row["is_unmasked"]:
+            by = f" by {row['reviewer']}" if row["reviewer"] else ""
+            state = "expired" if row["status"] == "pending" else row["status"]
+            raise RequestError(409, "already_decided", f"This draft was already {state}{by}. Nothing was changed.")
+        final = _final_text(action, row["answer"], text)
+        status = "rejected" if final is None else "sent" if final == row["answer"] else "edited"
+        now = clock.now()
+        db.execute(
+            "update draft_log set status = ?, reviewer = ?, decided_at = ?, next_try_at = ?, final = ? where id = ?",
+            [status, reviewer, now, now, final and lasting(final), draft_id],
+        )
+        db.execute(
+            "update draft_text set final = ?, expires_at = ? where id = ?", [final, clock.now(keep_seconds), draft_id]
+        )
+
+
+def decision(db: Connection, draft_id: str) -> Row:
+    """What the app may know. The model's answer is in it only once a reviewer has let it go out."""
+    row = draft(db, draft_id, unmasked=True)
+    shown = {name: row[name] for name in ("id", "app", "contract", "status", "decided_at")}
+    goes_out = row["is_unmasked"] and row["final"] is not None
+    reply = {"reply": row["final"], "sources": row["sources"]} if goes_out else {"reply": None, "sources": []}
+    return shown | reply | {"taken": row["taken_at"] is not None}
+
+
+def untaken(db: Connection, app: str | None = None, limit: int = 100) -> list[Row]:
+    sql = f"select id from draft_log where next_try_at is not null {'and app = ?' if app else ''} order by id limit ?"
+    return [decision(db, draft_id) for (draft_id,) in db.execute(sql, [app, limit] if app else [limit]).fetchall()]
+
+
+def mark_taken(db: Connection, draft_id: str) -> None:
+    with db.writing():
+        if draft(db, draft_id)["status"] == "pending":
+            raise RequestError(409, "not_decided", "This draft has no decision to take yet. Ask again later.")
+        taken = "update draft_log set taken_at = coalesce(taken_at, ?), next_try_at = null where id = ?"
+        db.execute(taken, [clock.now(), draft_id])
+        db.execute("delete from draft_text where id = ?", [draft_id])
+    db.wipe_deleted()
+
+
+def expire(db: Connection) -> None:
+    if due := [found for (found,) in db.execute("select id from draft_text where expires_at <= ?", [clock.now()])]:
+        with db.writing():
+            _drop_unmasked(db, due)
+        db.wipe_deleted()
+
+
+def forget_drafts(db: Connection, draft_ids: Sequence[str]) -> None:
+    _drop_unmasked(db, draft_ids)
+    erase = "update draft_log set question = null, answer = null, sources = null, final = null where id = ?"
+    db.execute_many(erase, [[draft_id] for draft_id in draft_ids])
+
+
+def outcomes_by(db: Connection, period_length: int, where: str, values: Sequence[object]) -> list[Row]:
+    """Shadow drafts counted by status, for each day or month."""
+    counts = (
+        f"sum(case when status = '{status}' then 1 else 0 end) as {status}"
+        for status in ("sent", "edited", "rejected", "pending", "expired")
+    )
+    sql = f"select substr(at, 1, {period_length}) as period, {', '.join(counts)} from draft_log"
+    return list(db.rows(f"{sql} where kind = 'shadow' and {where} group by 1 order by 1", values))
+
+
+def _drop_unmasked(db: Connection, draft_ids: Sequence[str]) -> None:
+    """A draft that nobody decided can then no longer be. The app is told, as of any other outcome."""
+    now = clock.now()
+    lapse = (
+        "update draft_log set status = 'expired', decided_at = ?, next_try_at = ? where id = ? and status = 'pending'"
+    )
+    db.execute_many(lapse, [[now, now, draft_id] for draft_id in draft_ids])
+    db.execute_many("delete from draft_text where id = ?", [[draft_id] for draft_id in draft_ids])
+
+
+def _final_text(action: Action, answer: str, text: str) -> str | None:
+    if action == "reject":
+        return None
+    # Browsers send every line break as CRLF, which is no edit.
+    edited = jsonio.printable(text).replace("\r\n", "\n").replace("\0", "").strip()
+    final = answer if action == "send" or edited == answer.replace("\r\n", "\n").strip() else edited
+    if not 0 < len(final.strip()) <= _LONGEST_REPLY:
+        raise RequestError(
+            400, "bad_reply", f"A reply has 1 to {_LONGEST_REPLY:,} characters. Write one, or reject the draft."
+        )
+    return final
+
+
+def _columns(text: DraftText) -> Row:
+    return {"question": text.question, "answer": text.answer, "sources": jsonio.dumps_text(text.sources)}
+
+
+def _with_text(db: Connection, row: Row, unmasked: bool) -> Row:
+    sql = "select * from draft_text where id = ? and expires_at > ?"
+    text = db.row(sql, [row["id"], clock.now()]) if unmasked else None
+    row = row | (text or {}) | {"is_unmasked": text is not None}
+    return row | {"sources": json.loads(row["sources"] or "[]")}

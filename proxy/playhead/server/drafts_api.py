@@ -1,0 +1,57 @@
+"""The JSON API through which an app learns of decisions, and a reviewer's own tool makes them."""
+
+import asyncio
+from collections.abc import Callable
+from typing import get_args
+
+from playhead import clock, jsonio
+from playhead.audit.text import TextPolicy
+from playhead.database.store import Connection, Store
+from playhead.errors import RequestError
+from playhead.pipeline.call import Answer
+from playhead.review import inbox
+from playhead.server.pages import Page, Visit, json_answer
+from playhead.server.tokens import Role
+from playhead.settings import Settings
+
+_PENDING_FIELDS = ("id", "at", "app", "contract", "kind", "handoff", "reasons", "question", "answer", "sources")
+
+
+class DraftsApi:
+    def __init__(self, store: Store, settings: Settings, text: TextPolicy) -> None:
+        self._store = store
+        self._text = text
+        self._keep_seconds = clock.seconds_in(settings.review.expire_after) or 0
+
+    def pages(self) -> list[Page]:
+        return [
+            self._page("GET", "/api/decisions", "app", lambda db, visit: inbox.untaken(db, visit.query.get("app"))),
+            self._page("GET", r"/api/drafts/(\w+)", "app", lambda db, visit: inbox.decision(db, visit.arguments[0])),
+            self._page("POST", r"/api/drafts/(\w+)/taken", "app", self._take),
+            self._page("GET", "/api/drafts", "reviewer", self._pending),
+            self._page("POST", r"/api/drafts/(\w+)/decision", "reviewer", self._decide_by_json),
+        ]
+
+    def decide(self, db: Connection, visit: Visit, action: str, text: str) -> None:
+        if action not in get_args(inbox.Action):
+            raise RequestError(400, "bad_action", f"`action` is one of: {', '.join(get_args(inbox.Action))}.")
+        draft_id, reviewer = visit.arguments[0], visit.holder.name if visit.holder else "local"
+        inbox.decide(db, draft_id, action, text, reviewer, self._keep_seconds, self._text.lasting)  # type: ignore[arg-type]
+
+    def _page(self, method: str, pattern: str, role: Role, work: Callable[[Connection, Visit], object]) -> Page:
+        def answer(visit: Visit) -> Answer:
+            with self._store.open(write=method == "POST") as db:
+                return json_answer(work(db, visit))
+
+        return Page(method, pattern, (role,), lambda visit: asyncio.to_thread(answer, visit))
+
+    def _take(self, db: Connection, visit: Visit) -> object:
+        inbox.mark_taken(db, visit.arguments[0])
+        return inbox.decision(db, visit.arguments[0])
+
+    def _pending(self, db: Connection, _: Visit) -> object:
+        return [{name: row[name] for name in _PENDING_FIELDS} for row in inbox.drafts(db, True, 100, unmasked=True)]
+
+    def _decide_by_json(self, db: Connection, visit: Visit) -> object:
+        self.decide(db, visit, jsonio.as_text(visit.json.get("action")), jsonio.as_text(visit.json.get("reply")))
+        return inbox.decision(db, visit.arguments[0])

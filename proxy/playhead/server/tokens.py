@@ -1,0 +1,81 @@
+"""Who may use a proxy that others can reach. The file holds only digests, so reading it gives nobody a token."""
+
+import hashlib
+import logging
+import re
+import secrets
+import time
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from playhead import files, jsonio
+from playhead.errors import PlayheadError, suggest
+from playhead.settings.tables import Table
+
+logger = logging.getLogger("playhead")
+
+Role = Literal["app", "auditor", "reviewer"]
+PREFIX = "sk-playhead-"  # which the scrubber knows for a key
+_REREAD_SECONDS = 1
+
+
+class Holder(Table):
+    name: str
+    role: Role
+    sha256: str
+
+
+class _TokensFile(Table):
+    format: Literal[1]
+    tokens: list[Holder]
+
+
+class Tokens:
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self._by_digest = self._read()
+        self._read_at = time.monotonic()
+
+    @property
+    def holders(self) -> list[Holder]:
+        return list(self._by_digest.values())
+
+    def holder_of(self, token: str) -> Holder | None:
+        """A token that is added or removed counts within a second."""
+        if time.monotonic() - self._read_at > _REREAD_SECONDS:
+            self._read_at = time.monotonic()
+            try:
+                self._by_digest = self._read()
+            except PlayheadError as error:
+                if self._by_digest:
+                    logger.warning("No token is accepted until this is mended: %s", error)
+                self._by_digest = {}
+        return self._by_digest.get(_digest(token))
+
+    def add(self, role: Role, name: str) -> str:
+        if not re.fullmatch(r"[\w.-]{1,64}", name):
+            raise PlayheadError("A token's name is up to 64 letters, digits, `.`, `-` and `_`. Choose another.")
+        if any(holder.name == name for holder in self.holders):
+            raise PlayheadError(f"There is already a token named `{name}`. Remove it first, or choose another name.")
+        token = f"{PREFIX}1{secrets.token_hex(20)}"
+        self._save([*self.holders, Holder(name=name, role=role, sha256=_digest(token))])
+        return token
+
+    def remove(self, name: str) -> None:
+        if name not in (names := [holder.name for holder in self.holders]):
+            raise PlayheadError(f"No token is named `{name}`. {suggest(name, names)}")
+        self._save([holder for holder in self.holders if holder.name != name])
+
+    def _read(self) -> dict[str, Holder]:
+        holders = files.convert(files.read_json(self.file), _TokensFile, self.file).tokens if self.file.exists() else []
+        return {holder.sha256: holder for holder in holders}
+
+    def _save(self, holders: list[Holder]) -> None:
+        files.save(self.file, jsonio.dumps(msgspec.to_builtins(_TokensFile(format=1, tokens=holders)), indent=True))
+        self._by_digest = self._read()
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(jsonio.encode(token)).hexdigest()
