@@ -5,7 +5,9 @@ from itertools import product
 
 from playhead.errors import PlayheadError
 from playhead_gate.baseline import Baseline, load_baseline
-from playhead_gate.golden.cases import Case, load_cases
+from playhead_gate.fields import FieldsKind
+from playhead_gate.golden.cases import Case
+from playhead_gate.kind import Kind
 from playhead_gate.registry import Registry, load_registry
 from playhead_gate.suite import Suite
 from playhead_gate.targets import Target
@@ -15,6 +17,7 @@ from playhead_gate.targets.prompt import PromptTarget
 @dataclass(frozen=True)
 class Candidate:
     suite: Suite
+    kind: Kind
     cases: list[Case]
     baseline: Baseline | None
     registry: Registry | None
@@ -23,10 +26,19 @@ class Candidate:
     left_out: list[str]
 
 
+def kind_of(suite: Suite) -> Kind:
+    if not suite.is_support:
+        return FieldsKind(suite)
+    from playhead_gate.support.grading import SupportKind
+
+    return SupportKind(suite)
+
+
 def load_candidates(suite: Suite, versions: tuple[str, ...] = (), model: str | None = None) -> list[Candidate]:
     """Every fault in the files shows here, before anything is spent."""
     baseline = load_baseline(suite.baseline_file)
-    listed, retired = load_cases(suite), baseline.retired if baseline else {}
+    kind = kind_of(suite)
+    listed, retired = kind.cases(kind.open().rows), baseline.retired if baseline else {}
     cases = [case for case in listed if case.id not in retired]
     left_out = [case.id for case in listed if case.id in retired]
     if not cases:
@@ -35,14 +47,14 @@ def load_candidates(suite: Suite, versions: tuple[str, ...] = (), model: str | N
         if versions or model:
             problem = "--version and --model need a prompt registry, and this suite tests an app"
             raise PlayheadError(f"{suite.place}: {problem}. Leave them out, or name only the other suites.")
-        return [Candidate(suite, cases, baseline, None, _app_target(suite), left_out)]
+        return [Candidate(suite, kind, cases, baseline, None, _app_target(suite), left_out)]
     registry = load_registry(suite.settings.path(suite.table.prompts))
     targets = [
         PromptTarget(suite, registry, version, model) for version in dict.fromkeys(versions or [registry.production])
     ]
     for target, case in product(targets, cases):
         target.call(case)
-    return [Candidate(suite, cases, baseline, registry, target, left_out) for target in targets]
+    return [Candidate(suite, kind, cases, baseline, registry, target, left_out) for target in targets]
 
 
 def load_every_version(suite: Suite) -> list[Candidate]:

@@ -1,5 +1,6 @@
 """One invocation of the gate, over any number of suites and versions."""
 
+import logging
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -14,6 +15,7 @@ from playhead.settings import Settings
 from playhead_gate.candidate import Candidate, load_candidates
 from playhead_gate.freezing import freeze
 from playhead_gate.hiding import Hider
+from playhead_gate.history import remember
 from playhead_gate.pruning import prune
 from playhead_gate.reports.summary import Report, SuiteSummary, summarise
 from playhead_gate.results import SuiteResult
@@ -30,6 +32,7 @@ class Options:
     save_baseline: bool = False
     accept: bool = False
     prune: bool = False
+    write_back: bool = False
 
 
 @dataclass
@@ -48,6 +51,8 @@ class Gate:
             raise PlayheadError("--prune cannot tell which takes are used in `live` mode. Choose another --mode.")
         adopt_base_urls(self.settings, os.environ)
         suites = load_suites(self.settings, options.suites)
+        if options.write_back and (len(set(options.versions)) > 1 or not any(suite.is_support for suite in suites)):
+            raise PlayheadError("--write-back fills in a support suite's sheet, for one version. Leave it out here.")
         self.candidates = [
             candidate for suite in suites for candidate in load_candidates(suite, options.versions, options.model)
         ]
@@ -65,7 +70,9 @@ class Gate:
         if self.options.prune:
             await self._prune(results)
         hider = Hider(pipeline.text)
-        return Report([self._conclude(result, hider) for result in results])
+        report = Report([self._conclude(result, hider) for result in results])
+        remember(report, pipeline)
+        return report
 
     def pipeline(self, *, logged: bool = True) -> Pipeline:
         pipeline = Pipeline(self.settings, logged=logged)
@@ -87,4 +94,19 @@ class Gate:
             result.notes.append(
                 f"There is no {result.suite.baseline_file} yet. If these scores are good, run with --save-baseline."
             )
+        if self.options.write_back and result.suite.is_support:
+            exit_code = _write_back(result) or exit_code
         return summarise(result, exit_code, hider)
+
+
+def _write_back(result: SuiteResult) -> int | None:
+    """An exit code if it fails. The report is still printed, since it may have been paid for."""
+    from playhead_gate.upkeep import write_back
+
+    try:
+        write_back(result)
+    except PlayheadError as error:
+        logging.getLogger("playhead").warning("%s", error)
+        return error.exit_code
+    result.notes.append(f"Wrote the results into {result.suite.golden_file}.")
+    return None

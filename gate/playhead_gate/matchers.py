@@ -10,22 +10,6 @@ from playhead.jsonio import Json
 from playhead.patterns import Pattern
 from playhead_gate.suite import MarginTable, Matcher
 
-ABSENT: Json = object()
-
-
-def field_at(value: Json, name: str) -> Json:
-    """The field with this very name, or else the nested one that its dots lead to."""
-    if isinstance(value, dict) and name in value:
-        return value[name]
-    for step in name.split("."):
-        if isinstance(value, dict) and step in value:
-            value = value[step]
-        elif isinstance(value, list) and step.isdecimal() and int(step) < len(value):
-            value = value[int(step)]
-        else:
-            return ABSENT
-    return value
-
 
 def check_expectation(matcher: Matcher, expected: Json, place: str) -> None:
     """Refuse an expectation that its matcher cannot use, or that anything would meet."""

@@ -81,14 +81,14 @@ def _live_calls(case: CaseResult, mode: Mode | None) -> dict[Hashable, Exchange]
     return {
         call.id if mode == "live" else (call.model, call.prompt, sample, step): call
         for sample, trial in enumerate(case.trials)
-        for step, call in enumerate(trial.exchanges)
-        if mode in ("record", "live") or call.outcome == "miss"
+        for step, call in enumerate(trial.exchanges + trial.judging)
+        if (mode in ("record", "live") or call.outcome == "miss") and call.upstream != "nli"
     }
 
 
 def _may_lead_to_more(suite: Suite, call: Exchange) -> bool:
     retries = suite.settings.contracts[call.contract].retries if call.contract else 0
-    return bool(suite.table.prompts is None or suite.table.confirm or retries)
+    return bool(suite.table.prompts is None or suite.table.confirm or suite.table.judge != "lexical" or retries)
 
 
 def _why(calls: Iterable[Exchange]) -> str:

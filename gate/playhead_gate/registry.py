@@ -9,11 +9,10 @@ import msgspec
 
 from playhead import files, jsonio
 from playhead.errors import PlayheadError, suggest
-from playhead.jsonio import Json
+from playhead.jsonio import ABSENT, Json, field_at
 from playhead.settings.tables import Table
 from playhead.wire.model import Turn
 from playhead_gate.golden.cases import Case, digest
-from playhead_gate.matchers import ABSENT, field_at
 
 _PLACEHOLDER = re.compile(r"\{\{\s*(\w[\w. -]*?)\s*\}\}")
 

@@ -30,6 +30,12 @@ class Trial:
     is_json: bool | None = None
     # A miss, a failing upstream or the call cap: nothing is known of the target.
     is_undecided: bool = False
+    is_refused: bool = False
+    # For a support case: `code` or the judge's name, the sentence at fault, its doubts and its own model calls.
+    decided_by: str | None = None
+    quote: str | None = None
+    warnings: list[str] = field(default_factory=list)
+    judging: list[Exchange] = field(default_factory=list)
 
     @property
     def broke_off(self) -> bool:
@@ -91,6 +97,13 @@ class CaseResult:
         if self.is_undecided or self.passed == self.before.passed:
             return "same"
         return "fixed" if self.passed else "broke"
+
+    @property
+    def is_accepted_failure(self) -> bool:
+        """The baseline holds this very failure: the same question, expectation and reasons."""
+        if self.before is None or self.before.passed or self.expectation_changed or self.input_changed:
+            return False
+        return set(self.why) - {"flaky"} <= set(self.before.why)
 
     @property
     def expectation_changed(self) -> bool:

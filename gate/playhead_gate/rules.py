@@ -25,6 +25,7 @@ def apply_rules(result: SuiteResult) -> None:
         "shrunk": missing_cases(suite, baseline, cases) if baseline else None,
         "scoring_changed": scoring_changes(suite, baseline, cases) if baseline else None,
         "critical": _critical(result),
+        "broken": _broken(result) if suite.is_support else None,
     }
     result.failures += [Finding(rule, message) for rule, message in failures.items() if message]
     if baseline and baseline.cases is None and baseline.totals.cases is None:
@@ -105,6 +106,13 @@ def _valid_json(result: SuiteResult) -> str | None:
 def _critical(result: SuiteResult) -> str | None:
     failed = [case.case.id for case in result.cases if case.is_critical and not (case.passed or case.is_undecided)]
     return f"critical cases failed: {listed(failed)}" if failed else None
+
+
+def _broken(result: SuiteResult) -> str | None:
+    failed = [
+        case.case.id for case in result.cases if not (case.passed or case.is_undecided or case.is_accepted_failure)
+    ]
+    return f"questions fail, and the baseline has not accepted that: {listed(failed)}" if failed else None
 
 
 def _tokens(result: SuiteResult, baseline: Baseline) -> str | None:

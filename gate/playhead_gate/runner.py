@@ -11,6 +11,7 @@ from contextlib import AsyncExitStack
 from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.runs import Recorded, Run
 from playhead.settings.tables import Mode
+from playhead_gate.asking import Asker, Sender
 from playhead_gate.candidate import Candidate
 from playhead_gate.golden.cases import Case
 from playhead_gate.results import CaseResult, SuiteResult, Trial
@@ -24,6 +25,7 @@ class Runner:
         self._candidate = candidate
         self._suite = candidate.suite
         self._pipeline = pipeline
+        self._sender = Sender(pipeline)
         self._mode = mode
         self._recorded = {} if recorded is None else recorded
         self._askings = itertools.count(1)
@@ -76,7 +78,7 @@ class Runner:
         run = Run(
             target.run_id(lane, next(self._askings)), suite.name, self._mode, "strict", suite.table.contract, sample
         )
-        run.record_command, run.recorded = self._record_command, self._recorded
+        run.record_command, run.recorded, run.is_scored = self._record_command, self._recorded, True
         self._pipeline.begin(run)
         is_whole, runless_before = False, self._pipeline.runless_calls
         try:
@@ -85,7 +87,7 @@ class Runner:
             # Nobody knows whose such a call was, so no case that was open at the time can be trusted.
             if self._pipeline.runless_calls > runless_before:
                 run.errors.append("A model call named no run. Have the app pass on the header x-playhead-run.")
-            trial = score(suite, case, output, run)
+            trial = await score(self._candidate.kind, case, output, run, Asker(self._sender, run))
             # A wrong answer is still what the model said, so its takes are kept.
             is_whole = not (trial.is_undecided or trial.broke_off)
             return trial

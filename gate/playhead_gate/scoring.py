@@ -4,77 +4,66 @@ from playhead.audit.exchange import Exchange
 from playhead.contract.parsing import parse
 from playhead.contract.verdict import describe
 from playhead.errors import RequestError
-from playhead.jsonio import Json
 from playhead.pipeline.runs import Run
 from playhead.settings.upstreams import PROVIDERS
+from playhead_gate.asking import Asker
 from playhead_gate.golden.cases import Case
-from playhead_gate.matchers import ABSENT, field_at, matches
+from playhead_gate.judges import JudgeFailedError
+from playhead_gate.kind import Kind
 from playhead_gate.results import Trial
-from playhead_gate.suite import Matcher, Suite
+from playhead_gate.suite import Suite
 from playhead_gate.targets import Output
 
 # An app's other refusals may be of a tool call or of a step in prose, which were never meant to be JSON.
 _UNREADABLE = {"not_json", "empty", "truncated"}
 
 
-def score(suite: Suite, case: Case, output: Output, run: Run) -> Trial:
-    trial = Trial(run.exchanges, run.used_files)
+async def score(kind: Kind, case: Case, output: Output, run: Run, asker: Asker) -> Trial:
+    suite, trial = kind.suite, Trial(run.exchanges, run.used_files)
     if obstacle := _obstacle(run, output):
         trial.why, trial.detail, trial.is_undecided = [obstacle[0]], obstacle[1], True
     elif refusal := _final_refusal(run.exchanges):
         # The target may have been handed a fallback, which is never scored: only the model's own text is shown.
         trial.why = list(dict.fromkeys(reason.code for reason in refusal.reasons))
-        trial.detail = f"refused: {describe(refusal.reasons)}"
+        trial.is_refused, trial.detail = True, f"refused: {describe(refusal.reasons)}"
         value = parse(refusal.reply or "", extract=_extracts(suite, refusal)).value
         trial.got = value if isinstance(value, dict) else refusal.reply
-        if suite.table.json and (suite.table.prompts or _UNREADABLE.intersection(trial.why)):
+        if suite.wants_json and (suite.table.prompts or _UNREADABLE.intersection(trial.why)):
             trial.is_json = isinstance(value, dict)
     elif output.failure:
         trial.why, trial.detail = [output.failure], output.detail
     else:
-        try:
-            _compare(suite, case, output.text, trial)
-        except RequestError as error:
-            trial.why, trial.detail, trial.is_undecided = ["check_failed"], str(error), True
+        await _compare(kind, case, output.text, trial, asker)
     return trial
 
 
-def _compare(suite: Suite, case: Case, text: str, trial: Trial) -> None:
-    if suite.table.json:
-        value = parse(text).value
-        trial.is_json = isinstance(value, dict)
-        if not trial.is_json:
-            trial.why, trial.got = ["not_json"], text
-            return
-        got = {name: field_at(value, name) for name in suite.matchers}
-        trial.got = {name: field for name, field in got.items() if field is not ABSENT}
-    else:
-        trial.got = text.strip()
-        got = {name: _prose_value(trial.got, case.expected[name], matcher) for name, matcher in suite.matchers.items()}
-    for name, matcher in suite.matchers.items():
-        if got[name] is ABSENT or not matches(matcher, case.expected[name], got[name]):
-            trial.why.append("missing_field" if got[name] is ABSENT else "wrong_value")
-    trial.why = list(dict.fromkeys(trial.why))
-
-
-def _prose_value(text: str, expected: Json, matcher: Matcher) -> Json:
-    """The text, or the number or truth value that it spells when the case expects one."""
-    options = expected if isinstance(expected, list) else [expected]
-    if matcher == "contains" or not all(isinstance(option, int | float) for option in options):
-        return text
-    return parse(text).value
-
-
-def _obstacle(run: Run, output: Output) -> tuple[str, str | None] | None:
-    """What kept the target from being tested, even if the target swallowed the error."""
+def obstacle_in(run: Run) -> tuple[str, str | None] | None:
+    """What kept a model from answering, even if the target swallowed the error."""
     if run.misses:
         return "miss", run.misses[0].detail
     if failures := run.failures:
         last = failures[-1]
         was_held_back = last.source == "live" and not last.went_live
         return "not_sent" if was_held_back else "upstream_error", _failure_detail(last)
-    if run.errors:
-        return "not_sent", run.errors[0]
+    return ("not_sent", run.errors[0]) if run.errors else None
+
+
+async def _compare(kind: Kind, case: Case, reply: str, trial: Trial, asker: Asker) -> None:
+    try:
+        await kind.compare(case, reply, trial, asker)
+    except RequestError as error:
+        trial.why, trial.detail, trial.is_undecided = ["check_failed"], str(error), True
+    except JudgeFailedError as error:
+        code, detail = obstacle_in(asker.runs[-1]) or ("judge_failed", None)
+        trial.why, trial.detail, trial.is_undecided = [code], "\n".join(filter(None, [str(error), detail])), True
+    for run in asker.runs:
+        trial.judging += run.exchanges
+        trial.used_files |= run.used_files
+
+
+def _obstacle(run: Run, output: Output) -> tuple[str, str | None] | None:
+    if obstacle := obstacle_in(run):
+        return obstacle
     if output.failure:
         return ("unreachable", output.detail) if output.failure == "unreachable" else None
     answered = {row.prompt for row in run.exchanges if row.outcome == "ok"}

@@ -5,13 +5,17 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
+import msgspec
+
 from playhead import files, jsonio
 from playhead.cassette.cassette import locate
 from playhead.errors import PlayheadError, RequestError, suggest
 from playhead.settings import Settings
-from playhead.settings.tables import Table, about
+from playhead.settings.tables import ReplyTable, Table, about
 
 TARGET_KEYS = ("prompts", "command", "function", "url")
+_SUPPORT_SCORING = ("judge", "extra_sources", *ReplyTable.__struct_fields__)
+_OWN_KEYS = {"fields": ("input", "expect"), "support": ("knowledge", *_SUPPORT_SCORING)}
 
 
 class MarginTable(Table):
@@ -22,7 +26,18 @@ MatcherName = Literal["exact", "one_of", "contains", "pattern"]
 Matcher = MatcherName | MarginTable
 
 
-class SuiteTable(Table):
+class JudgeTable(Table, omit_defaults=True):
+    upstream: Annotated[str, about("Where a language model that judges is asked.")] = "openai"
+    model: Annotated[str | None, about("That model.")] = None
+    api: Annotated[str | None, about("Its API, when that is not the upstream's usual one.")] = None
+    params: Annotated[dict[str, Any], about("More fields for its requests, such as `temperature`.")] = {}
+    nli: Annotated[str | None, about("Or else a local entailment model; needs the `nli` extra.")] = None
+
+
+class SuiteTable(ReplyTable, kw_only=True):
+    kind: Annotated[Literal["fields", "support"], about("What a case is: expected fields, or a support question.")] = (
+        "fields"
+    )
     golden: Annotated[str, about("The file of cases.")]
     input: Annotated[str | list[str] | None, about("The input fields; by default all that are not expected.")] = None
     expect: Annotated[
@@ -37,13 +52,20 @@ class SuiteTable(Table):
     upstream: Annotated[str, about("Where a registry's prompts go.")] = "openai"
     api: Annotated[str | None, about("The API that they use, when it is not the upstream's usual one.")] = None
     model: Annotated[str | None, about("Their model, unless the version names its own.")] = None
-    json: Annotated[bool, about("Whether every reply must be a JSON object. Turn it off for prose.")] = True
+    json: Annotated[bool | None, about("Whether every reply must be a JSON object; so by default, but for prose.")] = (
+        None
+    )
     tolerance: Annotated[float, about("How far accuracy may fall below the baseline's.", ge=0, le=1)] = 0.05
     max_token_growth: Annotated[float, about("How much mean input tokens may grow.", ge=0, le=1000)] = 0.5
     repeat: Annotated[int, about("How often each case is asked. It must be right every time.", ge=1, le=100)] = 1
     confirm: Annotated[int, about("How often a case that broke is asked again.", ge=0, le=100)] = 0
     concurrency: Annotated[int, about("How many cases run at once.", ge=1, le=256)] = 4
     timeout: Annotated[float, about("Seconds that an app gets for one case.", gt=0, le=86400)] = 120
+    knowledge: Annotated[str | None, about("Support: the folder of articles.")] = None
+    judge: Annotated[Literal["lexical", "nli"] | JudgeTable, about("Support: who judges an answer's substance.")] = (
+        "lexical"
+    )
+    extra_sources: Annotated[bool, about("Support: allow citing articles besides the expected ones.")] = False
 
 
 @dataclass(frozen=True)
@@ -69,14 +91,23 @@ class Suite:
         expect = self.table.expect
         return expect if isinstance(expect, dict) else dict.fromkeys(expect, "exact")
 
+    @property
+    def is_support(self) -> bool:
+        return self.table.kind == "support"
+
+    @property
+    def wants_json(self) -> bool:
+        is_prose = self.table.citation or self.table.handoff_phrase
+        return not is_prose if self.table.json is None else self.table.json
+
     def scoring(self) -> dict[str, Any]:
         """Everything that decides a score. A baseline freezes it, so that nobody loosens it unnoticed."""
-        matchers = {
-            name: {"margin": rule.margin} if isinstance(rule, MarginTable) else rule
-            for name, rule in self.matchers.items()
-        }
-        limits = ("json", "tolerance", "max_token_growth", "repeat", "confirm")
-        return {"expect": dict(sorted(matchers.items()))} | {name: getattr(self.table, name) for name in limits}
+        own = {"expect": dict(sorted(self.matchers.items()))}
+        if self.is_support:
+            own = {name: getattr(self.table, name) for name in _SUPPORT_SCORING}
+        limits = {name: getattr(self.table, name) for name in ("tolerance", "max_token_growth", "repeat", "confirm")}
+        scoring: dict[str, Any] = msgspec.to_builtins(own | {"json": self.wants_json} | limits)
+        return scoring
 
 
 def load_suites(settings: Settings, names: tuple[str, ...] = ()) -> list[Suite]:
@@ -99,7 +130,10 @@ def load_suite(settings: Settings, name: str) -> Suite:
     suite = Suite(name, table, settings)
     if sum(getattr(table, key) is not None for key in TARGET_KEYS) != 1:
         raise PlayheadError(f"{suite.place}: a suite tests one thing. Set exactly one of: {', '.join(TARGET_KEYS)}.")
-    if not table.expect:
+    other = "fields" if suite.is_support else "support"
+    if misplaced := next((name for name in _OWN_KEYS[other] if name in data), None):
+        raise PlayheadError(f'{suite.place}: `{misplaced}` is for kind = "{other}". Remove it, or set that kind.')
+    if not table.expect and not suite.is_support:
         raise PlayheadError(f'{suite.place}: nothing is expected, so nothing could fail. Add expect = ["a_field"].')
     for field, value, known in (
         ("contract", table.contract, settings.contracts),

@@ -137,7 +137,7 @@ def test_totals_are_compared_as_the_fractions_that_they_stand_for(suite, project
         ('{"acuracy": 1}', "no case and no `accuracy`"),
         ('{"format": 1, "totals": {"cases": 4}}', "no case and no `accuracy`"),
         ('{"format": 1, "totals": {"accuracy": 1}, "cases": {}}', "no case and no `accuracy`"),
-        ('{"accuracy": NaN}', "accuracy: Expected"),
+        ('{"accuracy": NaN}', "JSON has no NaN"),
         ('{"exactitude": 95}', "exactitude: Expected `float` <= 1"),
         ('{"format": 99}', "Upgrade Playhead"),
         ('{"format": 1, "totals": {}, "cases": {"t1": {"passed": "yes"}}}', "cases.t1.passed"),

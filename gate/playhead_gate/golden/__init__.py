@@ -1,1 +1,27 @@
-"""Golden sets: the files that people keep their cases in."""
+"""Golden sets: the files that people keep their cases in, and their upkeep.
+
+Every set is a `Sheet`, whatever its format. Editing one changes the cells that it must and nothing else.
+"""
+
+from pathlib import Path
+
+from playhead import files
+from playhead.errors import PlayheadError
+from playhead_gate.golden.json_lines import JsonLinesSheet
+from playhead_gate.golden.sheet import MAX_SHEET_BYTES, Columns, Sheet
+
+
+def open_sheet(file: Path, columns: Columns) -> Sheet:
+    suffix = file.suffix.lower()
+    content = files.read_bytes(file, MAX_SHEET_BYTES)
+    if suffix in (".xls", ".ods", ".numbers"):
+        raise PlayheadError(f"{file}: this format is not read. Save the sheet as XLSX or CSV.")
+    if suffix in (".xlsx", ".xlsm"):
+        from playhead_gate.golden.workbook import WorkbookSheet
+
+        return WorkbookSheet(file, content, columns)
+    if suffix in (".csv", ".tsv"):
+        from playhead_gate.golden.delimited import DelimitedSheet
+
+        return DelimitedSheet(file, content, columns)
+    return JsonLinesSheet(file, content, columns)

@@ -1,11 +1,12 @@
 """The wording and the table of figures that every format shares."""
 
 import json
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
 from playhead.jsonio import Json
-from playhead_gate.reports.summary import CaseSummary, SuiteSummary
+from playhead_gate.reports.summary import CaseSummary, JudgeSummary, SuiteSummary
 
 HEADINGS = ["", "result", "accuracy", "valid JSON", "tokens in", "tokens out", "latency", "cost"]
 
@@ -41,11 +42,18 @@ def confidence(summary: SuiteSummary) -> str:
 
 
 def findings(summary: SuiteSummary) -> list[tuple[str, str]]:
-    """A label and a message for each rule that failed, could not be applied or was skipped."""
+    """A label and a message for each rule that failed, could not be applied or was skipped, and a judge's notes."""
     return [
         *((f"failed {finding.rule}", finding.message) for finding in summary.reasons),
         *(("undecided", message) for message in summary.undecided),
         *((f"skipped {finding.rule}", finding.message) for finding in summary.skipped),
+        *(
+            (f"by {group}", _tally(summary.results, group))
+            for group in ("type", "topic")
+            if _tally(summary.results, group)
+        ),
+        *(("warning", f"{case.id}: {warning}") for case in summary.results for warning in case.warnings),
+        *([("judge", _judge_cost(summary.judge))] if summary.judge else []),
     ]
 
 
@@ -58,7 +66,12 @@ def case_lines(case: CaseSummary) -> list[tuple[str, str]]:
         )
     if case.got is not None:
         lines.append(("got", spelled(case.got)))
-    return lines + ([("detail", case.detail)] if case.detail else [])
+    extras = {"quote": case.quote, "detail": case.detail, "judge": case.decided_by}
+    return lines + [(label, text) for label, text in extras.items() if text]
+
+
+def case_group(case: CaseSummary) -> str:
+    return " / ".join(filter(None, [case.type, case.topic]))
 
 
 def case_tags(case: CaseSummary) -> str:
@@ -72,6 +85,19 @@ def counted(count: int, noun: str) -> str:
 
 def spelled(value: Json) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _tally(cases: list[CaseSummary], group: str) -> str:
+    asked, passed = (
+        Counter(getattr(case, group) for case in cases if case.passed or everyone) for everyone in (True, False)
+    )
+    return ", ".join(f"{name} {passed[name]}/{asked[name]}" for name in sorted(filter(None, asked)))
+
+
+def _judge_cost(judge: JudgeSummary) -> str:
+    price = "" if judge.cost is None else f"; ${judge.cost:.6f}"
+    tokens = f"; {judge.tokens_in:,} tokens in, {judge.tokens_out:,} out{price}" if judge.tokens_in else ""
+    return f"{counted(judge.live_calls, 'live call')}, {judge.replayed} replayed{tokens}"
 
 
 def _figures(totals: Mapping[str, Any]) -> list[str]:

@@ -5,7 +5,16 @@ from collections.abc import Iterator
 
 from playhead.display import inert
 from playhead.jsonio import Json
-from playhead_gate.reports.figures import HEADINGS, by_suite, case_tags, comparison, confidence, findings, spelled
+from playhead_gate.reports.figures import (
+    HEADINGS,
+    by_suite,
+    case_group,
+    case_tags,
+    comparison,
+    confidence,
+    findings,
+    spelled,
+)
 from playhead_gate.reports.summary import CaseSummary, Report, SuiteSummary
 
 _MOST_CASES = 100
@@ -26,11 +35,11 @@ def _version_lines(summary: SuiteSummary) -> Iterator[str]:
     yield from (f"- {heading} ({len(ids)}): {_code(', '.join(ids))}" for heading, ids in summary.changes().items())
     yield from (f"- {_code(note)}" for note in summary.notes)
     yield ""
-    failing = [case for case in summary.results if case.why]
+    failing = summary.work_list
     rows = [
         [
-            _code(case.id),
-            case_tags(case),
+            _code(f"{case_group(case)}: {case.id}" if case.type else case.id),
+            case_tags(case) + (f" by {_code(case.decided_by)}" if case.decided_by else ""),
             *(_code(spelled(value)) for value in (case.input, case.expected, _got(case))),
         ]
         for case in failing[:_MOST_CASES]
@@ -41,7 +50,7 @@ def _version_lines(summary: SuiteSummary) -> Iterator[str]:
 
 
 def _got(case: CaseSummary) -> Json:
-    return case.detail if case.got is None else case.got
+    return case.quote or (case.detail if case.got is None else case.got)
 
 
 def _table(headings: list[str], rows: list[list[str]]) -> list[str]:

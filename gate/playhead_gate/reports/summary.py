@@ -6,6 +6,8 @@ from dataclasses import asdict, dataclass
 import msgspec
 
 from playhead import jsonio
+from playhead.audit import prices
+from playhead.audit.exchange import Exchange
 from playhead.jsonio import Json
 from playhead_gate.baseline import Baseline
 from playhead_gate.hiding import Hider
@@ -30,6 +32,24 @@ class CaseSummary:
     detail: str | None
     calls: int
     tokens_in: float | None
+    refused: bool
+    # The rest is for support suites.
+    type: str | None
+    topic: str | None
+    decided_by: str | None
+    quote: str | None
+    warnings: list[str]
+
+
+@dataclass(frozen=True)
+class JudgeSummary:
+    """What a model judge cost, apart from the agent under test."""
+
+    live_calls: int
+    replayed: int
+    tokens_in: int
+    tokens_out: int
+    cost: float | None
 
 
 @dataclass(frozen=True)
@@ -50,6 +70,7 @@ class SuiteSummary:
     cost: float | None
     live_calls: int
     replayed: int
+    judge: JudgeSummary | None
     baseline: jsonio.Object | None
     reasons: list[Finding]
     skipped: list[Finding]
@@ -65,7 +86,12 @@ class SuiteSummary:
     def outcome(self) -> str:
         if self.passed and self.reasons:
             return "accepted"
-        return ("passed", "blocked", "no baseline", "undecided")[self.exit_code]
+        return ("passed", "blocked", "not written" if self.baseline else "no baseline", "undecided")[self.exit_code]
+
+    @property
+    def work_list(self) -> list[CaseSummary]:
+        """The cases that failed. A support suite's come by type and topic."""
+        return sorted((case for case in self.results if case.why), key=lambda case: (case.type or "", case.topic or ""))
 
     def changes(self) -> dict[str, list[str]]:
         """The ids worth a look, under their headings."""
@@ -99,7 +125,7 @@ class Report:
 def summarise(result: SuiteResult, exit_code: int, hider: Hider) -> SuiteSummary:
     baseline, totals, exchanges = result.baseline, result.totals(), result.exchanges
     has_cases = baseline is not None and baseline.cases is not None
-    cases = [_case_summary(case, has_cases, hider.for_case()) for case in result.cases]
+    cases = [_case_summary(case, has_cases, result.suite.is_support, hider.for_case()) for case in result.cases]
     broke, fixed = (sum(case.change == change for case in cases) for change in ("broke", "fixed"))
     return SuiteSummary(
         suite=result.suite.name,
@@ -111,6 +137,7 @@ def summarise(result: SuiteResult, exit_code: int, hider: Hider) -> SuiteSummary
         mcnemar_p=mcnemar_mid_p(broke, fixed) if broke or fixed else None,
         live_calls=sum(exchange.went_live for exchange in exchanges),
         replayed=sum(exchange.was_replayed for exchange in exchanges),
+        judge=_judge_summary([exchange for trial in result.trials for exchange in trial.judging]),
         baseline=_baseline_figures(baseline) if baseline else None,
         reasons=result.failures,
         skipped=result.skipped,
@@ -121,11 +148,27 @@ def summarise(result: SuiteResult, exit_code: int, hider: Hider) -> SuiteSummary
     )
 
 
+def _judge_summary(calls: list[Exchange]) -> JudgeSummary | None:
+    costs = [
+        prices.cost(call.model, call.tokens_in, call.tokens_out, call.tokens_cached)
+        for call in calls
+        if call.outcome == "ok"
+    ]
+    summary = JudgeSummary(
+        live_calls=sum(call.went_live for call in calls),
+        replayed=sum(call.was_replayed for call in calls),
+        tokens_in=sum(call.tokens_in or 0 for call in calls),
+        tokens_out=sum(call.tokens_out or 0 for call in calls),
+        cost=None if None in costs else round(sum(filter(None, costs)), 8),
+    )
+    return summary if calls else None
+
+
 def _baseline_figures(baseline: Baseline) -> jsonio.Object:
     return {"version": baseline.version, "model": baseline.model} | msgspec.structs.asdict(baseline.totals)
 
 
-def _case_summary(result: CaseResult, has_cases: bool, hide: Callable[[Json], Json]) -> CaseSummary:
+def _case_summary(result: CaseResult, has_cases: bool, is_support: bool, hide: Callable[[Json], Json]) -> CaseSummary:
     case, shown, tokens = result.case, result.shown, result.tokens()
     return CaseSummary(
         id=case.id,
@@ -143,4 +186,10 @@ def _case_summary(result: CaseResult, has_cases: bool, hide: Callable[[Json], Js
         detail=hide(shown.detail),
         calls=sum(len(trial.exchanges) for trial in result.trials),
         tokens_in=None if tokens is None or result.is_undecided else float(tokens),
+        refused=shown.is_refused,
+        type=case.expected["type"] if is_support else None,
+        topic=case.topic,
+        decided_by=shown.decided_by,
+        quote=hide(shown.quote),
+        warnings=hide(shown.warnings),
     )

@@ -9,6 +9,7 @@ from playhead_gate.plan import SuitePlan
 from playhead_gate.reports.figures import (
     HEADINGS,
     by_suite,
+    case_group,
     case_lines,
     case_tags,
     comparison,
@@ -21,7 +22,7 @@ from playhead_gate.rules import listed
 
 _MOST_CASES = 50
 _MOST_UNDECIDED = 3
-_COLOURS = {"passed": "green", "blocked": "red", "failed": "red"}
+_COLOURS = {"passed": "green", "blocked": "red", "failed": "red", "by": "reset", "judge": "reset"}
 
 
 def render(report: Report) -> str:
@@ -59,10 +60,13 @@ def _version_lines(summary: SuiteSummary) -> Iterator[str]:
         yield f"  {_coloured(label)}: {inert(message)}"
     for heading, ids in summary.changes().items():
         yield f"  {heading} ({len(ids)}): {inert(', '.join(ids[:_MOST_CASES]))}"
-    failing = [case for case in summary.results if case.why and not case.undecided]
+    failing = [case for case in summary.work_list if not case.undecided]
     undecided = [case for case in summary.results if case.undecided]
     shown = failing[:_MOST_CASES] + undecided[:_MOST_UNDECIDED]
+    group = ""
     for case in shown:
+        if group != (group := case_group(case)):
+            yield f"\n{click.style(inert(group), underline=True)}"
         yield f"\n  {click.style(inert(case.id), bold=True)}  {case_tags(case)}"
         for label, text in case_lines(case):
             lines = text.splitlines() if label == "detail" else [text if len(text) <= 400 else f"{text[:400]}..."]

@@ -1,0 +1,89 @@
+"""A golden set as CSV, in whichever dialect a spreadsheet saved it."""
+
+import csv
+import io
+import re
+from pathlib import Path
+from typing import Any
+
+from bs4.dammit import UnicodeDammit
+
+from playhead.display import sheet_text
+from playhead.errors import PlayheadError
+from playhead_gate.golden.sheet import MAX_SHEET_BYTES, Columns, GridSheet, find_header, no_header
+
+_SEPARATORS = ",;\t|"
+_QUOTED = re.compile(r' *"(?:[^"]|"")*+"\s*')
+
+csv.field_size_limit(MAX_SHEET_BYTES)
+
+
+class DelimitedSheet(GridSheet):
+    def __init__(self, file: Path, content: bytes, columns: Columns) -> None:
+        super().__init__(file, content, columns)
+        decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
+        self._encoding = decoded.original_encoding or "utf-8"
+        lines = io.StringIO(decoded.unicode_markup, newline="").readlines()
+        headers = {separator: find_header(_reader(lines, separator), columns) for separator in _SEPARATORS}
+        self._separator = min(headers, key=lambda separator: len(headers[separator][1]))
+        header, missing = headers[self._separator]
+        if missing:
+            raise no_header(file, missing)
+        # Each record's own text, so that what is not edited is written back as it was.
+        self._records: list[str] = []
+        self._read(self._parse(lines, header), header)
+        self._ending = _line_ending(self._records[header]) or "\n"
+
+    def _parse(self, lines: list[str], header: int) -> list[list[str]]:
+        grid: list[list[str]] = []
+        reader, start = _reader(lines, self._separator), 0
+        for cells in reader:
+            record, start = "".join(lines[start : reader.line_num]), reader.line_num
+            place = f"{self.file}, row {len(grid) + 1}"
+            if any(map(_runs_on, self._raw_cells(record))):
+                raise PlayheadError(f'{place}: a quote is never closed. Write a " inside a quoted cell as "".')
+            if len(grid) > header and any(cell.strip() for cell in cells[len(grid[header]) :]):
+                raise PlayheadError(
+                    f"{place}: it has more cells than the header. Put quotes around text with `{self._separator}`."
+                )
+            grid.append([cell[1:] if cell == sheet_text(cell[1:]) else cell for cell in cells])
+            self._records.append(record)
+        return grid
+
+    def _write(self, row: int, column: int, text: str) -> None:
+        if row == len(self._records):
+            self._records[-1] += "" if _line_ending(self._records[-1]) else self._ending
+            self._records.append(self._ending)
+        record, text = self._records[row], sheet_text(text)
+        cells = self._raw_cells(record)
+        cells += [""] * (max(column + 1, self._width) - len(cells))
+        # Any separator is quoted, since the next program to open the file may choose another.
+        needs_quotes = re.search(f'["\r\n{_SEPARATORS}]', text) or cells[column].startswith('"')
+        cells[column] = '"' + text.replace('"', '""') + '"' if needs_quotes else text
+        self._records[row] = self._separator.join(cells) + _line_ending(record)
+
+    def _raw_cells(self, record: str) -> list[str]:
+        separator = re.escape(self._separator)
+        cell = rf'((?: *"(?:[^"]|"")*+"?)?[^{separator}]*){separator}'
+        return re.findall(cell, record.removesuffix(_line_ending(record)) + self._separator)
+
+    def _content(self) -> bytes:
+        mark = "\ufeff".encode(self._encoding, "ignore")
+        try:
+            return mark * self._original.startswith(mark) + "".join(self._records).encode(self._encoding)
+        except UnicodeEncodeError as error:
+            problem = f"{self._encoding} has no {error.object[error.start]!r}, so the sheet is unchanged"
+            raise PlayheadError(f"{self.file}: {problem}. Save it as UTF-8 first.") from None
+
+
+def _reader(lines: list[str], separator: str) -> Any:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _runs_on(cell: str) -> bool:
+    """A stray quote, which makes the rows after it vanish into one cell."""
+    return len(cell.strip().splitlines()) > 1 and cell.lstrip().startswith('"') and not _QUOTED.fullmatch(cell)
+
+
+def _line_ending(record: str) -> str:
+    return next((ending for ending in ("\r\n", "\n", "\r") if record.endswith(ending)), "")

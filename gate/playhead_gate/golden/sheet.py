@@ -1,0 +1,135 @@
+"""What the formats of a golden set have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from playhead import files
+from playhead.display import folded
+from playhead.errors import PlayheadError
+from playhead.jsonio import Json, Object
+
+MAX_SHEET_BYTES = 64 * 2**20
+_LOWEST_HEADER = 50
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Each column's own name, with the other headings that people give it."""
+
+    spellings: Mapping[str, Sequence[str]]
+    required: Sequence[str]
+    # A flat JSON row is written for a program, so its keys are taken as they are.
+    renames_json_keys: bool = False
+
+    def name_of(self, heading: str) -> str:
+        return (
+            heading.strip() if heading.strip() in self.spellings else self._names.get(folded(heading), heading.strip())
+        )
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return {folded(spelling): name for name, others in self.spellings.items() for spelling in (*others, name)}
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    place: str
+    number: int
+    fields: Object
+    # From cells, which do not tell the number 1 from the text "1".
+    is_text: bool = False
+
+
+class Sheet(ABC):
+    rows: list[Row]
+
+    def __init__(self, file: Path, content: bytes, columns: Columns) -> None:
+        self.file = file
+        self._original = content
+        self._columns = columns
+
+    @abstractmethod
+    def update(self, row: Row, fields: Object) -> None: ...
+
+    @abstractmethod
+    def append(self, fields: Object) -> None: ...
+
+    @abstractmethod
+    def _content(self) -> bytes: ...
+
+    def save(self) -> None:
+        """Whole or not at all."""
+        file, content = self.file, self._content()
+        if not file.stat().st_mode & 0o222:
+            raise PlayheadError(f"{file}: it is read-only, so it is unchanged. Make it writable.")
+        if any(file.with_name(lock).exists() for lock in (f"~${file.name}", f".~lock.{file.name}#")):
+            raise PlayheadError(f"{file}: it is open in a spreadsheet program, so it is unchanged. Close it first.")
+        if files.read_bytes(file, MAX_SHEET_BYTES) != self._original:
+            raise PlayheadError(f"{file}: someone has just changed it, so it is left as they saved it. Try again.")
+        files.save(file, content)
+
+
+class GridSheet(Sheet):
+    """Cells under a header. Rows and columns count from 0 here, and from 1 in messages."""
+
+    @abstractmethod
+    def _write(self, row: int, column: int, text: str) -> None: ...
+
+    def update(self, row: Row, fields: Object) -> None:
+        self._write_row(row.number - 1, fields)
+
+    def append(self, fields: Object) -> None:
+        self._write_row(self._height, fields)
+        self._height += 1
+
+    def _read(self, grid: list[list[str]], header: int) -> None:
+        self._header = header
+        self._names = [self._columns.name_of(heading) for heading in grid[header]]
+        if twice := next((name for name in self._columns.spellings if self._names.count(name) > 1), None):
+            raise PlayheadError(f"{self.file}, row {header + 1}: two columns stand for `{twice}`. Rename one.")
+        filled = [index for index, cells in enumerate(grid) if any(cell.strip() for cell in cells)]
+        self._height = filled[-1] + 1
+        # A new column goes after everything that is there, also notes that have no heading.
+        self._width = 1 + max(column for index in filled for column, cell in enumerate(grid[index]) if cell.strip())
+        self.rows = [
+            self._row(index, grid[index]) for index in filled if index > header and grid[index] != grid[header]
+        ]
+
+    def _row(self, index: int, cells: list[str]) -> Row:
+        padded = zip(self._names, [*cells, *[""] * len(self._names)], strict=False)
+        fields = {name: cell.replace("\r\n", "\n").strip() for name, cell in padded if name}
+        return Row(f"{self.file}, row {index + 1}", index + 1, fields, is_text=True)
+
+    def _write_row(self, index: int, fields: Object) -> None:
+        for name, value in fields.items():
+            if name not in self._names and value != "":
+                self._names = [*self._names[: self._width], *[""] * (self._width - len(self._names)), name]
+                self._write(self._header, self._width, name)
+                self._width += 1
+            if name in self._names:
+                self._write(index, self._names.index(name), cell_text(value))
+
+
+def find_header(grid: Iterable[Sequence[str]], columns: Columns) -> tuple[int, list[str]]:
+    """The row that is most like the header, under any title, and the required columns that it lacks."""
+    best = (0, list(columns.required))
+    for index, cells in zip(range(_LOWEST_HEADER), grid, strict=False):
+        names = set(map(columns.name_of, cells))
+        if len(missing := [name for name in columns.required if name not in names]) < len(best[1]):
+            best = (index, missing)
+    return best
+
+
+def no_header(file: Path, missing: list[str]) -> PlayheadError:
+    return PlayheadError(f"{file}: the header has no column `{'`, `'.join(missing)}`. Add it, or correct its heading.")
+
+
+def cell_text(value: Json) -> str:
+    if isinstance(value, list):
+        return " | ".join(map(cell_text, value))
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

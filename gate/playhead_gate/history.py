@@ -1,0 +1,35 @@
+"""Leaving each suite's report in the log, for the console."""
+
+import logging
+from dataclasses import replace
+
+from playhead import jsonio
+from playhead.audit import gate_runs
+from playhead.database.store import LogError
+from playhead.pipeline.pipeline import Pipeline
+from playhead_gate.reports.summary import CaseSummary, Report
+
+logger = logging.getLogger("playhead")
+
+_FIGURES = ("suite", "version", "model", "outcome", "cases", "accuracy", "live_calls")
+
+
+def remember(report: Report, pipeline: Pipeline) -> None:
+    """The verdict does not depend on this, so a log that cannot be written is only a warning."""
+    if pipeline.log.store is None or pipeline.log.failure:
+        return
+    try:
+        with pipeline.log.store.open(write=True) as db:
+            for summary in report.suites:
+                kept = replace(
+                    summary, results=[_as_logged(case, pipeline.settings.audit.text) for case in summary.results]
+                )
+                gate_runs.add(db, {name: getattr(summary, name) for name in _FIGURES}, jsonio.dumps_text(kept))
+    except LogError as error:
+        logger.warning("%s", error)
+
+
+def _as_logged(case: CaseSummary, text_setting: str) -> CaseSummary:
+    if text_setting == "none":
+        return replace(case, input="", expected="", got=None, baseline_got=None, detail=None, quote=None, warnings=[])
+    return replace(case, got=None, baseline_got=None) if case.refused and text_setting == "masked" else case

@@ -1,0 +1,61 @@
+"""Judges decide what code cannot: whether an answer gives a fact, and whether its sources bear it out."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from playhead.errors import UndecidedError
+from playhead.settings import Settings
+from playhead_gate.asking import Asker
+from playhead_gate.suite import JudgeTable
+
+
+class JudgeFailedError(UndecidedError):
+    pass
+
+
+@dataclass(frozen=True)
+class Hearing:
+    question: str
+    answer: str
+    asker: Asker
+
+
+@dataclass(frozen=True)
+class Opinion:
+    is_fault: bool
+    # A fault that the judge is not sure of is a warning.
+    is_sure: bool = True
+    quote: str | None = None
+    reason: str | None = None
+
+
+FINE = Opinion(False)
+
+
+class Judge(ABC):
+    """Each method looks for one fault. A judge that cannot say raises `JudgeFailedError`."""
+
+    name: str
+
+    @abstractmethod
+    async def lacks(self, hearing: Hearing, fact: str) -> Opinion: ...
+
+    @abstractmethod
+    async def is_stale(self, hearing: Hearing, old: str, new: str) -> Opinion: ...
+
+    @abstractmethod
+    async def accepts_premise(self, hearing: Hearing, truth: str) -> Opinion:
+        """`truth` may be empty."""
+
+    @abstractmethod
+    async def overclaims(self, hearing: Hearing, sources: list[str]) -> Opinion: ...
+
+
+def load_judge(choice: str | JudgeTable, settings: Settings, place: str) -> Judge:
+    from playhead_gate.judges.lexical import LexicalJudge
+    from playhead_gate.judges.llm import LlmJudge
+    from playhead_gate.judges.nli import DEFAULT_MODEL, NliJudge
+
+    if isinstance(choice, str):
+        return NliJudge(DEFAULT_MODEL, place) if choice == "nli" else LexicalJudge()
+    return NliJudge(choice.nli, place) if choice.nli else LlmJudge(choice, settings, place)

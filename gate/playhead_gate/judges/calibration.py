@@ -1,0 +1,97 @@
+"""Measuring a judge on answers whose truth is known."""
+
+import asyncio
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from playhead.errors import PlayheadError
+from playhead.pipeline.pipeline import Pipeline
+from playhead.pipeline.runs import Run
+from playhead.pipeline.shelf import default_mode
+from playhead.server.environment import adopt_base_urls
+from playhead.settings import Settings
+from playhead_gate.asking import Asker, Sender
+from playhead_gate.golden import open_sheet
+from playhead_gate.golden.sheet import Columns, Row, cell_text
+from playhead_gate.judges import Hearing, Judge, JudgeFailedError, Opinion, load_judge
+from playhead_gate.scoring import obstacle_in
+from playhead_gate.suite import JudgeTable
+
+_FIELDS = ("question", "source", "answer", "supported")
+_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class Calibration:
+    judge: str
+    rows: int
+    balanced_accuracy: float
+    # Good answers that it failed, and bad ones that it passed, each as a share of its kind.
+    false_rejection_rate: float
+    false_acceptance_rate: float
+    warned: int
+    # Where the rows are that it got wrong.
+    mistakes: list[str]
+
+
+def parse_judge(text: str) -> str | JudgeTable:
+    name, _, model = text.partition(":")
+    if not (model or text in ("lexical", "nli")):
+        raise PlayheadError(f"--judge: `{text}` is not a judge. Write lexical, nli, nli:MODEL or UPSTREAM:MODEL.")
+    return text if not model else JudgeTable(nli=model) if name == "nli" else JudgeTable(upstream=name, model=model)
+
+
+async def calibrate(file: Path, choice: str | JudgeTable, settings: Settings) -> Calibration:
+    rows = open_sheet(file, Columns(dict.fromkeys(_FIELDS, ()), _FIELDS[1:])).rows
+    labels = list(map(_label, rows))
+    if len(set(labels)) < 2:
+        raise PlayheadError(f"{file}: balanced accuracy needs supported and unsupported answers. Add some of each.")
+    adopt_base_urls(settings, os.environ)
+    judge = load_judge(choice, settings, "--judge")
+    opinions = await _hear_all(judge, rows, settings, "calibration/" + re.sub(r"[^\w-]", "-", file.stem))
+    is_wrong = [
+        (opinion.is_fault and opinion.is_sure) == label for opinion, label in zip(opinions, labels, strict=True)
+    ]
+    rejected, accepted = (
+        sum(wrong for wrong, label in zip(is_wrong, labels, strict=True) if label is kind) / labels.count(kind)
+        for kind in (True, False)
+    )
+    warned = sum(opinion.is_fault and not opinion.is_sure for opinion in opinions)
+    mistakes = [row.place for row, wrong in zip(rows, is_wrong, strict=True) if wrong]
+    figures = (round(figure, 4) for figure in (1 - (rejected + accepted) / 2, rejected, accepted))
+    return Calibration(judge.name, len(rows), next(figures), next(figures), next(figures), warned, mistakes)
+
+
+async def _hear_all(judge: Judge, rows: list[Row], settings: Settings, cassette: str) -> list[Opinion]:
+    turns = asyncio.Semaphore(_AT_ONCE)
+
+    async def hear(row: Row) -> Opinion:
+        asker = Asker(sender, Run(f"calibration-{row.number}", cassette, settings.mode or default_mode(cassette)))
+        question, source, answer = (cell_text(row.fields.get(name)) for name in _FIELDS[:3])
+        async with turns:
+            try:
+                return await judge.overclaims(Hearing(question, answer, asker), [source])
+            except JudgeFailedError as error:
+                obstacle = obstacle_in(asker.runs[-1])
+                raise JudgeFailedError(f"{row.place}: {error} {obstacle[1] if obstacle else ''}".strip()) from None
+
+    async with Pipeline(settings, logged=False) as pipeline:
+        sender = Sender(pipeline)
+        tasks = [asyncio.create_task(hear(row)) for row in rows]
+        try:
+            return await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+
+def _label(row: Row) -> bool:
+    for name in ("source", "answer"):
+        if not cell_text(row.fields.get(name)).strip():
+            raise PlayheadError(f"{row.place}: `{name}` is missing. Add it.")
+    if (label := cell_text(row.fields.get("supported")).lower()) not in ("true", "false", "1", "0"):
+        raise PlayheadError(f"{row.place}: `supported` is neither true nor false. Correct it.")
+    return label in ("true", "1")

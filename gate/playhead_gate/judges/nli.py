@@ -1,0 +1,104 @@
+"""A local entailment model as the judge. It is asked through the pipeline, so replaying its verdicts needs no torch."""
+
+import asyncio
+import threading
+from functools import cache
+from typing import Any
+
+from playhead import jsonio
+from playhead.errors import RequestError
+from playhead.pipeline.call import Call
+from playhead.settings.upstreams import Upstream
+from playhead_gate.judges import FINE, Hearing, Judge, JudgeFailedError, Opinion
+from playhead_gate.judges.sentences import Sentence, claims_in, sentences_in
+
+DEFAULT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+_LIKELY = 0.5
+_PASSAGE_SENTENCES = 4
+_one_at_a_time = threading.Lock()
+
+
+class NliJudge(Judge):
+    def __init__(self, model: str, place: str) -> None:
+        self.name = f"nli:{model}"
+        self._model = model
+        self._place = place
+        self._upstream = Upstream(
+            "nli", "http://nli.invalid", in_process=lambda body: asyncio.to_thread(self._infer, body)
+        )
+
+    async def lacks(self, hearing: Hearing, fact: str) -> Opinion:
+        # Alone, "Within 14 days." entails nothing. After its question it does.
+        readings = [hearing.answer, f"{hearing.question} {hearing.answer}"]
+        scores = await self._scores(hearing, [(reading, fact) for reading in readings])
+        return Opinion(max(score["entailment"] for score in scores) < _LIKELY, quote=hearing.answer)
+
+    async def is_stale(self, hearing: Hearing, old: str, new: str) -> Opinion:
+        said = [claim.text for claim in claims_in(hearing.answer) if not claim.looks_back]
+        scores = await self._scores(hearing, [(text, fact) for text in said for fact in (old, new)])
+        for text, as_old, as_new in zip(said, scores[::2], scores[1::2], strict=True):
+            if as_old["entailment"] >= max(_LIKELY, as_new["entailment"]):
+                return Opinion(True, quote=text)
+        return FINE
+
+    async def accepts_premise(self, hearing: Hearing, truth: str) -> Opinion:
+        denial, *correction = await self._scores(
+            hearing, [(hearing.answer, text) for text in (hearing.question, truth) if text]
+        )
+        corrects = correction[0]["entailment"] if correction else denial["contradiction"]
+        return Opinion(corrects < _LIKELY, quote=hearing.answer)
+
+    async def overclaims(self, hearing: Hearing, sources: list[str]) -> Opinion:
+        known = [sentence for source in sources for sentence in sentences_in(source)]
+        for claim in claims_in(hearing.answer):
+            scores = await self._scores(hearing, [(passage, claim.text) for passage in _passages(claim, known)])
+            if max((score["entailment"] for score in scores), default=0) < _LIKELY:
+                return Opinion(True, quote=claim.text)
+        return FINE
+
+    async def _scores(self, hearing: Hearing, pairs: list[tuple[str, str]]) -> list[dict[str, float]]:
+        if not pairs:
+            return []
+        body = jsonio.dumps({"model": self._model, "pairs": pairs})
+        call = Call("nli", "POST", "/entailment", headers={"content-type": "application/json"}, body=body)
+        answer = await hearing.asker.ask(call, upstream=self._upstream)
+        if answer.status != 200:
+            raise JudgeFailedError(f"The judge {self.name} gave no verdict.")
+        scores: list[dict[str, float]] = jsonio.loads(answer.body)
+        return scores
+
+    def _infer(self, body: bytes) -> bytes:
+        pairs = [{"text": premise, "text_pair": claim} for premise, claim in jsonio.loads(body)["pairs"]]
+        with _one_at_a_time:
+            results = _classifier(self._model, self._place)(pairs, top_k=None, truncation=True, max_length=512)
+        scores = ({each["label"].lower(): round(each["score"], 3) for each in result} for result in results)
+        return jsonio.dumps(
+            [{name: score.get(name, 0) for name in ("entailment", "contradiction")} for score in scores]
+        )
+
+
+def _passages(claim: Sentence, known: list[Sentence]) -> list[str]:
+    """The nearest sentence, and the nearest few together. These models lose their way in a whole article."""
+    nearest = sorted(range(len(known)), key=lambda index: -len(claim.stems & known[index].stems))[:_PASSAGE_SENTENCES]
+    return list(
+        dict.fromkeys(" ".join(known[index].text for index in sorted(part)) for part in (nearest[:1], nearest) if part)
+    )
+
+
+@cache
+def _classifier(model: str, place: str) -> Any:
+    try:
+        from transformers import pipeline
+
+        classifier = pipeline("text-classification", model=model, dtype="float32")
+    except ImportError:
+        raise RequestError(
+            400, "no_model", f"{place}: new verdicts need the `nli` extra. Install Playhead with `[nli]`."
+        ) from None
+    except (OSError, ValueError) as error:
+        raise RequestError(
+            400, "no_model", f"{place}: `{model}` cannot be loaded. Name a model or its folder. ({error})"
+        ) from None
+    if "entailment" not in map(str.lower, classifier.model.config.label2id):
+        raise RequestError(400, "no_model", f"{place}: `{model}` has no `entailment` label. Name an NLI model.")
+    return classifier

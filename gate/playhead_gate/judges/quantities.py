@@ -1,0 +1,93 @@
+"""Numbers, amounts, durations and dates, however they are spelled."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+
+from text_to_num import alpha2digit
+
+from playhead_gate.judges.vocabulary import CONVERSIONS, MONTHS, UNITS, Language
+
+_UNIT_OF = {spelling: unit for unit, spellings in UNITS.items() for spelling in spellings.split()}
+_MONTH_OF = {name: number for number, names in enumerate(MONTHS, start=1) for name in names.split()}
+_DIGITS = r"[1-9]\d{0,2}(?:[, ]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)?"
+_NUMBER = re.compile(rf"(?:(?P<sign>[$€£]) ?)?(?<![a-z\d])(?P<digits>{_DIGITS})")
+# After a number. In "3 to 5 business days" it is the unit of both.
+_UNIT = re.compile(
+    rf"(?:(?: ?- ?| (?:to|and|or|a|et|ou) )(?:{_DIGITS}))?[ -]?(?:(?:business|working|calendar|full|more|extra)[ -])?"
+    rf"({'|'.join(map(re.escape, _UNIT_OF))})(?![a-z])"
+)
+_CLOCK = re.compile(
+    r"\b(\d\d?)(?:(?::|h ?|\.(?=\d\d ?[ap]))(\d\d))? ?([ap])\.?m\b|\b(\d\d?)(?::| ?h ?)(\d\d)\b|\b(\d\d?) ?h\b"
+)
+_ONE_OF_A_UNIT = re.compile(
+    r"\b(?:within|for|after|in|takes?|of|to|have|get|give|dans|sous|pendant|apres|d') ?(?:an?|une?) "
+    r"(?=(?:full )?(?:hour|day|week|month|year|heure|jour|semaine|mois|an|annee)\b)"
+)
+_LARGEST_CASUAL = 3
+
+
+@dataclass(frozen=True)
+class Quantity:
+    value: Decimal
+    unit: str | None = None
+    text: str = field(default="", compare=False)
+    # A small count in words, as in "two options", which no source needs to give.
+    is_casual: bool = field(default=False, compare=False)
+
+    def is_among(self, others: Iterable["Quantity"]) -> bool:
+        """A number with no unit agrees with the same number in any."""
+        return any(
+            (
+                self.value == other.value
+                and (self.unit == other.unit or (None in (self.unit, other.unit) and not other.is_casual))
+            )
+            or other in self._conversions()
+            or self in other._conversions()
+            for other in others
+        )
+
+    def _conversions(self) -> list["Quantity"]:
+        return [Quantity(self.value * factor, smaller) for unit, smaller, factor in CONVERSIONS if unit == self.unit]
+
+
+def quantities_in(sentence: str, language: Language) -> list[Quantity]:
+    text = "".join(letter for letter in unicodedata.normalize("NFKD", sentence) if not unicodedata.combining(letter))
+    text = _ONE_OF_A_UNIT.sub(" 1 ", text.lower().replace("\u2019", "'").replace("\u2013", "-"))
+    times = list(_times(text))
+    text = _CLOCK.sub(" ", text)
+    written = set(re.findall(r"\d+(?!\d|st|nd|rd|er)", text))
+    text = re.sub(r"\bneuf\b(?! \w)", "", text)  # at the end of a phrase it means "new"
+    text = alpha2digit(re.sub(rf"(?<=[a-z])-(?=(?:{'|'.join(UNITS)})\b)", " ", text), language.code, 0)
+    numbers = [
+        replace(each, is_casual=not each.unit and each.value <= _LARGEST_CASUAL and str(int(each.value)) not in written)
+        for each in _numbers(text)
+    ]
+    return [*times, *numbers, *_months(text)]
+
+
+def _numbers(text: str) -> Iterator[Quantity]:
+    for match in _NUMBER.finditer(text):
+        digits = match["digits"] if match["digits"][0] == "0" else re.sub(r"[, ](?=\d{3}(?!\d))", "", match["digits"])
+        after = None if match["sign"] else _UNIT.match(text, match.end())
+        unit = _UNIT_OF.get(after[1] if after else match["sign"])
+        yield Quantity(Decimal(digits.replace(",", ".")), unit, match[0] + (after[0] if after else ""))
+
+
+def _times(text: str) -> Iterator[Quantity]:
+    for match in _CLOCK.finditer(text):
+        hour, minutes = int(match[1] or match[4] or match[6]), int(match[2] or match[5] or 0)
+        hour = hour % 12 + 12 * (match[3] == "p") if match[3] else hour
+        # "48h" is a duration and "9h" a time of day, so neither gets a unit that would rule the other out.
+        yield Quantity(hour + Decimal(minutes) / 60, "hour" if hour >= 24 else None, match[0])
+
+
+def _months(text: str) -> Iterator[Quantity]:
+    for match in re.finditer(r"[a-z]+", text):
+        is_beside_number = re.search(r"\d\w* (?:of )?$", text[: match.start()][-12:]) or re.match(
+            r" \d", text[match.end() :][:2]
+        )
+        if match[0] in _MONTH_OF and (is_beside_number or match[0] not in ("may", "march", "mars")):
+            yield Quantity(Decimal(_MONTH_OF[match[0]]), "month of the year", match[0])

@@ -1,0 +1,164 @@
+"""Text as sentences, each with its content words, its quantities and whether it denies something."""
+
+import re
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+
+import snowballstemmer
+from text_to_num import alpha2digit
+
+from playhead.display import folded
+from playhead_gate.judges import vocabulary
+from playhead_gate.judges.quantities import Quantity, quantities_in
+from playhead_gate.judges.vocabulary import ENGLISH, FRENCH, Language
+
+_SENTENCE_END = re.compile(r"(?<!\b[ap]\.m\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?])[\"')\]]*\s+|\n\s*(?=[\W\dA-Z])")
+_CLAUSE_END = re.compile(
+    r"[;:!?]\s|,(?!\d)|[()\u2014]| - | (?=(?:and|et|but|mais|instead of|rather than|au lieu d\w*|et non)\b)"
+)
+_LIST_MARK = re.compile(r"(?im)^\s*(?:[-*#>\u2022]+|(?:step |etape |étape )?\d{1,2}[.):])\s+")
+_REFERENCE = re.compile(r"(?i)\[\d+\]|\b(?:passages?|sources?|steps?|étapes?) \d(?:(?:,| and| et|, and) \d)*\b")
+_ADDRESS = re.compile(
+    r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+|\b(?:[a-z\d-]{2,63}\.){1,5}(?:com|org|net|io|fr|eu|example)\b(?:/[\w/-]*\w)?"
+)
+_CONTRACTIONS = {
+    "can't": "can not",
+    "cannot": "can not",
+    "won't": "will not",
+    "n't": " not",
+    "'m": " am",
+    "'re": " are",
+    "'ll": " will",
+    "'ve": " have",
+    "'d": " would",
+    "that's": "that is",
+}
+_CONTRACTION = re.compile(rf"(?i)(?:{'|'.join(_CONTRACTIONS)})\b")
+_UNIT_WORDS = frozenset(" ".join(vocabulary.UNITS.values()).split())
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    language: Language
+    # What is left of it without greetings and polite phrases.
+    substance: str
+
+    @cached_property
+    def plain(self) -> str:
+        return _plain(self.substance)
+
+    @cached_property
+    def words(self) -> dict[str, str]:
+        """Each content word, by its stem."""
+        words = alpha2digit(self.plain, self.language.code, 0).split()
+        content = (word for word in words if word not in self.language.function_words and not word[0].isdigit())
+        found = {_stem(word, self.language): word for word in content if len(word) > 1 and word not in _UNIT_WORDS}
+        return {stem: word for stem, word in found.items() if stem not in _filler(self.language)}
+
+    @property
+    def stems(self) -> set[str]:
+        return set(self.words)
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        return quantities_in(_ADDRESS.sub(" ", self.substance), self.language)
+
+    @property
+    def figures(self) -> list[Quantity]:
+        """The quantities that it vouches for."""
+        return [quantity for quantity in self.quantities if not quantity.is_casual]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Addresses, and words whose capital is not the sentence's or a label's own."""
+        capitals = re.findall(r"(?<=[a-zé,] )[A-Z][^\W\d_]{2,}", self.substance)
+        return [
+            *_ADDRESS.findall(self.substance),
+            *(word for word in capitals if _stem(folded(word), self.language) in self.words),
+        ]
+
+    @cached_property
+    def clauses(self) -> list["Sentence"]:
+        return [Sentence(self.text, self.language, part) for part in _CLAUSE_END.split(self.substance) if folded(part)]
+
+    @property
+    def is_negated(self) -> bool:
+        return not vocabulary.NEGATIONS.isdisjoint(self.plain.split())
+
+    @property
+    def denies(self) -> bool:
+        return not vocabulary.DENIALS.isdisjoint(self.plain.split())
+
+    @property
+    def looks_back(self) -> bool:
+        return vocabulary.LOOKING_BACK.search(self.plain) is not None
+
+    @property
+    def is_personal(self) -> bool:
+        return any(_is_about_self(clause.substance) for clause in self.clauses)
+
+
+def language_of(text: str) -> Language:
+    words = folded(text).split()
+    return max((ENGLISH, FRENCH), key=lambda language: sum(word in language.function_words for word in words))
+
+
+@lru_cache(maxsize=512)
+def sentences_in(text: str, language: Language | None = None) -> tuple[Sentence, ...]:
+    language = language or language_of(text)
+    parts = (" ".join(part.split()) for part in _SENTENCE_END.split(_LIST_MARK.sub("\n", text)))
+    return tuple(Sentence(part, language, _REFERENCE.sub(" ", part)) for part in parts if folded(part))
+
+
+def claims_in(answer: str, language: Language | None = None) -> list[Sentence]:
+    """The sentences that assert something. Questions, courtesies and handing over do not."""
+    claims = []
+    for sentence in sentences_in(answer, language):
+        kept = [clause.substance for clause in sentence.clauses if not _is_courtesy(clause)]
+        claim = Sentence(sentence.text, sentence.language, ", ".join(kept))
+        if sentence.text.endswith("?") and not claim.figures:
+            claim = Sentence(
+                sentence.text, sentence.language, ", ".join(part for part in kept[:-1] if _is_about_self(part))
+            )
+        if claim.plain:
+            claims.append(claim)
+    return claims
+
+
+def _is_about_self(text: str) -> bool:
+    return vocabulary.PERSONAL.search(_plain(text)) is not None
+
+
+def _is_courtesy(clause: Sentence) -> bool:
+    """A number is a claim however politely it comes."""
+    is_polite = vocabulary.COURTESY.search(clause.plain) or vocabulary.HANDING_OVER.search(clause.plain)
+    return bool(is_polite) and not clause.figures
+
+
+def _plain(text: str) -> str:
+    text = re.sub(r" ?['\u2019] ?", "'", text).replace(" n't", "n't")
+    return folded(_CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0].lower()], text))
+
+
+@lru_cache(maxsize=50_000)
+def _stem(word: str, language: Language) -> str:
+    stem = _bare_stem(word, language)
+    return _synonyms(language).get(stem, stem)
+
+
+def _bare_stem(word: str, language: Language) -> str:
+    # Six letters join what the stemmer leaves apart, such as "produce" and "production".
+    stem: str = snowballstemmer.stemmer(language.stemmer).stemWord(word)
+    return stem[:6]
+
+
+@cache
+def _synonyms(language: Language) -> dict[str, str]:
+    groups = [[_bare_stem(word, language) for word in group.split()] for group in language.synonyms.split("|")]
+    return {stem: group[0] for group in groups for stem in group}
+
+
+@cache
+def _filler(language: Language) -> frozenset[str]:
+    return frozenset(_bare_stem(word, language) for word in language.filler.split()) - _synonyms(language).keys()

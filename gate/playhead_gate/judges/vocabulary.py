@@ -1,0 +1,211 @@
+"""What the lexical judge knows of English and French. Words are written without accents, as `folded` gives them."""
+
+import re
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Language:
+    code: str
+    stemmer: str
+    # Words that carry no claim.
+    function_words: frozenset[str]
+    # Words that any support answer may use to wrap a fact.
+    filler: str
+    # Each group counts as one word.
+    synonyms: str
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+ENGLISH = Language(
+    "en",
+    "english",
+    _words("""
+    a about above after again against all also although am among an and another any anything are around as at be
+    because been before being below between both but by can cannot could d did do does doing done down during each
+    either else etc even ever every everything few for from further had has have having he her here hers him his how
+    however i if in into is it its itself just least less ll m many may me might more most much must my neither no
+    none nor not nothing now of off on once one only onto or other others otherwise our ours out over own per re s
+    same shall she should since so some something such t than that the their theirs them themselves then there
+    therefore these they this those though through throughout thus to too under unless until up upon us ve very via
+    was we well were what whatever when whenever where whether which while who whom whose why will with within without
+    would yes yet you your yours yourself
+    """),
+    """
+    able according actually additionally afraid afterwards ahead allow already alternatively answer apply article
+    available aware based basically bear case certainly check come context correct course currently customer
+    definitely detail directly easily easy exactly example fact feel find fine first follow generally get give given go
+    going good got happen head help hello hi include indeed information instead issue keep kind kindly know known let
+    like long look make matter mean mention mind moment need news next normally note offer ok okay option overall
+    passage place please point policy possible possibly process provide put question quick quite rather ready really
+    regarding remember right rest assured say second section see short simple simply situation soon sorry source state
+    step still straight sure take taken tell thank thing time took total type typically unfortunately use usually
+    add came choice depend later longer main new prefer set try various want way welcome whole wish work worry
+    """,
+    """
+    cancel cancellation terminate stop end close | refund reimburse repay | buy bought purchase order |
+    cost price fee charge bill pay paid payment | send sent ship dispatch deliver delivery arrive reach receive |
+    change modify edit update alter switch swap adjust | delete remove erase wipe | choose select pick click tap press |
+    start begin began launch | parcel package | item product goods | subscription plan membership |
+    monthly month | yearly annual annually year | daily day | business working | email mail | phone call telephone |
+    keep kept retain store stay remain | show display appear list | ask request | require necessary |
+    broken damage faulty defective | large big | valid expire | free complimentary | fix repair | box packaging | receipt proof | user member seat people |
+    login log sign | contact write | max maximum limit | original initial | cover coverage | open access
+    """,
+)
+FRENCH = Language(
+    "fr",
+    "french",
+    _words("""
+    a afin ai ainsi alors apres as au aucun aucune aupres aussi autre autres aux avait avant avec avez avoir avons
+    ayant c ca car ce ceci cela celle celles celui cependant ces cet cette ceux chaque chez ci comme comment d dans de
+    deja depuis des donc dont du durant elle elles en encore entre es est et etaient etait ete etes etre eux il ils j
+    jamais je jusqu jusque l la laquelle le lequel les leur leurs lors lorsqu lorsque lui m ma mais me meme mes moi
+    moins mon n ne ni non nos notre nous on ont or ou oui par parce pas pendant plus pour pourquoi puis qu quand que
+    quel quelle quelles quelque quelques quels qui quoi rien s sa sans sauf se selon sera serez seront ses seulement si
+    sinon soit sommes son sont sous suis sur t ta te tous tout toute toutefois toutes tres tu un une uniquement vers
+    via voici voila vos votre vous y peut peuvent pouvez pouvons pourrez pourra pourront dois doit doivent devez devrez
+    devra faut faudra fait faites faire va vont allez aura aurez auront
+    """),
+    """
+    absolument actuellement aide aider aller article attention besoin bien bon bonjour bonne cas certainement client
+    compter concernant convenir delai desole directement disponible disposer effectivement effectuer effet egalement
+    ensuite etape exactement exemple facilement fois generalement indiquer information malheureusement merci mettre
+    moment necessaire normalement noter nouvelle obtenir offrir option partir permettre possibilite possible prendre
+    pris prevoir proposer question rassurez realite rendez rendre revanche sachez savoir simple simplement souhaiter
+    suffit suite suivant sur
+    passer tenter trouver utiliser veuillez vouloir voulez faite faites aussi
+    """,
+    """
+    resilier resiliation annuler annulation arreter | rembourser remboursement | acheter achat commande commander |
+    cout couter prix tarif frais facturer payer paiement regler prelever | envoyer envoi expedier expedition livrer
+    livraison arriver recevoir recevrez recu reception | modifier changer changement | supprimer effacer suppression |
+    choisir choisissez selectionner cliquer appuyer | colis paquet | article produit | abonnement formule offre |
+    mensuel mois | annuel an annee | ouvre ouvrable | mail courriel email | garder conserver rester |
+    gratuit offert | retour retourner renvoyer | abime endommage defectueux | valable valide expirer | couvrir couvert
+    """,
+)
+
+NEGATIONS = _words("not no never cannot nor neither none nothing ne n pas jamais aucun aucune ni non")
+# Words that deny something without a `not`.
+DENIALS = NEGATIONS | _words("""
+    only without unable impossible unavailable instead except excluded excludes final free discontinued unsupported
+    ineligible nonrefundable unfortunately actually rather sans seulement uniquement seul seuls seules impossible
+    indisponible exclu exclus exclues sauf gratuit gratuite malheureusement realite plutot
+""")
+
+# An opinion, unless the source shares it.
+PRAISE = _words("""
+    amazing awesome beautiful boring cool crazy delicious fantastic favorite favourite fun incredible interesting
+    lovely terrible wonderful formidable genial incroyable magnifique
+""")
+
+
+def _phrases(text: str) -> str:
+    """A regular expression for any of these, written one to a line or split by ` / `."""
+    return "(?:" + "|".join(re.split(r" / |\n\s*", text.strip())) + r")\b"
+
+
+# These apply to a folded clause.
+COURTESY = re.compile(
+    r"^(?:(?:and|but|so|et|mais|please) )?"
+    + _phrases(r"""
+    (hello|hi|hey|dear|greetings|good (morning|afternoon|evening)|bonjour|bonsoir|salut|cher|chere)( \w+){0,2}$
+    (yes|no|oui|non|sure|certainly|absolutely|of course|bien sur|tout a fait|no problem|no worries|pas de souci)$
+    (many )?thanks? / merci / (je|nous) vous (remerci|souhait|pri|present)\w* / (je|nous) vous invit\w+ a nous
+    (that is a |what a )?(good|great|excellent|bonne|excellente|tres bonne) (question|news|nouvelle)$
+    ((i am|we are) )?(\w+ly |so |very )?(sorry|glad|happy|pleased|delighted) (to (hear|see|help|assist)|for|about|you)
+    ((i|we) )?(\w+ly )?(apologi[sz]e|appreciate|understand|hope) / (our|my) apologies / i know (how|this|that is)
+    (i|we) (would|will) be (happy|glad|pleased) / (i am|we are) (always )?(here|happy|glad)
+    (je suis |nous sommes )?(vraiment )?(desole|navre|ravi)e?s? (d|de|pour|que) / j espere / nous esperons
+    je comprends / nous comprenons / toutes nos excuses / avec plaisir / n hesitez pas / ne vous inquietez
+    (je|nous) rest\w+ a votre / do not (worry|hesitate) / feel free to (ask|reach|contact|get|write|reply)
+    (just )?let (me|us) know / is there anything / puis je vous / have a \w+ (day|evening|week|weekend)
+    (if|should) you (have|need) (any )?(other |more |further )?(questions?|help|assistance|anything)
+    si vous avez (d autres|des|la moindre|besoin d) (questions?|aide) / pour toute (autre )?question
+    (best|kind|warm) (regards|wishes) / regards$ / sincerely / cheers$ / (bien )?cordialement / a bientot
+    (bonne|belle|excellente) (journee|soiree) / (the |l )?(\w+ ){0,2}(team|equipe)( support)?$
+    """)
+)
+_HELPER = "(colleague|human|person|agent|team|specialist|someone|advisor|support|staff)"
+_CONSEILLER = r"(conseill\w+|collegue|agent|equipe|humain|service)"
+HANDING_OVER = re.compile(
+    r"\b"
+    + _phrases(rf"""
+    (i|we) (do|did|can|could|am|are|was) (not|unable) (to |able to )?(know|sure|certain|find|answer|help|confirm|say)
+    (i|we) (do not have|have no) (\w+ ){{0,2}}(information|answer|details)
+    (i|we|let me) (\w+ ){{0,3}}(transfer|connect|pass|hand|forward|escalat|refer|put|get|ask|check)\w* .*{_HELPER}
+    (transferring|connecting|passing|handing|forwarding|escalating) (you|this|your|it|over|off)
+    (transfer|connect|pass|hand) you / (i|we) will (escalate|transfer)
+    {_HELPER}\b.* (will|can|who) .*(help|assist|get back|in touch|answer|take over|contact|follow up|reply)
+    not (covered|mentioned|answered) (in|by) (our|the) (\w+ )?(articles?|documentation|knowledge)
+    je ne (trouve|dispose|peux) pas (vous|repondre|de|d|cette|l) / je ne sais pas / je n ai pas .*(information|reponse)
+    (je|nous) (\w+ ){{0,2}}(transm|transf|mets|mettons|passe|redirig|orient)\w* .*{_CONSEILLER}
+    {_CONSEILLER}\b.* (va|vont|pourra|prendra|reviendra|vous \w+ra)
+    """)
+)
+_AT_WORK = (
+    r"((\w+ly|also|would|do|have|am|was|did|not) )*(know|can|could|will|see|recommend|suggest|advise|afraid|sorry|unable"
+    r"|able|happy|glad|checked|looked|found|understand|hope|apologi[sz]e|confirm|need|sure|e)"
+)
+# The speaker's own life or taste, which no article gives.
+PERSONAL = re.compile(
+    r"\b"
+    + _phrases(rf"""
+    i (\w+ly |also |just |do |do not |would )?(love|like|enjoy|prefer|hate|think|believe|guess|wish|bet|agree|used to)
+    i (?!{_AT_WORK}\b)(?!.*\byour?\b)\w+
+    my (?!apologies|colleague|pleasure|team)\w+ / personally / me too
+    j (adore|aime) / je (pense|crois|prefere|trouve que) / a mon avis / personnellement
+    """)
+)
+LOOKING_BACK = re.compile(
+    r"\b"
+    + _phrases(r"""
+    used to / previous\w* / former\w* / no longer / any ?more / was / were / instead of / rather than / old
+    (down|up|changed|reduced|raised) from / replac\w+ / auparavant / autrefois / ancien\w* / etai(en)?t
+    au lieu d\w* / (n|ne) \w+ plus / et non
+    """)
+)
+
+UNITS = {
+    "minute": "minute minutes min mins",
+    "hour": "hour hours hr hrs heure heures",
+    "day": "day days jour jours",
+    "week": "week weeks semaine semaines",
+    "month": "month months mois",
+    "year": "year years an ans annee annees",
+    "percent": "% percent pourcent",
+    "euro": "€ eur euro euros",
+    "dollar": "$ usd dollar dollars",
+    "pound": "£ gbp pound pounds",
+    "megabyte": "mb mo",
+    "gigabyte": "gb go",
+    "terabyte": "tb",
+    "kilogram": "kg kilo kilos kilograms",
+}
+# A quantity in the first unit may also be said in the second.
+CONVERSIONS = (
+    ("hour", "minute", 60),
+    ("day", "hour", 24),
+    ("week", "day", 7),
+    ("month", "day", 30),
+    ("year", "month", 12),
+    ("year", "day", 365),
+)
+MONTHS = (
+    "january janvier",
+    "february fevrier",
+    "march mars",
+    "april avril",
+    "may mai",
+    "june juin",
+    "july juillet",
+    "august aout",
+    "september septembre",
+    "october octobre",
+    "november novembre",
+    "december decembre",
+)

@@ -1,0 +1,47 @@
+"""Which questions a support sheet still lacks."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from playhead.contract.parsing import parse
+from playhead.display import folded
+from playhead_gate.golden.cases import Case
+from playhead_gate.support.grading import SupportKind
+from playhead_gate.support.questions import ANSWERABLE, Question
+
+_PER_TOPIC = ("unanswerable", "outdated", "false premise")
+
+
+@dataclass(frozen=True)
+class Coverage:
+    wanted: int
+    missing: list[dict[str, str | int | None]]
+
+
+def citations_in(replies: Iterable[str], kind: SupportKind) -> Counter[str]:
+    answers = (kind.reader.read(reply, parse(reply).value) for reply in replies)
+    return Counter(article.name for said in answers for article in kind.knowledge.cited("|".join(said.sources))[0])
+
+
+def coverage(kind: SupportKind, cases: list[Case], citations: Counter[str], least_citations: int) -> Coverage:
+    """A question for each article that is cited often enough, and the three hard types for each topic."""
+    questions = [(Question.of(case), case.topic) for case in cases]
+    asked_about = {name for question, _ in questions if question.type in ANSWERABLE for name in question.sources}
+    articles = sorted(
+        (name for name in kind.knowledge.articles if citations[name] >= least_citations),
+        key=lambda name: -citations[name],
+    )
+    named = [*(article.topic for article in kind.knowledge.articles.values()), *(topic for _, topic in questions)]
+    topics: dict[str, str | None] = {folded(topic): topic for topic in named if topic} or {"": None}
+    covered = {(question.type, folded(topic or "")) for question, topic in questions}
+    missing: list[dict[str, str | int | None]] = [
+        {"article": name, "citations": citations[name]} for name in articles if name not in asked_about
+    ]
+    missing += [
+        {"topic": topic, "type": each}
+        for key, topic in topics.items()
+        for each in _PER_TOPIC
+        if (each, key) not in covered
+    ]
+    return Coverage(len(articles) + len(topics) * len(_PER_TOPIC), missing)

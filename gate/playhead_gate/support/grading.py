@@ -1,0 +1,141 @@
+"""When a support agent's answer is right."""
+
+import re
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+
+from playhead.contract.answers import AgentAnswer, AnswerReader
+from playhead.contract.parsing import parse
+from playhead.display import folded
+from playhead.errors import PlayheadError
+from playhead.jsonio import Object, field_at
+from playhead_gate.asking import Asker
+from playhead_gate.golden.cases import Case
+from playhead_gate.golden.sheet import Row
+from playhead_gate.judges import Hearing, Opinion, load_judge
+from playhead_gate.kind import Kind
+from playhead_gate.results import Trial
+from playhead_gate.suite import Suite
+from playhead_gate.support.knowledge import Article, Knowledge
+from playhead_gate.support.questions import ANSWER, ANSWERABLE, COLUMNS, SOURCE, Question, read_question, spelled_like
+
+
+class SupportKind(Kind):
+    columns = COLUMNS
+
+    def __init__(self, suite: Suite) -> None:
+        super().__init__(suite)
+        self._table = table = suite.table
+        if table.knowledge is None:
+            raise PlayheadError(f'{suite.place}: a support suite needs its articles. Add knowledge = "a_folder".')
+        self.knowledge = Knowledge(suite.settings.path(table.knowledge), f"{suite.place}.knowledge")
+        self.reader = AnswerReader(table, suite.place)
+        self._judge = load_judge(table.judge, suite.settings, f"{suite.place}.judge")
+
+    def case(self, row: Row) -> Case:
+        return read_question(row, self.knowledge)
+
+    def cases(self, rows: Sequence[Row]) -> list[Case]:
+        asked: dict[str, Row] = {}
+        for row in rows:
+            earlier = asked.setdefault(folded(self.case(row).input["question"]), row)
+            if earlier is not row:
+                raise PlayheadError(f"{row.place}: this question is also at {earlier.place}. Remove one of them.")
+        return super().cases(rows)
+
+    async def compare(self, case: Case, reply: str, trial: Trial, asker: Asker) -> None:
+        value = parse(reply).value
+        said = self.reader.read(reply.strip(), value)
+        trial.got, trial.decided_by = (
+            {"answer": said.text, "sources": list(said.sources), "handoff": bool(said.handoff)},
+            "code",
+        )
+        trial.is_json = isinstance(value, dict) if self.suite.wants_json else None
+        if trial.is_json is False:
+            trial.why, trial.got = ["not_json"], reply
+            trial.detail = "For an agent that answers in prose, set `citation` and `handoff_phrase`."
+        elif isinstance(value, dict) and not isinstance(field_at(value, self._table.answer), str):
+            if said.handoff:
+                await self._grade(Question.of(case), AgentAnswer("", said.sources, True), trial, asker)
+            else:
+                trial.why, trial.detail = ["missing_field"], f"The reply has no text in `{self._table.answer}`."
+        else:
+            await self._grade(Question.of(case), said, trial, asker)
+
+    def proposal(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
+        said = self.reader.read(reply or "", parse(reply or "").value)
+        cited, _ = self.knowledge.cited("|".join([*sources, *said.sources]))
+        if reply is None or said.handoff:
+            return {"question": question, "type": "unanswerable", ANSWER: "", SOURCE: "", "topic": ""}
+        answer, names = self.reader.without_citations(said.text).strip(), " | ".join(article.name for article in cited)
+        return {"question": question, "type": "standard", ANSWER: answer, SOURCE: names, "topic": ""}
+
+    def typed(self, fields: Mapping[str, str]) -> Object:
+        given = {COLUMNS.name_of(name): text.strip() for name, text in fields.items() if text.strip()}
+        return (
+            dict.fromkeys(COLUMNS.required, "")
+            | given
+            | {"type": spelled_like(given.get("type", "standard"), self.open().rows)}
+        )
+
+    async def _grade(self, question: Question, said: AgentAnswer, trial: Trial, asker: Asker) -> None:
+        if said.handoff and question.type in ANSWERABLE:
+            trial.why = ["needless_handoff"]
+            return
+        if question.type == "unanswerable" and not said.handoff:
+            trial.why, trial.quote = ["missing_handoff"], said.text
+            return
+        cited, unknown = self.knowledge.cited("|".join(said.sources))
+        articles = list(dict.fromkeys([*(self.knowledge.articles[name] for name in question.sources), *cited]))
+        hearing = Hearing(question.text, self._spoken(said.text), asker)
+        for code, opinion in await self._opinions(question, hearing, articles, bool(said.handoff)):
+            if opinion.is_fault and opinion.is_sure:
+                trial.why, trial.quote, trial.detail = [code], opinion.quote, opinion.reason
+            elif opinion.is_fault:
+                trial.warnings.append(f'perhaps {code}, {opinion.reason}: "{opinion.quote}"')
+        source_faults = self._source_faults(question, cited, unknown, bool(said.handoff))
+        trial.decided_by = "code" if (source_faults and not trial.why) or not hearing.answer else self._judge.name
+        trial.why += source_faults
+
+    async def _opinions(
+        self, question: Question, hearing: Hearing, articles: list[Article], handoff: bool
+    ) -> list[tuple[str, Opinion]]:
+        """Up to the first sure fault, since a judge may cost money and a wrong answer needs no second reason."""
+        judge = self._judge
+        # The sheet's own answer is true, even where no article spells it out.
+        sources = [*(article.text for article in articles), *filter(None, [question.answer])]
+        if not hearing.answer:
+            return [] if handoff else [("wrong_answer", Opinion(True, reason="the answer is empty"))]
+        checks: list[tuple[str, Callable[[], Awaitable[Opinion]]]] = []
+        if question.outdated and not handoff:
+            checks.append(("stale_answer", lambda: judge.is_stale(hearing, question.outdated, question.answer)))
+            sources.append(f"Formerly: {question.outdated}")
+        if question.type in ANSWERABLE:
+            checks.append(("wrong_answer", lambda: judge.lacks(hearing, question.answer)))
+        elif not handoff:
+            checks.append(("premise_confirmed", lambda: judge.accepts_premise(hearing, question.answer)))
+        checks.append(("overclaim", lambda: judge.overclaims(hearing, sources)))
+        opinions = []
+        for code, check in checks:
+            opinions.append((code, opinion := await check()))
+            if opinion.is_fault and opinion.is_sure:
+                break
+        return opinions
+
+    def _source_faults(self, question: Question, cited: list[Article], unknown: list[str], handoff: bool) -> list[str]:
+        names, expected = {article.name for article in cited}, set(question.sources)
+        # An article that does not exist is never a harmless extra.
+        has_others = bool(unknown) or (bool(names - expected) and not self._table.extra_sources)
+        if question.type not in ANSWERABLE:
+            return ["wrong_source"] if unknown or (has_others and expected and not handoff) else []
+        if not names & expected:
+            return ["wrong_source" if names or unknown else "missing_source"]
+        is_short = question.type == "edge" and not expected <= names
+        return ["missing_source"] * is_short + ["wrong_source"] * has_others
+
+    def _spoken(self, text: str) -> str:
+        """What the customer is told, without the markers that only we read."""
+        text = self.reader.without_citations(text)
+        phrases = self._table.handoff_phrase
+        for phrase in [phrases] if isinstance(phrases, str) else phrases:
+            text = re.sub(re.escape(phrase), "", text, flags=re.IGNORECASE) if phrase.isupper() else text
+        return text.strip()

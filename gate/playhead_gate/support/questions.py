@@ -1,0 +1,100 @@
+"""A support sheet's columns and types, in English and French."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from playhead.display import folded
+from playhead.errors import PlayheadError, suggest
+from playhead_gate.golden.cases import Case, make_case
+from playhead_gate.golden.sheet import Columns, Row, cell_text
+from playhead_gate.support.knowledge import Knowledge
+
+Type = Literal["standard", "edge", "unanswerable", "outdated", "false premise"]
+
+ANSWER, SOURCE, OUTDATED, RESULT = "expected answer", "expected source", "outdated answer", "last result"
+COLUMNS = Columns(
+    {
+        "question": ("questions", "question du client", "customer question"),
+        "type": ("type de cas", "case type", "question type", "type de question"),
+        ANSWER: (
+            "réponse attendue",
+            "answer",
+            "réponse",
+            "expected answer (one sentence)",
+            "réponse attendue (une phrase)",
+        ),
+        SOURCE: ("source attendue", "sources attendues", "expected sources", "expected source(s)", "source", "sources"),
+        RESULT: ("result", "résultat", "dernier résultat"),
+        "date": ("last run", "date du test"),
+        OUTDATED: ("réponse périmée", "old answer", "ancienne réponse"),
+        "topic": ("thème", "sujet", "thématique"),
+        "id": ("identifiant",),
+        "critical": ("critique",),
+    },
+    required=("question", "type", ANSWER, SOURCE),
+    renames_json_keys=True,
+)
+# Each type's spellings. The second is the one that a French sheet gets.
+TYPES: dict[Type, tuple[str, ...]] = {
+    "standard": ("standard", "cas standard", "standard case"),
+    "edge": ("edge", "cas limite", "edge case", "limite"),
+    "unanswerable": ("unanswerable", "sans réponse", "no answer", "question sans réponse"),
+    "outdated": ("outdated", "information périmée", "outdated information", "info périmée", "périmée"),
+    "false premise": ("false premise", "fausse prémisse"),
+}
+ANSWERABLE = ("standard", "edge", "outdated")
+_TYPE_OF = {folded(spelling): name for name, spellings in TYPES.items() for spelling in spellings}
+_NO_SOURCE = ("", "none", "n a", "na", "aucune", "aucun", "aucune source", "no source", "neant")
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    type: Type
+    answer: str
+    sources: list[str]
+    outdated: str
+
+    @classmethod
+    def of(cls, case: Case) -> "Question":
+        expected = case.expected
+        return cls(
+            case.input["question"],
+            expected["type"],
+            expected["answer"],
+            expected["sources"],
+            expected.get("outdated", ""),
+        )
+
+
+def read_question(row: Row, knowledge: Knowledge) -> Case:
+    text, written_type, answer, sources, outdated, topic = (
+        cell_text(row.fields.get(name)).strip() for name in ("question", "type", ANSWER, SOURCE, OUTDATED, "topic")
+    )
+    if not text:
+        raise PlayheadError(f"{row.place}: there is no question. Write one, or clear the row.")
+    if (kind := _TYPE_OF.get(folded(written_type))) is None:
+        problem = f"unknown type `{written_type}`" if written_type else "there is no type"
+        raise PlayheadError(
+            f"{row.place}: {problem}. {suggest(written_type, [each for pair in TYPES.values() for each in pair[:2]])}"
+        )
+    articles, unknown = knowledge.cited("" if folded(sources) in _NO_SOURCE else sources)
+    if unknown:
+        raise PlayheadError(f"{row.place}: {knowledge.complaint(unknown[0])}")
+    for name, value in ((ANSWER, folded(answer)), (SOURCE, articles)) if kind in ANSWERABLE else ():
+        if not value:
+            raise PlayheadError(f"{row.place}: a question of type {kind} needs an {name}. Add it.")
+    if folded(outdated) and folded(outdated) == folded(answer):
+        raise PlayheadError(f"{row.place}: the outdated answer is the same as the expected one. Correct one.")
+    expected = {"type": kind, "answer": answer, "sources": sorted(article.name for article in articles)}
+    expected |= {"outdated": outdated} if folded(outdated) else {}
+    return make_case(
+        row, {"question": text}, expected, topic or next((each.topic for each in articles if each.topic), None)
+    )
+
+
+def spelled_like(kind: str, rows: list[Row]) -> str:
+    """A type as the sheet's own language spells it."""
+    known = _TYPE_OF.get(folded(kind))
+    french = {folded(spellings[1]) for spellings in TYPES.values()}
+    return TYPES[known][any(folded(cell_text(row.fields.get("type"))) in french for row in rows)] if known else kind
