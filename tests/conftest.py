@@ -4,6 +4,7 @@ import re
 import pytest
 from hypothesis import settings
 
+from tests.support.postgres import Postgres, find_programs
 from tests.support.project import Project
 from tests.support.provider import FakeProvider
 
@@ -44,3 +45,12 @@ def module_project(tmp_path_factory, module_provider):
     project = Project(tmp_path_factory.mktemp("project"), module_provider)
     yield project
     project.close()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not find_programs():
+        pytest.skip("needs PostgreSQL's server programs, such as Debian's `postgresql` package")
+    server = Postgres()
+    yield server
+    server.remove()

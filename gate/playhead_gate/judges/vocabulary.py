@@ -52,7 +52,8 @@ ENGLISH = Language(
     start begin began launch | parcel package | item product goods | subscription plan membership |
     monthly month | yearly annual annually year | daily day | business working | email mail | phone call telephone |
     keep kept retain store stay remain | show display appear list | ask request | require necessary |
-    broken damage faulty defective | large big | valid expire | free complimentary | fix repair | box packaging | receipt proof | user member seat people |
+    broken damage faulty defective | large big | valid expire | free complimentary | fix repair | box packaging |
+    receipt proof | user member seat people |
     login log sign | contact write | max maximum limit | original initial | cover coverage | open access
     """,
 )
@@ -148,8 +149,8 @@ HANDING_OVER = re.compile(
     """)
 )
 _AT_WORK = (
-    r"((\w+ly|also|would|do|have|am|was|did|not) )*(know|can|could|will|see|recommend|suggest|advise|afraid|sorry|unable"
-    r"|able|happy|glad|checked|looked|found|understand|hope|apologi[sz]e|confirm|need|sure|e)"
+    r"((\w+ly|also|would|do|have|am|was|did|not) )*(know|can|could|will|see|recommend|suggest|advise|afraid|sorry"
+    r"|unable|able|happy|glad|checked|looked|found|understand|hope|apologi[sz]e|confirm|need|sure|e)"
 )
 # The speaker's own life or taste, which no article gives.
 PERSONAL = re.compile(
