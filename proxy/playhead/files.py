@@ -61,10 +61,10 @@ def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
         raise PlayheadError(f"{path}, from line {first_line}: not usable JSON ({error}). Correct it.") from None
 
 
-def convert(data: Any, shape: type[Shape], path: Path | str, key: str = "") -> Shape:
+def convert(data: Any, shape: type[Shape], path: Path | str, key: str = "", *, strict: bool = True) -> Shape:
     """Check parsed data against a Struct. A fault is reported by its file and dotted key."""
     try:
-        return msgspec.convert(data, shape)
+        return msgspec.convert(data, shape, strict=strict)
     except msgspec.ValidationError as error:
         problem, _, location = str(error).partition(" - at `$")
     steps = re.findall(r"\.(\w+)", location)
@@ -85,7 +85,8 @@ def _type_at(node: Any, steps: list[str]) -> Any:
     if inner := getattr(node, "type", None) or getattr(node, "item_type", None) or getattr(node, "value_type", None):
         return _type_at(inner, steps)
     if members := getattr(node, "types", None):
-        return _type_at(next((member for member in members if hasattr(member, "fields")), members[0]), steps)
+        found = [_type_at(member, steps) for member in members]
+        return next((member for member in found if hasattr(member, "fields")), found[0])
     for field in getattr(node, "fields", ()) if steps else ():
         if field.encode_name == steps[0]:
             return _type_at(field.type, steps[1:])

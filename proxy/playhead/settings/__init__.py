@@ -1,6 +1,7 @@
 """Settings: a flag beats a `PLAYHEAD_*` variable, which beats `playhead.toml`."""
 
 import os
+import re
 import tomllib
 from collections.abc import Iterable
 from dataclasses import replace
@@ -28,10 +29,15 @@ class Settings(SettingsTable):
 
     def path(self, relative: str) -> Path:
         """As short as it can be, for messages. Whatever stays open uses `fixed_path`."""
-        return self.file.parent / Path(relative).expanduser()
+        return self.file.parent / _expanded(relative)
 
     def fixed_path(self, relative: str) -> Path:
-        return self.folder / Path(relative).expanduser()
+        return self.folder / _expanded(relative)
+
+
+def _expanded(path: str) -> str:
+    """pathlib raises for a `~name` that is nobody's home."""
+    return os.path.expanduser(path)  # noqa: PTH111
 
 
 def load_settings(
@@ -53,6 +59,7 @@ def load_settings(
     checked = files.convert(given, SettingsTable, "options")
     for name in given:
         setattr(settings, name, getattr(checked, name))
+    settings.access.hosts = [host.lower().partition(":")[0] for host in settings.access.hosts]
     _resolve_upstreams(settings, upstreams)
     _read_named_files(settings)
     return settings
@@ -77,10 +84,7 @@ def _apply_variables(table: msgspec.Struct, shape: type[msgspec.Struct], prefix:
         variable = prefix + name.upper()
         if text := os.environ.get(variable):
             value = text.replace(",", " ").split() if isinstance(getattr(table, name), list) else text
-            try:
-                setattr(table, name, getattr(msgspec.convert({name: value}, shape, strict=False), name))
-            except msgspec.ValidationError:
-                files.convert({name: value}, shape, variable)
+            setattr(table, name, getattr(files.convert({name: value}, shape, variable, strict=False), name))
 
 
 def _resolve_upstreams(settings: Settings, pairs: Iterable[str]) -> None:
@@ -88,8 +92,11 @@ def _resolve_upstreams(settings: Settings, pairs: Iterable[str]) -> None:
     settings.addressed = {name for name, table in tables.items() if table.url}
     settings.routes = {name: make_upstream(name, tables[name], f"{settings.file}: upstreams.{name}") for name in tables}
     prefix = "PLAYHEAD_UPSTREAM_"
+    names = {prefix + re.sub(r"\W", "_", name).upper(): name for name in tables}
     addresses = [
-        (key.removeprefix(prefix).lower(), url, key) for key, url in os.environ.items() if key.startswith(prefix)
+        (names.get(key, key.removeprefix(prefix).lower()), url, key)
+        for key, url in os.environ.items()
+        if key.startswith(prefix)
     ]
     for pair in pairs:
         name, separator, url = pair.partition("=")

@@ -10,6 +10,8 @@ PersonalKind = Literal["email", "phone", "iban", "card", "ssn", "nir", "name"]
 Names = tuple[str, ...]
 Url = Annotated[str, Meta(pattern=r"^https?://[^\s/]")]
 Duration = Annotated[str, Meta(pattern=r"^[1-9]\d{0,3}[smhdw]$")]
+# A key that is pasted in place of its variable's name must not be repeated in "... is not set".
+Variable = Annotated[str, Meta(pattern=r"^[A-Za-z_]\w*$")]
 Scalar = str | int | float | bool | None
 
 
@@ -32,8 +34,8 @@ class AuditTable(Table):
 
 class UpstreamTable(Table):
     url: Annotated[str | None, about("The provider's address. A trailing `/v1` is not doubled.")] = None
-    api_key_env: Annotated[str | None, about("A variable whose key is sent in place of the caller's.")] = None
-    timeout: Annotated[float, about("Seconds of silence after which a call fails.", gt=0)] = 600
+    api_key_env: Annotated[Variable | None, about("A variable whose key is sent in place of the caller's.")] = None
+    timeout: Annotated[float, about("Seconds of silence after which a call fails.", gt=0, le=86400)] = 600
     ca_file: Annotated[str | None, about("Certificates to trust for this upstream, besides the system's.")] = None
 
 
@@ -70,7 +72,7 @@ class AccessTable(Table):
 
 class ReviewTable(Table):
     webhook: Annotated[Url | None, about("Where each decision on a draft is sent.")] = None
-    secret_env: Annotated[str, about("The variable whose secret signs the webhook.")] = "PLAYHEAD_WEBHOOK_SECRET"
+    secret_env: Annotated[Variable, about("The variable whose secret signs the webhook.")] = "PLAYHEAD_WEBHOOK_SECRET"
     expire_after: Annotated[Duration, about("How long a draft waits for a decision, and then for the app.")] = "7d"
 
 
@@ -128,8 +130,8 @@ class SettingsTable(Table):
     cassette: Annotated[str | None, about("As `--cassette`.")] = None
     repeats: Annotated[Repeats | None, about("As `--repeats`.")] = None
     record_errors: Annotated[bool, about("Record error replies too.")] = False
-    pace: Annotated[float, about("Replay in this multiple of the recorded time; 0 is at once.", ge=0)] = 0
-    scratch_megabytes: Annotated[float, about("The cap on the scratch cassette.", ge=0)] = 100
+    pace: Annotated[float, about("Replay in this multiple of the recorded time; 0 is at once.", ge=0, le=1000)] = 0
+    scratch_megabytes: Annotated[float, about("The cap on the scratch cassette.", ge=0, le=10**6)] = 100
     host: Annotated[str, about("The address that `serve` binds.")] = "127.0.0.1"
     port: Annotated[int, about("The port that `serve` binds; 0 picks a free one.", ge=0, le=65535)] = 8484
     workers: Annotated[int, about("How many processes `serve` runs.", ge=1, le=256)] = 1
