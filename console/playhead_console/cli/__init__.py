@@ -10,7 +10,20 @@ import click
 from playhead.errors import PlayheadError
 from playhead_console.cli.common import say
 
-COMMANDS = ("init", "serve", "run", "gate", "check", "golden", "cassette", "contract", "judge", "audit", "token")
+COMMANDS = (
+    "init",
+    "serve",
+    "run",
+    "gate",
+    "check",
+    "golden",
+    "cassette",
+    "contract",
+    "judge",
+    "audit",
+    "token",
+    "schema",
+)
 _INTERRUPTED = 130
 
 
