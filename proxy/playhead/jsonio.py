@@ -34,7 +34,15 @@ def loads(data: bytes) -> Json:
             return orjson.loads(data)
         except orjson.JSONDecodeError:
             pass
-    return json.loads(data.decode("utf-8-sig", "surrogatepass"))
+    return json.loads(data.decode("utf-8-sig", "surrogatepass"), parse_float=_float, parse_constant=_float)
+
+
+class _NotFinite(float):
+    """orjson would write NaN and infinity as null. It refuses a subclass, and the standard library keeps them."""
+
+
+def _float(spelling: str) -> float:
+    return number if math.isfinite(number := float(spelling)) else _NotFinite(number)
 
 
 def strict_loads(text: str) -> Json:

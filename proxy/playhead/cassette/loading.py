@@ -145,4 +145,4 @@ def _mapping(value: Any, name: str) -> dict[str, Any]:
 
 
 def _text(value: Any) -> str:
-    return value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    return value.decode(errors="replace") if isinstance(value, bytes) else jsonio.printable(str(value))
