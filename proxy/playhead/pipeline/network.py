@@ -30,8 +30,12 @@ def _proxy_for(url: URL) -> str | None:
     is_local_model = url.scheme == "http" and url.host in ("127.0.0.1", "localhost", "::1")
     if is_local_model or urllib.request.proxy_bypass_environment(url.host_port_subcomponent or "", proxies):  # type: ignore[attr-defined]
         return None
-    proxy = proxies.get(url.scheme)
-    return proxy if not proxy or "://" in proxy else f"http://{proxy}"
+    if not (proxy := proxies.get(url.scheme)):
+        return None
+    if "://" in proxy and not proxy.lower().startswith(("http://", "https://")):
+        message = f"{url.scheme.upper()}_PROXY is not an HTTP proxy. Write http://HOST:PORT; SOCKS is not supported."
+        raise RequestError(400, "bad_proxy", message)
+    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 def _trusting(upstream: Upstream) -> ssl.SSLContext:

@@ -34,6 +34,17 @@ _NOT_RETURNED = _HOP_BY_HOP | {
     "strict-transport-security",
 }
 _KEY_HEADERS = ("authorization", "x-api-key", "api-key", "x-goog-api-key")
+# The first that fits is used, so subclasses come first.
+_CAUSES = (
+    (TimeoutError, "timed out"),
+    (aiohttp.ClientConnectorCertificateError, "its certificate is not trusted; a private authority goes in `ca_file`"),
+    (aiohttp.ClientSSLError, "TLS failed; it may speak plain http://"),
+    (aiohttp.ClientProxyConnectionError, "the proxy in HTTPS_PROXY or HTTP_PROXY cannot be reached"),
+    (aiohttp.ClientHttpProxyError, "the proxy in HTTPS_PROXY did not let it through"),
+    (aiohttp.ClientConnectorDNSError, "its name does not resolve"),
+    (aiohttp.ClientResponseError | aiohttp.http.HttpProcessingError, "it is not valid HTTP"),
+    (aiohttp.ServerDisconnectedError | aiohttp.ClientPayloadError, "the connection closed"),
+)
 
 
 class UpstreamClient:
@@ -68,6 +79,9 @@ class UpstreamClient:
             raise BrokenReplyError(
                 f"{upstream.url} gave no reply ({_cause(error)}). Check that it is running."
             ) from None
+        if not 200 <= response.status <= 599:
+            response.close()
+            raise BrokenReplyError(f"{upstream.url} answered with status {response.status}. Check its address.")
         return LiveSource(response)
 
     async def close(self) -> None:
@@ -114,18 +128,6 @@ def _with_own_key(request: Request, headers: dict[str, str]) -> str:
 
 def _cause(error: BaseException) -> str:
     """Never aiohttp's own message, which may quote the URL with its key."""
-    if isinstance(error, TimeoutError):
-        return "timed out"
-    if isinstance(error, aiohttp.ClientConnectorCertificateError):
-        return "its certificate is not trusted; a private authority goes in `ca_file`"
-    if isinstance(error, aiohttp.ClientProxyConnectionError | aiohttp.ClientHttpProxyError):
-        return "the proxy in HTTPS_PROXY did not let it through"
-    if isinstance(error, aiohttp.ClientConnectorDNSError):
-        return "its name does not resolve"
-    if isinstance(error, OSError) and error.errno and not isinstance(error, aiohttp.ClientSSLError):
-        return os.strerror(error.errno).lower()
-    return (
-        "the connection closed"
-        if isinstance(error, aiohttp.ServerDisconnectedError | aiohttp.ClientPayloadError)
-        else type(error).__name__
-    )
+    if known := next((cause for kind, cause in _CAUSES if isinstance(error, kind)), None):
+        return known
+    return os.strerror(error.errno).lower() if isinstance(error, OSError) and error.errno else type(error).__name__

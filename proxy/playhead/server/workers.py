@@ -52,6 +52,8 @@ def supervise(count: int, work: Callable[[], None], listener: socket.socket, on_
                 workers.append(multiprocessing.get_context("fork").Process(target=_work, args=(work, os.getpid())))
                 workers[-1].start()
             signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPPING)
+            if stopping.is_set():
+                break
             wait([worker.sentinel for worker in workers])
             time.sleep(0.2)  # so that a worker that cannot start does not spin
             for dead in [worker for worker in workers if not worker.is_alive() and not stopping.is_set()]:

@@ -1,0 +1,83 @@
+"""Processes that are killed, and processes that share a cassette and a log."""
+
+import json
+import random
+from concurrent.futures import ThreadPoolExecutor
+
+import psycopg
+
+from playhead.cassette.loading import load_takes
+from tests.support.load import echo, sized, traffic
+from tests.support.project import Server, said, wait_until
+
+
+def recorded_questions(project):
+    """Raises for a file that does not load."""
+    takes = [take for file in project.takes() for take in load_takes(file)]
+    return [json.loads(take.request.body)["messages"][0]["content"] for take in takes]
+
+
+def wait_for_more(answered, count):
+    wanted = len(answered) + count
+    wait_until(lambda: len(answered) >= wanted, seconds=120)
+
+
+def test_kill_9_while_recording_loses_nothing_that_a_client_saw(project, provider, report):
+    provider.reply, chance, seen, kills = echo, random.Random(0), {}, sized(3, 200)
+
+    for _ in range(kills):
+        server = project.serve("--cassette", "tape")
+        with traffic([server]) as answered:
+            wait_for_more(answered, chance.randint(1, 20))
+            server.process.kill()
+        seen |= answered
+
+    assert set(seen.values()) <= set(recorded_questions(project))
+    assert seen.keys() <= {row["id"] for row in project.rows()}
+    assert project.rows("pragma integrity_check") == [{"integrity_check": "ok"}]
+    report(f"{kills} kills; {len(seen)} replies seen whole, {len(project.takes())} takes, {len(project.rows())} rows")
+
+
+def test_eight_processes_that_start_together_lose_and_double_nothing(project, provider, report):
+    provider.reply = echo
+    starting = [project.start("playhead", "serve", "--port", "0", "--cassette", "tape") for _ in range(8)]
+    servers = [Server(process) for process in starting]
+    # Every process is asked the shared questions, at about the same moment.
+    asked = [
+        [question for turn in range(sized(5, 250)) for question in (f"Shared {turn}", f"Own {turn} of {number}")]
+        for number in range(8)
+    ]
+
+    with ThreadPoolExecutor(8) as pool:
+        answers = list(pool.map(lambda server, questions: [said(server.chat(q)) for q in questions], servers, asked))
+
+    everything = [question for questions in asked for question in questions]
+    assert answers == asked
+    assert sorted(recorded_questions(project)) == sorted(set(everything))
+    assert sorted(row["reply"] for row in project.rows()) == sorted(everything)
+    report(f"{len(everything)} replies, {len(project.rows())} rows, {len(project.takes())} takes")
+
+
+def test_two_replicas_log_every_answer_while_one_is_killed_and_postgres_restarts(project, postgres, report):
+    project.env["PLAYHEAD_AUDIT_DATABASE"] = database = postgres.new_database()
+    # Every reply is refused, so both replicas add to the hash chain.
+    project.settings('[contracts.verdict]\none_of = ["yes", "no"]\nfallback = "no"')
+    replicas = [Server(process) for process in [project.start("playhead", "serve", "--port", "0") for _ in range(2)]]
+    stretch = sized(20, 1000)
+
+    with traffic(replicas, clients=8, prefix="/contract/verdict") as answered:
+        for mode, victim in (("fast", None), ("immediate", replicas[0])):
+            wait_for_more(answered, stretch)
+            if victim:
+                victim.process.kill()
+            postgres.stop(mode)
+            postgres.start()
+        wait_for_more(answered, stretch)
+
+    with psycopg.connect(database) as connection:
+        logged = [found for (found,) in connection.execute("select id from exchanges")]
+    assert answered.keys() <= set(logged)
+    assert len(logged) == len(set(logged))
+    assert project.playhead("audit", "verify", "--json", code=0).json["refusals"] >= len(answered)
+    assert replicas[1].request("GET", "/_/health").status_code == 200
+    report(f"{len(answered)} replies, {len(logged)} rows")
