@@ -2,9 +2,11 @@
 
 import base64
 import gzip
+import http.client
 import json
 import random
 import resource
+from contextlib import closing
 
 import pytest
 
@@ -67,6 +69,17 @@ def test_a_request_past_a_limit_is_a_413(server, module_provider, report, conten
 
     assert (answer.status_code, problem in answer.text, module_provider.requests) == (413, True, [])
     report(f"{seconds(answer)}, {peak_memory(server)} MiB")
+
+
+def test_the_rest_of_a_refused_compressed_body_is_not_expanded(server):
+    with closing(http.client.HTTPConnection(server.url.removeprefix("http://"))) as connection:
+        connection.request("POST", CHAT_PATH, gzip.compress(b" " * 16 * MIB) * 16, {"content-encoding": "gzip"})
+        assert b"larger than 128 MiB" in connection.getresponse().read()
+
+        # To take another request on this connection, the proxy would have to read the first to its end.
+        with pytest.raises(ConnectionError):  # noqa: PT012
+            connection.request("GET", "/_/health")
+            connection.getresponse()
 
 
 @pytest.mark.parametrize(

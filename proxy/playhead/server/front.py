@@ -42,11 +42,14 @@ class Front:
             if call.upstream in ("_", "", "favicon.ico") or self._pipeline is None:
                 outlet.extra_headers = _OWN_HEADERS
                 await outlet.send(await self._own_answer(request, call))
-                return outlet.response
-            try:
-                await self._proxy(self._pipeline, request, call, outlet)
-            except RequestError as error:
-                await self._pipeline.turn_away(call, error, outlet)
+            else:
+                try:
+                    await self._proxy(self._pipeline, request, call, outlet)
+                except RequestError as error:
+                    await self._pipeline.turn_away(call, error, outlet)
+        if "content-encoding" in call.headers and not request.content.is_eof():
+            # aiohttp would expand the rest of a refused body, and serve nobody else for up to ten seconds.
+            request.protocol.force_close()
         return outlet.response
 
     async def _proxy(self, pipeline: Pipeline, request: web.BaseRequest, call: Call, outlet: HttpOutlet) -> None:
