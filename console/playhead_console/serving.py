@@ -1,9 +1,11 @@
 """Putting a long-running server together: the proxy with its console, or the console alone."""
 
 import asyncio
+import resource
 import signal
 import socket
 from collections.abc import Callable
+from contextlib import suppress
 
 from playhead.audit.exchange import Exchange
 from playhead.audit.housekeeping import Housekeeper
@@ -22,6 +24,7 @@ from playhead_console.journal import Journal
 from playhead_console.web import console_pages
 
 DRAIN_SECONDS = 30
+_MOST_OPEN_FILES = 65536
 
 
 def serve_proxy(settings: Settings) -> None:
@@ -31,6 +34,7 @@ def serve_proxy(settings: Settings) -> None:
     pipeline = Pipeline(settings)
     pipeline.shelf.is_shared = settings.workers > 1
     asyncio.run(_check_log(pipeline))
+    _allow_many_connections()
     listener = bind(settings.host, settings.port)
 
     async def serve(on_ready: Callable[[], None]) -> None:
@@ -72,6 +76,13 @@ def serve_console(settings: Settings) -> None:
         print(f"Playhead's console is listening on {origin_of(listener)}/_/", flush=True)
 
     asyncio.run(_serve_until_stopped(front, listener, housekeeper, announce))
+
+
+def _allow_many_connections() -> None:
+    """A stream takes two sockets, and a shell's usual limit is 256 or 1,024 open files."""
+    usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(usual, min(most, _MOST_OPEN_FILES)), most))
 
 
 def _log_pages(settings: Settings, text: TextPolicy) -> list[Page]:

@@ -10,7 +10,7 @@ import aiohttp
 import pytest
 
 from tests.support.load import MIB, needs_linux, peak_memory, sized
-from tests.support.project import chat_body, wait_until
+from tests.support.project import Server, chat_body, wait_until
 from tests.support.provider import Raw
 from tests.support.recordings import CHAT_PATH, chat_events
 
@@ -36,7 +36,9 @@ def is_closed(server):
 async def test_sigterm_lets_every_open_stream_finish(project, provider, session, report, workers):
     count, go_on, events = sized(50, 1000), threading.Event(), chat_events("A slow reply.")
     provider.reply = Raw([events[0], go_on, *events[1:]], content_type="text/event-stream")
-    server = project.serve("--cassette", "tape", "--workers", workers)
+    # Shells often allow fewer open files than the streams need, at two sockets each.
+    command = f"ulimit -Sn {count} && exec playhead serve --port 0 --cassette tape --workers {workers}"
+    server = Server(project.start("sh", "-c", command))
     streams = await asyncio.gather(
         *(session.post(server.url + CHAT_PATH, json=chat_body(f"Question {n}", stream=True)) for n in range(count))
     )
