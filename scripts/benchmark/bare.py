@@ -1,0 +1,35 @@
+"""Bare aiohttp, the yardstick: `PORT` returns fixed bytes, and `PORT UPSTREAM` forwards."""
+
+import asyncio
+import sys
+
+import aiohttp
+from aiohttp import web
+
+from scripts.benchmark import workload
+
+REPLY, STREAM, LABEL = workload.reply(), workload.stream(), workload.reply('{"team": "shipping"}')
+
+
+async def fixed(request):
+    body = await request.read()
+    if body.endswith(b"true}"):
+        return web.Response(body=STREAM, content_type="text/event-stream")
+    return web.Response(body=LABEL if request.path.startswith("/label") else REPLY, content_type="application/json")
+
+
+async def main(port, upstream=None):
+    async def forward(request):
+        headers = {name: request.headers[name] for name in ("Content-Type", "Authorization")}
+        async with session.post(upstream + request.path, data=await request.read(), headers=headers) as response:
+            return web.Response(body=await response.read(), content_type=response.content_type)
+
+    async with aiohttp.ClientSession() as session:
+        runner = web.ServerRunner(web.Server(forward if upstream else fixed, access_log=None))
+        await runner.setup()
+        await web.TCPSite(runner, "127.0.0.1", int(port)).start()
+        await asyncio.Event().wait()
+
+
+if __name__ == "__main__":
+    asyncio.run(main(*sys.argv[1:]))
