@@ -2,6 +2,9 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
+# Tests and benchmarks start the command hundreds of times.
+unset PYTHONDONTWRITEBYTECODE
+
 use_environment() {
     local folder="$PWD/.venv-$1" wanted
     shift

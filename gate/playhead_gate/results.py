@@ -6,8 +6,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
-from playhead.audit import prices
 from playhead.audit.exchange import Exchange
+from playhead.audit.prices import PriceList
 from playhead.jsonio import Json
 from playhead_gate.baseline import Baseline, FrozenCase, Totals
 from playhead_gate.golden.cases import Case, digest
@@ -155,6 +155,7 @@ class SuiteResult:
         trials = [trial for case in self.cases for trial in case.rounds[0] if not trial.is_undecided]
         decided = [case for case in self.cases if not case.is_undecided]
         answered = [exchange for trial in trials for exchange in trial.answered if exchange.tokens_in is not None]
+        prices = PriceList(self.suite.settings.fixed_path(".playhead/prices.json"))
         costs = [prices.cost(row.model, row.tokens_in, row.tokens_out, row.tokens_cached) for row in answered]
         return Totals(
             cases=len(self.cases),
@@ -170,8 +171,9 @@ class SuiteResult:
 def mean(values: Iterable[int | Fraction | None]) -> Fraction | None:
     """Exact, and None unless every value is known."""
     listed = list(values)
-    known = [value for value in listed if value is not None]
-    return Fraction(sum(known)) / len(known) if known and len(known) == len(listed) else None
+    # Adding fractions is slow, and nearly all of these are whole.
+    known = [value.numerator if value.denominator == 1 else value for value in listed if value is not None]
+    return Fraction(sum(known), len(known)) if known and len(known) == len(listed) else None
 
 
 def _float(value: Fraction | None) -> float | None:

@@ -24,7 +24,10 @@ class Benchmark:
         self.folder, self.upstream = folder, upstream
 
     def replay(self):
-        fixtures = [{"match": {"userMessage": workload.question(n)}, "response": {"content": workload.ANSWER}} for n in range(1000)]
+        fixtures = [
+            {"match": {"userMessage": workload.question(n)}, "response": {"content": workload.ANSWER}}
+            for n in range(1000)
+        ]
         (self.folder / "fixtures.json").write_text(json.dumps({"fixtures": fixtures}))
         with servers.mitmproxy(self.folder, self.upstream, "-w", "flows") as recorder:
             recorder.ask(range(1, 1000))
@@ -49,7 +52,11 @@ class Benchmark:
                     seconds["bare aiohttp"].append(server.start_seconds * 1000)
                 with servers.playhead(Path(name), self.upstream, "--mode=replay", f"--cassette={cassette}") as server:
                     seconds["Playhead"].append(server.start_seconds * 1000)
-        report("start to first reply, 10,000 takes, fresh clone", "ms", {name: median(each) for name, each in seconds.items()})
+        report(
+            "start to first reply, 10,000 takes, fresh clone",
+            "ms",
+            {name: median(each) for name, each in seconds.items()},
+        )
 
     def record(self):
         (self.folder / "recorded").mkdir()
@@ -57,7 +64,9 @@ class Benchmark:
             "bare aiohttp": servers.bare(self.folder, self.upstream),
             "Playhead": servers.playhead(self.folder, self.upstream, "--cassette=new"),
             "Playhead, no cassette named": servers.playhead(self.folder, self.upstream),
-            "aimock": servers.aimock(self.folder, "--record", "--fixtures", "recorded", "--provider-openai", self.upstream),
+            "aimock": servers.aimock(
+                self.folder, "--record", "--fixtures", "recorded", "--provider-openai", self.upstream
+            ),
             "mitmproxy": servers.mitmproxy(self.folder, self.upstream, "-w", "new-flows"),
         }
         figures = self._take_turns({name: (server, None, False) for name, server in contenders.items()})
@@ -84,11 +93,15 @@ class Benchmark:
         with ExitStack() as stack:
             for server, takes, stream in loads.values():
                 stack.enter_context(server).ask(range(takes or 0), stream)
-            turns = [{name: server.load(SECONDS, *work)[1] for name, (server, *work) in loads.items()} for _ in range(TURNS)]
+            turns = [
+                {name: server.load(SECONDS, *work)[1] for name, (server, *work) in loads.items()} for _ in range(TURNS)
+            ]
         return {name: median(turn[name] for turn in turns) for name in loads}
 
     def _player(self, takes, stream=False):
-        return servers.playhead(self.folder, self.upstream, "--mode=replay", f"--cassette={self._cassette(takes, stream)}")
+        return servers.playhead(
+            self.folder, self.upstream, "--mode=replay", f"--cassette={self._cassette(takes, stream)}"
+        )
 
     @cache  # noqa: B019
     def _cassette(self, takes, stream=False):
@@ -101,12 +114,16 @@ class Benchmark:
         """It is no server, so this is the CPU of the process that asks."""
         import vcr
 
-        subprocess.run(["playhead", "cassette", "export", self._cassette(1000), "vcr.yaml"], cwd=self.folder, check=True)
+        subprocess.run(
+            ["playhead", "cassette", "export", self._cassette(1000), "vcr.yaml"], cwd=self.folder, check=True
+        )
         numbers, headers = range(25, 1000, 50), {"Content-Type": "application/json"}
         with vcr.use_cassette(str(self.folder / "vcr.yaml"), record_mode="none", match_on=["method", "uri", "body"]):
             before = time.process_time()
             for number in numbers:
-                urllib.request.urlopen(urllib.request.Request(self.upstream + workload.PATH, workload.request(number), headers))
+                urllib.request.urlopen(
+                    urllib.request.Request(self.upstream + workload.PATH, workload.request(number), headers)
+                )
             return (time.process_time() - before) / len(numbers) * 1e6
 
     def _suite(self, cases):
@@ -114,9 +131,13 @@ class Benchmark:
         folder.mkdir()
         rows = ({"id": f"t{n}", "request": workload.question(n), "team": "shipping"} for n in range(cases))
         (folder / "golden.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
-        (folder / "prompts.json").write_text(json.dumps({"production": "v1", "versions": {"v1": {"system": workload.SYSTEM}}}))
+        (folder / "prompts.json").write_text(
+            json.dumps({"production": "v1", "versions": {"v1": {"system": workload.SYSTEM}}})
+        )
         keys = 'golden = "golden.jsonl"\nprompts = "prompts.json"\nexpect = ["team"]\nmodel = "gpt-4o-mini"'
-        (folder / "playhead.toml").write_text(f'upstreams.openai.url = "{self.upstream}/label"\n[suites.triage]\n{keys}')
+        (folder / "playhead.toml").write_text(
+            f'upstreams.openai.url = "{self.upstream}/label"\n[suites.triage]\n{keys}'
+        )
         gate = ["playhead", "--config", str(folder / "playhead.toml"), "gate"]
         timed([*gate, "--mode=auto", "--save-baseline"])
         return [*gate, "--mode=replay"]

@@ -85,7 +85,9 @@ def bare(folder, *upstream, core=SERVER_CORE):
 
 
 def playhead(folder, upstream, *options):
-    return Server(folder, "playhead", "serve", "--port", "{port}", f"--upstream=openai={upstream}", *options, prefix="/openai")
+    return Server(
+        folder, "playhead", "serve", "--port", "{port}", f"--upstream=openai={upstream}", *options, prefix="/openai"
+    )
 
 
 def aimock(folder, *options):

@@ -2,8 +2,9 @@
 
 import random
 import time
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 from playhead import clock
 from playhead.contract.verdict import Reason
@@ -17,8 +18,7 @@ Action = Literal["passed", "cleaned", "extracted", "log", "retry", "fallback", "
 _random = random.Random()
 
 
-@dataclass(slots=True, kw_only=True)
-class Exchange:
+class Exchange(Struct, kw_only=True, gc=False):
     """The fields of the log's `exchanges` view, with the reasons for a refusal.
 
     In memory `prompt` and `reply` are whole, secrets aside. The log keeps what its `text` setting allows.
@@ -57,8 +57,8 @@ class Exchange:
     # Why it missed or failed, already safe to show.
     detail: str | None = None
     # The model's text as the app got it, after unmasking and cleaning. Never a fallback, and never logged.
-    answer: str | None = field(default=None, repr=False)
-    draft: Draft | None = field(default=None, repr=False)
+    answer: str | None = None
+    draft: Draft | None = None
 
     @property
     def was_replayed(self) -> bool:

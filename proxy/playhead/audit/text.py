@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
+from msgspec import structs
+
 from playhead import jsonio
 from playhead.audit.exchange import Exchange
 from playhead.contract.retrying import HEADING
@@ -39,14 +41,14 @@ class TextPolicy:
         """A copy that holds only what may be stored or printed."""
         hide = self.hider(exchange.prompt or "")
         prompt, reply = self._kept_texts(exchange)
-        return replace(
+        return structs.replace(
             exchange,
             app=self.label(exchange.app),
             run=self.label(exchange.run),
             model=self.label(exchange.model),
             cassette=self.label(exchange.cassette),
             finish=self.label(exchange.finish),
-            tool_calls=tuple(self.label(name) or "" for name in exchange.tool_calls),
+            tool_calls=exchange.tool_calls and tuple(self.label(name) or "" for name in exchange.tool_calls),
             reasons=tuple(replace(reason, field=self.label(reason.field)) for reason in exchange.reasons),
             prompt=prompt and _capped(prompt, hide),
             reply=reply and _capped(reply, hide),

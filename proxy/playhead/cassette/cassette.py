@@ -5,6 +5,7 @@ import os
 import re
 from collections import OrderedDict
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 from playhead import files, jsonio
@@ -26,7 +27,7 @@ class Cassette:
         self.index: Index | None = None
         self._indexed_at = 0
 
-    @property
+    @cached_property
     def folder(self) -> Path:
         """Another recorder's file is never rewritten, so takes that are added to it go in a folder beside it."""
         return self.location.with_name(f"{self.location.name}.d") if self.location.is_file() else self.location
@@ -40,6 +41,7 @@ class Cassette:
     def build_index(self) -> Index:
         if self.index is None:
             self._indexed_at = self._changed_at()
+            vars(self).pop("folder", None)
             self.index = Index(self.files(), self.keyer)
         return self.index
 
@@ -50,7 +52,7 @@ class Cassette:
 
     def get(self, slot: Slot) -> Take | None:
         """Our take in the slot. Without the index, only the file that is named for it is tried."""
-        if take := self._load(self.folder / file_name(slot), slot):
+        if self._has_file_for(slot) and (take := self._load(self.folder / file_name(slot), slot)):
             return take
         entry = self.index.own.get(slot) if self.index else None
         return self._load(entry.file, slot) if entry else None
@@ -63,7 +65,7 @@ class Cassette:
             return
         take.file = old.file if old and old.file else self._free_file(slot)
         self._write(take.file, dump_takes([take]))
-        if self.index:
+        if self.index and take.file.name != file_name(slot):
             self.index.own[slot] = make_entry(take, key)
 
     def remove_from(self, slot: Slot) -> None:
@@ -92,6 +94,10 @@ class Cassette:
         except OSError:
             return 0
 
+    def _has_file_for(self, slot: Slot) -> bool:
+        """Recording asks this several times for each take, and pathlib takes longer over it than the system does."""
+        return os.access(f"{self.folder}/{file_name(slot)}", os.F_OK)
+
     def _load(self, file: Path, slot: Slot) -> Take | None:
         try:
             takes = load_takes(file)
@@ -106,7 +112,7 @@ class Cassette:
         """The slot's own name, unless a take that was edited into another request has it."""
         file = self.folder / file_name(slot)
         with suppress(FileNotFoundError, DamagedFileError):
-            while load_takes(file):
+            while self._has_file_for(slot) and load_takes(file):
                 file = file.with_suffix(".new.yaml")
         return file
 

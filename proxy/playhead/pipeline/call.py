@@ -1,5 +1,6 @@
 """The two ends of the pipeline: a request coming in, and wherever its answer goes."""
 
+import time
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -23,6 +24,7 @@ class Call:
     contract: str | None = None
     app: str | None = None
     fault: str | None = None
+    arrived: float = field(default_factory=time.monotonic)
 
     @property
     def is_marked_retry(self) -> bool:

@@ -43,7 +43,8 @@ class Passage:
         self._started = time.monotonic()
         self._receiver: Receiver | None = None
         self._is_flowing = False
-        self._is_logged = False
+        # The exchange as it was logged.
+        self._row: Exchange | None = None
         self.claim = pipeline.shelf.claim(request, run)
         self.delivered = False
         exchange_id, at = new_identity()
@@ -170,11 +171,12 @@ class Passage:
             raise RequestError(503, "log_unavailable", str(failure))
 
     def _write_row(self) -> Written:
-        exchange, self._is_logged = self.exchange, True
+        exchange = self.exchange
         exchange.latency_ms = round((time.monotonic() - self._started) * 1000, 3)
         if exchange.detail and exchange.outcome != "miss":
             exchange.detail = self._pipeline.text.hider()(self._request.scrubber.text(exchange.detail))[:2000]
-        return self._pipeline.publish(exchange, self._run)
+        self._row, written = self._pipeline.publish(exchange, self._run)
+        return written
 
     async def _deliver(self, received: Received, ruling: Ruling) -> None:
         reading = received.reading
@@ -182,6 +184,7 @@ class Passage:
         came_plain = reading is not None and not reading.streamed
         if not self._is_flowing:
             await self._send(ruling.answer)
+            self._offer_encore(ruling.answer)
         elif ruling.is_whole and ruling.failure is None:
             await self._outlet.close(ruling.answer.body if came_plain else received.tail)
         elif reading and reading.carries_error and not came_plain:
@@ -190,11 +193,20 @@ class Passage:
             await self._outlet.break_off(self._error_event(ruling.failure or self.exchange.detail or "the reply broke"))
         self.delivered = ruling.is_whole or self.exchange.source == "replay"
 
+    def _offer_encore(self, answer: Answer) -> None:
+        pipeline, claim, exchange, call = self._pipeline, self.claim, self.exchange, self._request.call
+        is_plain_replay = (
+            exchange.source == "replay" and exchange.attempt == 1 and not (exchange.draft or exchange.detail)
+        )
+        is_disturbed = call.fault or pipeline.settings.faults or pipeline.settings.pace
+        if is_plain_replay and not is_disturbed and self._row and claim and (file := claim.only_file()):
+            pipeline.encores.keep(call, answer, self._row, str(file), pipeline.needs_log(claim.mode))
+
     async def _answer_error(self, error: RequestError) -> None:
         exchange = self.exchange
         exchange.outcome = "miss" if isinstance(error, MissError) else "upstream_error"
         exchange.status, exchange.detail = 200 if self._is_flowing else error.status, str(error)
-        if not self._is_logged:
+        if self._row is None:
             await self._write_row()
         if self._is_flowing:
             await self._outlet.break_off(self._error_event(str(error)))
@@ -203,7 +215,7 @@ class Passage:
 
     def _note_departure(self) -> None:
         """The client left. One that had been sent all that matters has not aborted anything."""
-        if self._is_logged:
+        if self._row:
             return
         if self._receiver and self._receiver.looks_finished and self._is_flowing:
             try:

@@ -2,18 +2,21 @@
 
 import asyncio
 import logging
+import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
 
 from cachetools import LRUCache
+from msgspec import structs
 
-from playhead.audit.exchange import Exchange
+from playhead.audit.exchange import Exchange, new_identity
 from playhead.audit.log import AuditLog, Written
 from playhead.audit.text import TextPolicy
 from playhead.database import store_for
 from playhead.errors import PlayheadError, RequestError
-from playhead.pipeline.call import Call, Outlet, error_answer
+from playhead.pipeline.call import Answer, Call, Outlet, error_answer
+from playhead.pipeline.encores import Encore, Encores
 from playhead.pipeline.intake import Intake, Request
 from playhead.pipeline.passage import Passage
 from playhead.pipeline.runs import Run
@@ -38,6 +41,7 @@ class Pipeline:
         self.settings = settings
         self.intake = Intake(settings)
         self.shelf = Shelf(settings, self.intake.keyer)
+        self.encores = Encores()
         self.text = TextPolicy(settings.audit.text, self.intake.finder)
         self.log = AuditLog(store_for(settings) if logged else None)
         # Called with each exchange, as the log stores it.
@@ -91,6 +95,9 @@ class Pipeline:
             self.end(run, succeeded=True)
 
     async def handle(self, call: Call, outlet: Outlet) -> None:
+        if encore := self.encores.find(call):
+            await self._play_again(encore, call, outlet)
+            return
         run = None
         passages: list[Passage] = []
         try:
@@ -155,15 +162,15 @@ class Pipeline:
         asked = self._live_asks[request.key.digest] = self._live_asks.get(request.key.digest, 0) + 1
         return asked
 
-    def publish(self, exchange: Exchange, run: Run) -> Written:
-        """Hand a finished exchange to its run, the console and the log. The future holds the log's failure, if any."""
+    def publish(self, exchange: Exchange, run: Run) -> tuple[Exchange, Written]:
+        """Hand a finished exchange to its run, the console and the log. Returns it as logged, and the log's outcome."""
         if run.is_managed:
             run.exchanges.append(exchange)
         row = self.text.loggable(exchange)
         written = self.log.write(row)
         if self.on_exchange:
-            self.on_exchange(replace(row, detail=exchange.detail))
-        return written
+            self.on_exchange(structs.replace(row, detail=exchange.detail))
+        return row, written
 
     def warn_once(self, message: str) -> None:
         if message not in self._warned:
@@ -181,6 +188,19 @@ class Pipeline:
             self._warned.add(_PERSONAL_DATA)
             cure = f"To keep it out, set [privacy] mask = {kinds} in {self.settings.file.name}.".replace("'", '"')
             logger.warning("%s %s", _PERSONAL_DATA, cure)
+
+    async def _play_again(self, encore: Encore, call: Call, outlet: Outlet) -> None:
+        exchange_id, at = new_identity()
+        row = structs.replace(
+            encore.row, id=exchange_id, at=at, latency_ms=round((time.monotonic() - call.arrived) * 1000, 3)
+        )
+        written = self.log.write(row)
+        if self.on_exchange:
+            self.on_exchange(row)
+        if (failure := await written) and encore.needs_log:
+            await self.turn_away(call, RequestError(503, "log_unavailable", str(failure)), outlet)
+        else:
+            await outlet.send(Answer(encore.status, encore.headers | {"x-playhead-exchange": exchange_id}, encore.body))
 
     def _run_for(self, call: Call) -> Run:
         if call.run is None:

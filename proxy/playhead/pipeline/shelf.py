@@ -153,6 +153,11 @@ class Claim:
         elif not self.is_repeat:
             self.cursor.give_back(self.slot.place)
 
+    def only_file(self) -> Path | None:
+        """The take's file, if every later asking in this run is sure to get the same take."""
+        is_repeated = self.reuses and not self.run.is_managed and self.slot.place == 0 and not self._at(1)
+        return self.take.file if is_repeated and self.take and not is_pending(self.take) else None
+
     def recorded_count(self) -> int:
         return sum(self._at(place) is not None for place in range(self.slot.place))
 

@@ -1,8 +1,8 @@
 """Swapping personal data for placeholders such as `<EMAIL_1>`, and back."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator
+from functools import cached_property
 
 from playhead import jsonio
 from playhead.jsonio import Json
@@ -28,8 +28,8 @@ class Mask:
     def __init__(self, finder: Finder, kinds: Collection[str] | None = None, source: str = "") -> None:
         self._finder = finder
         self._kinds = kinds
-        self._taken = set(_PLACEHOLDER.findall(source))
-        self._counts: Counter[str] = Counter()
+        self._source = source
+        self._counts: dict[str, int] = {}
         self._placeholders: dict[str, str] = {}
         self._values: dict[str, str] = {}
         # For each value's first word: how far into the value it lies, the value's length, and its kind.
@@ -37,6 +37,10 @@ class Mask:
 
     def __bool__(self) -> bool:
         return bool(self._values)
+
+    @cached_property
+    def _taken(self) -> set[str]:
+        return set(_PLACEHOLDER.findall(self._source))
 
     def text(self, text: str) -> str:
         if "\\" in text and text.lstrip()[:1] in ("{", "["):
@@ -80,6 +84,8 @@ class Mask:
 
     def _plain_text(self, text: str) -> str:
         found = self._finder.find(text, self._kinds)
+        if not found and not self._openings:
+            return text
         for start, end, kind in found:
             self._placeholder(text[start:end], kind)
         pieces, position = [], 0
@@ -98,7 +104,7 @@ class Mask:
 
     def _placeholder(self, value: str, kind: str) -> str:
         while value not in self._placeholders:
-            self._counts[kind] += 1
+            self._counts[kind] = self._counts.get(kind, 0) + 1
             placeholder = f"<{kind.upper()}_{self._counts[kind]}>"
             if placeholder not in self._taken:
                 self._placeholders[value] = placeholder

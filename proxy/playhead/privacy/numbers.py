@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from playhead import jsonio
 from playhead.privacy import phones
 from playhead.privacy.cues import cue_before
 
@@ -12,6 +13,7 @@ _GAP = "[ \u00a0\u202f.-]"
 _START = r"(?<![0-9A-Za-z_+])(?<![0-9]\.)(?<![0-9A-Za-z]-)"
 _END = r"(?![0-9A-Za-z_]|-[0-9])"
 
+_NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789"))
 # Eight digits or more, close together. Nothing else is searched, and most text has none.
 _STRETCH = re.compile(r"[0-9](?:[ \u00a0\u202f.()A-Za-z-]{0,6}+[0-9]){7,}+")
 _IBAN = re.compile(r"(?<![0-9A-Za-z])([A-Za-z]{2})[0-9]{2}")
@@ -25,6 +27,12 @@ _DIGIT_GROUPS = re.compile(
     rf"(?<![$€£])(?:{_START}[0-9]|(?<![0-9])(?:\(?\+|\()[0-9])(?:(?:{_GAP}|\){_GAP}?|{_GAP}?\()?[0-9]){{7,}}"
     r"(?![0-9A-WYZa-wyz_])"
 )
+
+
+def may_be_in(text: str) -> bool:
+    """A regular expression takes ten times as long to find that there are too few digits."""
+    digits = jsonio.encode(text).translate(None, _NOT_DIGITS)
+    return len(digits) >= 8 and _STRETCH.search(text) is not None
 
 
 def find(text: str, regions: tuple[str, ...]) -> Iterator[tuple[int, int, str]]:

@@ -43,8 +43,15 @@ class Finder:
             self._searches.append(("name", names.from_model(table.names_model, f"{place}.names_model")))
         self._check(table, place)
 
+    def may_be_in(self, text: str) -> bool:
+        """False for most text, which then needs no search at all."""
+        has_own_kinds = len(self._searches) > 1 or bool(self._patterns)
+        return has_own_kinds or "@" in text or "%40" in text or numbers.may_be_in(text)
+
     def find(self, text: str, kinds: Collection[str] | None = None) -> list[Finding]:
         """Findings of these kinds, or of all, in order."""
+        if not self.may_be_in(text):
+            return []
         spaced = _ESCAPE.sub("  ", text)
         searches = [(kind, search, spaced) for kind, search in self._searches]
         # A user's pattern may itself be about backslashes.

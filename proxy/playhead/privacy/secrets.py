@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from urllib.parse import parse_qsl, quote, unquote_plus
 
 from playhead import jsonio
@@ -42,6 +43,9 @@ _KEY_SHAPES = [
         (rb"eyJ", rb"[\w-]{10,2000}+\.eyJ[\w-]{10,}+\.[\w-]{10,}"),
     )
 ]
+# Prose has no word as long as the shortest key, and one pass shows that.
+_KEY_CHARACTERS_AS_ONE = bytes(ord("k" if re.match(rb"[\w.-]", bytes([byte])) else " ") for byte in range(256))
+_SHORTEST_KEY = b"k" * 20
 _URL_PASSWORD = re.compile(rb"(://[\w.%+-]{0,64}+:)[\w.%+~!$*=-]{1,200}+(?=@)")
 _URL_SECRET = re.compile(
     rb"(?i)([?&](?:api[-_]?key|key|access_token|sig|"
@@ -49,6 +53,7 @@ _URL_SECRET = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)
 def is_secret_header(name: str) -> bool:
     return _SECRET_HEADER.search(name) is not None and name not in ("idempotency-key", "x-goog-user-project")
 
@@ -113,11 +118,12 @@ class Scrubber:
     def data(self, data: bytes) -> bytes:
         for echo in self._echoes:
             data = data.replace(echo, REDACTED.encode())
-        for shape in _KEY_SHAPES:
+        may_hold_a_key = _SHORTEST_KEY in data.translate(_KEY_CHARACTERS_AS_ONE) or b"PRIVATE KEY" in data
+        for shape in _KEY_SHAPES if may_hold_a_key else ():
             data = shape.sub(REDACTED.encode(), data)
         if b"?" in data and b"=" in data:
             data = _URL_SECRET.sub(rb"\1" + REDACTED.encode(), data)
-        return _URL_PASSWORD.sub(rb"\1" + REDACTED.encode(), data)
+        return _URL_PASSWORD.sub(rb"\1" + REDACTED.encode(), data) if b"@" in data else data
 
     def text(self, text: str) -> str:
         return self.data(jsonio.encode(text)).decode("utf-8", "surrogatepass")
@@ -129,5 +135,9 @@ class Scrubber:
     def _learn(self, secret: str) -> None:
         if len(secret) < MIN_SECRET_LENGTH or len(self._echoes) > 200:
             return
-        spellings = {secret, secret.replace("/", r"\/"), quote(jsonio.encode(secret), safe="")}
-        self._echoes = sorted({*self._echoes, *map(jsonio.encode, spellings)}, key=len, reverse=True)
+        self._echoes = sorted({*self._echoes, *_spellings(secret)}, key=len, reverse=True)
+
+
+@lru_cache(maxsize=64)
+def _spellings(secret: str) -> list[bytes]:
+    return [jsonio.encode(each) for each in (secret, secret.replace("/", r"\/"), quote(jsonio.encode(secret), safe=""))]

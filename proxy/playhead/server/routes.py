@@ -1,11 +1,14 @@
 """Playhead's URLs: `[/run/ID][/cassette/NAME][/contract/NAME]/UPSTREAM/the provider's own path`."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from urllib.parse import quote, unquote
 
 from playhead.pipeline.call import Call
 
 _CHOICES = ("run", "cassette", "contract")
+_LABELS = (*_CHOICES, "app", "fault")
+_NO_LABELS = (None,) * len(_LABELS)
 
 
 def parse_call(method: str, target: str, header_items: Iterable[tuple[str, str]]) -> tuple[Call, str]:
@@ -15,18 +18,24 @@ def parse_call(method: str, target: str, header_items: Iterable[tuple[str, str]]
     for name, value in header_items:
         name = name.lower()
         if name.startswith("x-playhead-"):
-            ours[name.removeprefix("x-playhead-")] = value
+            ours |= {name.removeprefix("x-playhead-"): value} if value else {}
         else:
             headers[name] = f"{headers[name]}{'; ' if name == 'cookie' else ', '}{value}" if name in headers else value
+    upstream, path, query, prefix, in_url = _parse_target(target)
+    run, cassette, contract, app, fault = map((ours | in_url).get, _LABELS) if ours or in_url else _NO_LABELS
+    return Call(upstream, method, path, query, headers, b"", run, cassette, contract, app, fault), prefix
+
+
+@lru_cache(maxsize=64)
+def _parse_target(target: str) -> tuple[str, str, str, str, dict[str, str]]:
     full_path, _, query = target.partition("?")
     upstream, _, rest = full_path.lstrip("/").partition("/")
+    chosen: dict[str, str] = {}
     while upstream in _CHOICES and rest:
         value, _, rest = rest.partition("/")
-        ours[upstream] = unquote(value)
+        chosen |= {upstream: unquote(value)} if value else {}
         upstream, _, rest = rest.lstrip("/").partition("/")
-    path = "/" + rest.lstrip("/")
-    labels = (ours.get(name) or None for name in (*_CHOICES, "app", "fault"))
-    return Call(upstream, method, path, query, headers, b"", *labels), full_path.removesuffix(rest).rstrip("/")
+    return upstream, "/" + rest.lstrip("/"), query, full_path.removesuffix(rest).rstrip("/"), chosen
 
 
 def base_url(origin: str, upstream: str, run: str | None = None) -> str:

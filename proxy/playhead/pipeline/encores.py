@@ -1,0 +1,76 @@
+"""Replays that can be given again without walking the path, because nothing about them could come out differently.
+
+That holds for the same bytes from the same caller, answered by a request's only take, while that take's file is
+unchanged. The settings cannot change under a running pipeline.
+"""
+
+import hashlib
+import os
+from functools import lru_cache
+from typing import NamedTuple
+
+from cachetools import RRCache
+
+from playhead.audit.exchange import Exchange
+from playhead.cassette.take import STORED_REQUEST_HEADERS
+from playhead.pipeline.call import Answer, Call
+from playhead.privacy.secrets import is_secret_header
+
+CAPACITY_BYTES = 64 * 2**20
+_OVERHEAD_BYTES = 1000
+
+
+class Encore(NamedTuple):
+    status: int
+    headers: dict[str, str]
+    body: bytes
+    # As the log stores it.
+    row: Exchange
+    needs_log: bool
+    file: str
+    version: int
+
+
+class Encores:
+    def __init__(self) -> None:
+        # Evicting at random keeps some hits when a suite that is too large goes round in the same order.
+        self._known: RRCache[bytes, Encore] = RRCache(CAPACITY_BYTES, getsizeof=_size)
+
+    def find(self, call: Call) -> Encore | None:
+        encore = self._known.get(_fingerprint(call)) if self._known else None
+        return encore if encore and encore.version == _version(encore.file) else None
+
+    def keep(self, call: Call, answer: Answer, row: Exchange, file: str, needs_log: bool) -> None:
+        headers = _shared(tuple((name, value) for name, value in answer.headers.items() if value != row.id))
+        encore = Encore(answer.status, headers, answer.body, row, needs_log, file, _version(file))
+        if encore.version and _size(encore) < CAPACITY_BYTES / 16:
+            self._known[_fingerprint(call)] = encore
+
+
+def _fingerprint(call: Call) -> bytes:
+    headers = [header for header in call.headers.items() if _matters(header[0])]
+    labels = (call.upstream, call.method, call.path, call.query, call.run, call.cassette, call.contract, call.app)
+    return hashlib.sha256(f"{labels!a}{headers!a}{call.fault!a}".encode() + call.body).digest()
+
+
+@lru_cache(maxsize=1024)
+def _matters(header: str) -> bool:
+    """A credential does, since its echoes are scrubbed."""
+    return header in STORED_REQUEST_HEADERS or is_secret_header(header)
+
+
+def _version(file: str) -> int:
+    try:
+        status = os.stat(file)  # noqa: PTH116
+    except OSError:
+        return 0
+    return hash((status.st_ino, status.st_size, status.st_mtime_ns))
+
+
+@lru_cache(maxsize=256)
+def _shared(headers: tuple[tuple[str, str], ...]) -> dict[str, str]:
+    return dict(headers)
+
+
+def _size(encore: Encore) -> int:
+    return len(encore.body) + len(encore.row.prompt or "") + len(encore.row.reply or "") + _OVERHEAD_BYTES
