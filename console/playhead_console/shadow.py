@@ -1,6 +1,6 @@
 """Is the agent ready? The share of its drafts that reviewers sent as they were."""
 
-from playhead.audit.filters import Filter, Where
+from playhead.audit.filters import Filter
 from playhead.database.store import Connection, Row
 from playhead.review import inbox
 from playhead_gate.statistics import wilson
@@ -11,15 +11,7 @@ _STATUSES = ("sent", "edited", "rejected", "pending", "expired")
 
 def readiness(db: Connection, chosen: Filter, period: str = "day") -> list[Row]:
     """A row for each period, and last one for them all."""
-    where = Where()
-    for condition, value in {
-        "at >= ?": chosen.since,
-        "at < ?": chosen.until,
-        "app = ?": chosen.app,
-        "contract = ?": chosen.contract,
-    }.items():
-        if value:
-            where.add(condition, value)
+    where = chosen.on_drafts()
     rows = inbox.outcomes_by(db, PERIODS[period], str(where), where.values)
     total = {"period": "total"} | {status: sum(row[status] for row in rows) for status in _STATUSES}
     return [row | _share(row) for row in (*rows, total)]

@@ -32,4 +32,10 @@ def remember(report: Report, pipeline: Pipeline) -> None:
 def _as_logged(case: CaseSummary, text_setting: str) -> CaseSummary:
     if text_setting == "none":
         return replace(case, input="", expected="", got=None, baseline_got=None, detail=None, quote=None, warnings=[])
-    return replace(case, got=None, baseline_got=None) if case.refused and text_setting == "masked" else case
+    if text_setting == "full":
+        return case
+    # A baseline does not say whether its reply was refused, so only one that passed is known not to be.
+    baseline_passed = case.change == "broke" or (case.passed and case.change != "fixed")
+    return replace(
+        case, got=None if case.refused else case.got, baseline_got=case.baseline_got if baseline_passed else None
+    )

@@ -8,7 +8,7 @@ from functools import lru_cache
 from playhead.errors import PlayheadError
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 7 * 86400}
-DURATION = r"(\d{1,5}) ?([smhdw])"
+_DURATION = r"(\d{1,5}) ?([smhdw])"
 
 
 def stamp(milliseconds: int) -> str:
@@ -21,19 +21,22 @@ def now(plus_seconds: float = 0) -> str:
 
 
 def seconds_in(duration: str) -> int | None:
-    match = re.fullmatch(DURATION, duration.strip().lower())
+    match = re.fullmatch(_DURATION, duration.strip().lower())
     return int(match[1]) * _SECONDS[match[2]] if match else None
 
 
 def moment(text: str, place: str, *, is_end: bool = False) -> str:
-    """A time so long ago, a date or a time of day. A date that ends a period is part of it."""
-    if (seconds := seconds_in(text)) is not None:
+    """A time so long ago, a month, a date or a time of day. A month or a date that ends a period is part of it."""
+    if (seconds := seconds_in(text := text.strip())) is not None:
         return now(-seconds)
     try:
-        parsed = datetime.fromisoformat(text.strip()) + timedelta(days=is_end and len(text.strip()) <= 10)
+        if re.fullmatch(r"\d{4}-\d\d", text):
+            parsed = (datetime.fromisoformat(f"{text}-01") + timedelta(days=31 * is_end)).replace(day=1)
+        else:
+            parsed = datetime.fromisoformat(text) + timedelta(days=is_end and len(text) <= 10)
         parsed = parsed.astimezone(UTC) if parsed.tzinfo else parsed
     except (ValueError, OverflowError):
-        examples = "Write 30m, 24h, 7d, 2w, 2027-01-31 or 2027-01-31T09:00 (UTC)."
+        examples = "Write 30m, 24h, 7d, 2w, 2027-01, 2027-01-31 or 2027-01-31T09:00 (UTC)."
         raise PlayheadError(f"{place}: `{text[:40]}` is not a time. {examples}") from None
     return f"{parsed.replace(tzinfo=None).isoformat(timespec='milliseconds')}Z"
 

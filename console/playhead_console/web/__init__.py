@@ -12,7 +12,7 @@ from playhead.server.pages import Page, Visit
 from playhead.server.tokens import Role
 from playhead.settings import Settings
 from playhead_console.web import gate, golden, listings, overview, review
-from playhead_console.web.rendering import Scene, render, static_file
+from playhead_console.web.rendering import Scene, problem_page, static_file
 
 View = Callable[[Scene], Answer]
 
@@ -26,6 +26,7 @@ _PAGES: dict[str, View] = {
     r"/gate/(\w+)": gate.report,
     "/inbox": review.inbox_page,
     r"/inbox/(\w+)": review.draft_page,
+    "/(?!api/).*": lambda scene: problem_page(scene.visit, 404, "There is no such page. Choose one above."),
 }
 _ACTIONS: dict[str, View] = {r"/inbox/(\w+)": review.decide, r"/(exchanges|inbox)/(\w+)/golden": golden.add}
 
@@ -36,9 +37,7 @@ def console_pages(store: Store, settings: Settings, drafts: DraftsApi) -> list[P
             with store.open(write=write) as db:
                 return view(Scene(visit, db, settings, drafts))
         except PlayheadError as error:
-            return render(
-                visit, "problem.html", status=_status(error), message=str(error), typed=visit.form.get("reply")
-            )
+            return problem_page(visit, _status(error), str(error))
 
     # A thread keeps a slow question from holding up proxied traffic.
     def page(method: str, pattern: str, roles: tuple[Role, ...], view: View) -> Page:

@@ -11,6 +11,8 @@ class Mark:
     width: float
     y: float
     title: str
+    # A class for its colour.
+    tone: str
     # The top and bottom of an interval.
     band: tuple[float, float] | None = None
 
@@ -18,6 +20,8 @@ class Mark:
 @dataclass(frozen=True)
 class Chart:
     marks: list[Mark]
+    # The room that each mark has to itself.
+    step: float
     top: str
     middle: str
     first: str
@@ -34,6 +38,7 @@ def chart(
     *,
     top: float | None = None,
     bands: Sequence[tuple[float, float]] = (),
+    tones: Sequence[str] = (),
 ) -> Chart:
     """A point without a value leaves a gap."""
     top = top or _round_up(max((value or 0 for _, value in points), default=0), least=0.02 if "%" in spelling else 2)
@@ -48,9 +53,11 @@ def chart(
         if value is not None:
             band = (height(bands[index][1]), height(bands[index][0])) if bands else None
             x = round((index + 0.5) * step - width / 2, 2)
-            marks.append(Mark(x, round(width, 2), height(value), f"{label}: {spelling.format(value)}", band))
+            title, tone = f"{label}: {spelling.format(value)}", tones[index] if tones else ""
+            marks.append(Mark(x, round(width, 2), height(value), title, tone, band))
     first, last = (points[0][0], points[-1][0]) if points else ("", "")
-    return Chart(marks, spelling.format(top), spelling.format(top / 2), first, last if last != first else "")
+    top_label, middle = (spelling.format(value).replace(".0%", "%") for value in (top, top / 2))
+    return Chart(marks, round(step, 2), top_label, middle, first, last if last != first else "")
 
 
 def _round_up(value: float, least: float) -> float:

@@ -3,8 +3,9 @@
 import msgspec
 
 from playhead.audit import gate_runs
+from playhead.database.store import Row
 from playhead.pipeline.call import Answer
-from playhead_console.web.charts import chart
+from playhead_console.web.charts import Chart, chart
 from playhead_console.web.rendering import Scene, render
 from playhead_gate.reports import figures
 from playhead_gate.reports.summary import SuiteSummary
@@ -14,10 +15,7 @@ _MOST_RUNS = 60
 
 def history(scene: Scene) -> Answer:
     suites = gate_runs.latest(scene.db, _MOST_RUNS)
-    charts = {
-        suite: chart([(run["at"][:16].replace("T", " "), run["accuracy"]) for run in reversed(runs)], "{:.0%}", top=1)
-        for suite, runs in suites.items()
-    }
+    charts = {suite: _accuracy(runs[::-1]) for suite, runs in suites.items()}
     return render(scene.visit, "gate.html", suites=suites, charts=charts)
 
 
@@ -25,3 +23,8 @@ def report(scene: Scene) -> Answer:
     run = gate_runs.with_report(scene.db, scene.visit.arguments[0])
     summary = msgspec.json.decode(run["report"], type=SuiteSummary)
     return render(scene.visit, "gate_run.html", run=run, groups=[[summary]], figures=figures)
+
+
+def _accuracy(runs: list[Row]) -> Chart:
+    points = [(run["at"][:16].replace("T", " "), run["accuracy"]) for run in runs]
+    return chart(points, "{:.1%}", top=1, tones=[run["outcome"] for run in runs])

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from playhead.errors import PlayheadError
 from playhead.pipeline.call import Answer
@@ -13,15 +14,25 @@ _FIELD = "field:"
 _one_writer = threading.Lock()
 
 
-def forms(scene: Scene, question: str, reply: str | None, sources: Sequence[str] = ()) -> dict[str, dict[str, str]]:
-    """For each suite that can be read, the fields of the case that is proposed."""
-    proposals = {}
-    for name in scene.settings.suites if scene.visit.may_review else ():
+@dataclass(frozen=True)
+class Proposal:
+    suite: str
+    fields: dict[str, str]
+    # Why the suite cannot take a case.
+    problem: str | None = None
+
+
+def proposals(scene: Scene, question: str, reply: str | None, sources: Sequence[str] = ()) -> list[Proposal]:
+    """A case for each suite, for a reviewer to correct. The best filled comes first."""
+
+    def propose(name: str) -> Proposal:
         try:
-            proposals[name] = upkeep.proposed_case(load_suite(scene.settings, name), question, reply, sources)
-        except PlayheadError:
-            continue
-    return proposals
+            return Proposal(name, upkeep.proposed_case(load_suite(scene.settings, name), question, reply, sources))
+        except PlayheadError as error:
+            return Proposal(name, {}, str(error))
+
+    names = scene.settings.suites if scene.visit.may_review else {}
+    return sorted(map(propose, names), key=lambda each: -sum(map(bool, each.fields.values())))
 
 
 def add(scene: Scene) -> Answer:

@@ -7,6 +7,7 @@ from playhead.audit.filters import CHOICES
 from playhead.audit.transcript import question_in, turns_in
 from playhead.errors import PlayheadError
 from playhead.pipeline.call import Answer
+from playhead.review import inbox
 from playhead_console import tables
 from playhead_console.web import golden
 from playhead_console.web.rendering import PAGE_SIZE, Scene, render
@@ -60,9 +61,9 @@ def exchange(scene: Scene) -> Answer:
     return render(
         scene.visit,
         "exchange.html",
-        row=row,
+        row=row | {"has_draft": inbox.has_draft(scene.db, row["id"])},
         turns=turns,
         cost=statistics.cost_of(row),
         detail=re.split(r"(\[-.*?-\]|\{\+.*?\+\})", row["detail"] or ""),
-        forms=golden.forms(scene, question_in(turns), row["reply"]),
+        proposals=golden.proposals(scene, question_in(turns), row["reply"]),
     )

@@ -20,13 +20,14 @@ _UNITS = (("hour", timedelta(days=3), 13), ("day", timedelta(days=190), 10), ("m
 def overview(scene: Scene) -> Answer:
     db, since = scene.db, scene.visit.query.get("since") or _USUAL_PERIOD
     chosen = Filter.parse({**scene.visit.query, "since": since})
-    steps = _over_time(scene, chosen)
+    unit, steps = _over_time(scene, chosen)
     models = statistics.exchanges_by(db, chosen, ["model", "source"])
     stats = statistics.stats(db, chosen)
     return render(
         scene.visit,
         "overview.html",
         since=since,
+        unit=unit,
         stats=stats,
         others=statistics.count_left_out(db, chosen),
         traffic=chart([(label, row["exchanges"] if row else 0) for label, row in steps], "{:,.0f}"),
@@ -41,8 +42,8 @@ def overview(scene: Scene) -> Answer:
     )
 
 
-def _over_time(scene: Scene, chosen: Filter) -> list[tuple[str, Row | None]]:
-    """Every hour, day or month of the period, including those with no traffic."""
+def _over_time(scene: Scene, chosen: Filter) -> tuple[str, list[tuple[str, Row | None]]]:
+    """The unit, and every hour, day or month of the period, including those with no traffic."""
     start, end = (datetime.fromisoformat(moment or clock.now()) for moment in (chosen.since, chosen.until))
     unit, _, length = next(unit for unit in _UNITS if end - start <= unit[1])
     found = {row[unit]: row for row in statistics.exchanges_by(scene.db, chosen, [unit])}
@@ -50,4 +51,5 @@ def _over_time(scene: Scene, chosen: Filter) -> list[tuple[str, Row | None]]:
     count = min((end - start) // stride, _MOST_STEPS * 31)
     moments = [start, *(end - stride * number for number in range(count, -1, -1))]
     labels = dict.fromkeys(moment.isoformat()[:length] for moment in moments)
-    return [(label.replace("T", " ") + ":00" * (unit == "hour"), found.get(label)) for label in labels][-_MOST_STEPS:]
+    steps = [(label.replace("T", " ") + ":00" * (unit == "hour"), found.get(label)) for label in labels]
+    return unit, steps[-_MOST_STEPS:]

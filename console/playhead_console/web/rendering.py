@@ -50,6 +50,13 @@ def render(visit: Visit, template: str, status: int = 200, **values: object) -> 
     return Answer(status, {"content-type": "text/html; charset=utf-8"}, page.encode(errors="replace"))
 
 
+def problem_page(visit: Visit, status: int, message: str) -> Answer:
+    """What was typed is shown again, so that a filter can be corrected and an edit is not lost."""
+    return render(
+        visit, "problem.html", status, message=message, typed=visit.form.get("reply"), is_filter=status == 400
+    )
+
+
 def redirect(path: str, **query: str) -> Answer:
     return Answer(303, {"location": f"/_{path}?{urlencode(query)}".rstrip("?")}, b"")
 
@@ -71,7 +78,7 @@ def _environment() -> "Environment":
     environment.filters |= {
         "number": lambda value: "-" if value is None else f"{value:,.0f}",
         "percent": lambda value: "-" if value is None else f"{value:.1%}",
-        "dollars": lambda value: "-" if value is None else f"${value:,.4f}" if 0 < value < 1 else f"${value:,.2f}",
+        "dollars": lambda value: "-" if value is None else f"${value:,.4f}" if 0 < value < 0.1 else f"${value:,.2f}",
         "time": lambda at: at[:19].replace("T", " "),
     }
     return environment

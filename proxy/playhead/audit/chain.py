@@ -17,6 +17,7 @@ and not exists (select 1 from refusal_log where exchange_id = exchange_log.id) l
 _CONTRADICTED = """
 select distinct exchange_id from refusal_log left join exchange_log on id = exchange_id
 where id is null or coalesce(verdict, '') <> 'refused' limit ?"""
+_MISREPORTED = f"select {', '.join(COLUMNS)} from refusal_log except select {', '.join(COLUMNS)} from refusals limit 1"
 
 
 @dataclass
@@ -59,8 +60,8 @@ def verify(db: Connection, kept_head: str | None = None) -> Verification:
             (_CONTRADICTED, "was removed, or its verdict was edited"),
         ):
             result.problems += [f"Exchange {found} {problem}." for (found,) in db.execute(sql, [_MOST_PROBLEMS])]
-        if db.value("select count(*) from refusals") != result.refusals:
-            result.problems.append("The `refusals` view was changed: it does not show every row.")
+        if db.value("select count(*) from refusals") != result.refusals or db.row(_MISREPORTED):
+            result.problems.append("The `refusals` view was changed: it does not show every row as it is.")
         is_anchor = state is not None and kept_head == state["anchor_hash"]
         if kept_head and not is_anchor and not db.value("select count(*) from refusal_log where hash = ?", [kept_head]):
             result.problems.append(

@@ -1,16 +1,13 @@
 """Taking things out of the log. Each erasure is itself recorded."""
 
 import time
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Sequence
 
 from playhead import clock
 from playhead.audit import chain, hourly
 from playhead.database.store import Connection
-from playhead.errors import PlayheadError
+from playhead.errors import PlayheadError, UndecidedError
 from playhead.review.inbox import forget_drafts
-
-Item = TypeVar("Item")
 
 _BATCH = 500
 # Between batches, which lets traffic's rows in.
@@ -49,19 +46,33 @@ def purge(db: Connection, before: str) -> int:
         with db.writing():
             purged += _delete_exchanges(db, batch)
         time.sleep(_PAUSE_SECONDS)
-    _conclude(db, f"purge before {before}", purged)
+    _record(db, f"purge before {before}", purged)
     return purged
 
 
 def forget(db: Connection, exchange_ids: Sequence[str]) -> None:
     """Erase the text of these exchanges. That they happened, and why they were refused, stays."""
-    for batch in _batches(exchange_ids):
+    for start in range(0, len(exchange_ids), _BATCH):
+        batch = exchange_ids[start : start + _BATCH]
         with db.writing():
-            _delete_text(
-                db, [seq for (seq,) in db.execute(f"select seq from exchange_log where id in {_marks(batch)}", batch)]
-            )
+            numbers = db.execute(f"select seq from exchange_log where id in {_marks(batch)}", batch).fetchall()
+            _delete_text(db, [seq for (seq,) in numbers])
             forget_drafts(db, batch)
-    _conclude(db, "forget", len(exchange_ids))
+        time.sleep(_PAUSE_SECONDS)
+    _record(db, "forget", len(exchange_ids))
+
+
+def wipe(db: Connection, *, compact: bool) -> None:
+    """Clear the disk of what `purge` and `forget` have deleted."""
+    db.request_wipe()
+    db.wipe_index()
+    if compact:
+        db.compact()
+    if not db.wipe_if_requested():
+        raise UndecidedError(
+            "Deleted text is still on disk, because another program is in the middle of reading the log. "
+            "Let it finish, then run `playhead audit compact`."
+        )
 
 
 def _purge_oldest_refused(db: Connection, last_gone: int) -> int:
@@ -94,13 +105,9 @@ def _delete_text(db: Connection, numbers: Sequence[int]) -> None:
     db.execute(f"delete from exchange_text where seq in {_marks(numbers)}", numbers)
 
 
-def _conclude(db: Connection, command: str, exchanges: int) -> None:
-    db.insert("erasure_log", {"at": clock.now(), "command": command, "exchanges": exchanges})
-    db.wipe_deleted(from_index=True)
-
-
-def _batches(items: Sequence[Item]) -> Iterator[Sequence[Item]]:
-    return (items[start : start + _BATCH] for start in range(0, len(items), _BATCH))
+def _record(db: Connection, command: str, exchanges: int) -> None:
+    if exchanges:
+        db.insert("erasure_log", {"at": clock.now(), "command": command, "exchanges": exchanges})
 
 
 def _marks(values: Sequence[object]) -> str:

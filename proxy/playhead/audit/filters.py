@@ -85,9 +85,20 @@ class Filter:
         period, values = hourly.between(self.since, self.until)
         return f"({period}) as sums where {where}", [*values, *where.values]
 
+    def on_drafts(self) -> Where:
+        where = self._in_period()
+        self._add_equal(where, "app", "contract")
+        return where
+
     def _on_shared_columns(self) -> Where:
-        where = Where([] if self.all else ["source = 'live' and run is null"])
+        where = self._in_period()
         self._add_equal(where, "app", "model", "contract")
+        if not self.all:
+            where.add("source = 'live' and run is null")
+        return where
+
+    def _in_period(self) -> Where:
+        where = Where()
         for condition, moment in (("at >= ?", self.since), ("at < ?", self.until)):
             if moment:
                 where.add(condition, moment)

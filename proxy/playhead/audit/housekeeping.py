@@ -1,4 +1,4 @@
-"""What a server does for the log between requests: expire drafts, deliver decisions, and index text when idle."""
+"""What a server does for the log between requests: expire drafts, deliver decisions, wipe and index text."""
 
 import asyncio
 import time
@@ -6,19 +6,21 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from playhead.audit import search
-from playhead.database.store import LogError, Store
+from playhead.database.store import Connection, LogError, Store
 from playhead.review import inbox
 from playhead.review.webhook import Webhook
 from playhead.settings import Settings
 
 _PAUSE_SECONDS = 1
+# Indexing takes the write lock, so it waits while more exchanges than this arrive between two looks.
+_FLOOD = 100
 
 
 class Housekeeper:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self._webhook = Webhook(settings) if settings.review.webhook else None
-        self._last_seq: int | None = None
+        self._last_seq: int = 0
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -41,11 +43,14 @@ class Housekeeper:
     def _tidy(self) -> None:
         with self._store.open(write=True) as db:
             inbox.expire(db)
+            db.wipe_if_requested()
+            if self._arrivals(db) > _FLOOD:
+                return
             deadline = time.monotonic() + _PAUSE_SECONDS
-            while self._is_idle(db.value("select max(seq) from exchange_log")) and time.monotonic() < deadline:
-                if not search.index_some(db):
-                    break
+            while search.index_some(db) and not self._arrivals(db) and time.monotonic() < deadline:
+                time.sleep(search.PAUSE_SECONDS)
 
-    def _is_idle(self, last_seq: int | None) -> bool:
-        was, self._last_seq = self._last_seq, last_seq
-        return was == last_seq
+    def _arrivals(self, db: Connection) -> int:
+        """How many exchanges were logged since the last look."""
+        was, self._last_seq = self._last_seq, db.value("select max(seq) from exchange_log") or 0
+        return self._last_seq - was

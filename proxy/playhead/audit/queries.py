@@ -31,9 +31,16 @@ def refusals(db: Connection, chosen: Filter, limit: int | None = None, offset: i
 
 def exchanges(db: Connection, chosen: Filter, limit: int | None = None, offset: int = 0) -> Iterator[Row]:
     where = chosen.on_exchanges(db)
-    page = f"select * from exchange_log where {where} {_NEWEST} limit ? offset ?"
-    sql = f"select {', '.join(EXCHANGE_COLUMNS)} from ({page}) as page left join exchange_text using (seq) {_NEWEST}"
+    # Matches come in the order of writing. Sorting those of a common word by time would read them all.
+    order = "order by seq desc" if chosen.text else _NEWEST
+    page = f"select * from exchange_log where {where} {order} limit ? offset ?"
+    sql = f"select {', '.join(EXCHANGE_COLUMNS)} from ({page}) as page left join exchange_text using (seq) {order}"
     return db.rows(sql, [*where.values, limit or _EVERYTHING, offset])
+
+
+def exchange_ids(db: Connection, chosen: Filter) -> list[str]:
+    where = chosen.on_exchanges(db)
+    return [found for (found,) in db.execute(f"select id from exchange_log where {where}", where.values)]
 
 
 def sample(db: Connection, chosen: Filter, size: int, seed: int) -> list[Row]:

@@ -6,6 +6,8 @@ import time
 from playhead.database.store import Connection, Values
 from playhead.errors import PlayheadError
 
+# Between batches. It is longer than a proxy waits between tries for the lock.
+PAUSE_SECONDS = 0.006
 _BATCH = 200
 _MOST_WORDS = 20
 
@@ -18,7 +20,10 @@ def matching(db: Connection, text: str) -> tuple[str, Values]:
     if not 0 < len(terms) <= _MOST_WORDS:
         raise PlayheadError(f"A search takes 1 to {_MOST_WORDS} words. Give some letters or digits.")
     indexed, values = db.text_matches(terms)
-    has_all = " and ".join(["lower(coalesce(prompt, '') || ' ' || coalesce(reply, '')) like ? escape '!'"] * len(terms))
+    lower = "lower" if text.isascii() else db.unicode_lower
+    has_all = " and ".join(
+        [f"{lower}(coalesce(prompt, '') || ' ' || coalesce(reply, '')) like ? escape '!'"] * len(terms)
+    )
     scanned = f"select seq from exchange_text where seq > ? and {has_all}"
     patterns = ["%" + re.sub(r"([!%_])", r"!\1", term.lower()) + "%" for term in terms]
     return f"{indexed} union all {scanned}", [*values, db.value("select indexed_seq from log_state"), *patterns]
@@ -31,7 +36,7 @@ def backlog(db: Connection) -> int:
 
 def index_all(db: Connection) -> None:
     while index_some(db) == _BATCH:
-        time.sleep(0.006)  # longer than a proxy waits between tries for the lock
+        time.sleep(PAUSE_SECONDS)
 
 
 def index_some(db: Connection) -> int:

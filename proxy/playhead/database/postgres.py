@@ -9,22 +9,30 @@ from psycopg.adapt import Buffer, Loader
 from psycopg.conninfo import conninfo_to_dict
 
 from playhead.database.schema import FIRST_SCHEMA, statements
-from playhead.database.store import PATIENCE_SECONDS, VERSION, Connection, Store, Values
+from playhead.database.store import PATIENCE_SECONDS, VERSION, Connection, Store, Values, query_failure
 from playhead.errors import PlayheadError
 
 _WRITE_LOCK = int.from_bytes(b"playhead")
-_SEARCH_SCHEMA = """
+_OWN_SCHEMA = """
 create table exchange_search (seq bigint primary key, words tsvector not null);
 create index exchange_search_words on exchange_search using gin (words);
+-- The planner's statistics would keep samples of text after it is erased.
+alter table exchange_text alter prompt set statistics 0, alter reply set statistics 0, alter detail set statistics 0;
+alter table exchange_search alter words set statistics 0;
+alter table draft_log alter question set statistics 0, alter answer set statistics 0, alter final set statistics 0;
+alter table draft_text alter question set statistics 0, alter answer set statistics 0, alter final set statistics 0,
+    alter sources set statistics 0;
+alter table gate_report alter report set statistics 0;
 create table log_version (version integer not null);
 insert into log_version values (0)
 """
 # A list of statements for each format.
 _MIGRATIONS = [
-    statements(f"{FIRST_SCHEMA};{_SEARCH_SCHEMA}", key="bigint primary key", time='text collate "C"', without_rowid="")
+    statements(f"{FIRST_SCHEMA};{_OWN_SCHEMA}", key="bigint primary key", time='text collate "C"', without_rowid="")
 ]
 # Only letters and digits make words, as in SQLite. A tsvector holds 1 MB.
 _WORDS = "regexp_replace(left({}, 200000), '[^[:alnum:]]+', ' ', 'g')"
+_READS_DRAFTS = "select 1 from pg_locks where pid = pg_backend_pid() and relation = 'draft_text'::regclass"
 # A server that vanishes without closing its socket must not hold a reply for minutes.
 _TIME_LIMITS = {"connect_timeout": PATIENCE_SECONDS, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
 
@@ -64,12 +72,11 @@ class PostgresConnection(Connection):
             with self.snapshot(), self._connection.cursor("users_query") as cursor:
                 self.execute("select 1")
                 cursor.execute(sql)
+                if self.value(_READS_DRAFTS):
+                    raise query_failure("access to draft_text is prohibited")
                 return [column.name for column in cursor.description or ()], list(cursor.fetchall())
         except psycopg.Error as error:
-            problem = error.diag.message_primary or error
-            raise PlayheadError(
-                f"The query failed: {problem}. Write one SELECT on `exchanges` or `refusals`."
-            ) from None
+            raise query_failure(error.diag.message_primary or error) from None
 
     def index_text(self, where: str, values: Values) -> None:
         words = _WORDS.format("concat_ws(' ', reply, prompt)")
@@ -85,8 +92,18 @@ class PostgresConnection(Connection):
         phrases = " && ".join([f"phraseto_tsquery('simple', {_WORDS.format('?')})"] * len(words))
         return f"select seq from exchange_search where words @@ ({phrases})", words
 
-    def wipe_deleted(self, *, from_index: bool = False) -> None:
-        self.execute("vacuum draft_text, exchange_text, exchange_search" if from_index else "vacuum draft_text")
+    def wipe_index(self) -> None:
+        self.execute("vacuum exchange_text, exchange_search, draft_log")
+
+    def wipe_deleted(self) -> bool:
+        self.execute("vacuum draft_text")
+        return True
+
+    def compact(self) -> None:
+        self.execute("vacuum full exchange_text, exchange_search, draft_log, draft_text, gate_report")
+
+    def size(self) -> int:
+        return int(self.value("select pg_database_size(current_database())"))
 
     def close(self) -> None:
         self._connection.close()
@@ -123,7 +140,7 @@ class PostgresStore(Store):
         return isinstance(error, psycopg.OperationalError)
 
     def _prepare(self, connection: Connection, write: bool) -> None:
-        connection.execute(f"set lock_timeout = {PATIENCE_SECONDS * 1000}")
+        connection.execute(f"set lock_timeout = {PATIENCE_SECONDS * 1000}; set jit = off")
         if self._version(connection) < VERSION and write:
             with connection.writing():
                 for migration in _MIGRATIONS[self._version(connection) :]:

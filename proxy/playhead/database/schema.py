@@ -25,12 +25,12 @@ create table refusal_log (
 create index refusal_log_exchange on refusal_log (exchange_id);
 create index refusal_log_at on refusal_log (at);
 
--- The chain's two ends, and how far the search index has come. One row.
+-- One row: the chain's two ends, how far the search index has come, and deletions whose bytes may still be on disk.
 create table log_state (
     anchor_seq bigint not null, anchor_hash text not null, head_seq bigint not null, head_hash text not null,
-    indexed_seq bigint not null
+    indexed_seq bigint not null, unwiped bigint not null
 );
-insert into log_state values (0, '', 0, '', 0);
+insert into log_state values (0, '', 0, '', 0, 0);
 create table erasure_log (at {time} not null, command text not null, exchanges bigint not null);
 
 -- Sums kept in step with exchange_log. A key cannot hold null, so '' stands for it.
@@ -54,6 +54,7 @@ create table draft_text (
     id text primary key, expires_at {time} not null, question text not null, answer text not null,
     sources text not null, final text
 );
+create index draft_text_expiry on draft_text (expires_at);
 
 create table gate_log (
     id text primary key, at {time} not null, suite text not null, version text, model text, outcome text not null,

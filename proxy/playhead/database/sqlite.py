@@ -7,16 +7,19 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from playhead import files
-from playhead.database.store import PATIENCE_SECONDS, VERSION, Connection, Store, Values
-from playhead.errors import PlayheadError
+from playhead.database.store import PATIENCE_SECONDS, VERSION, Connection, Store, Values, insertion, query_failure
 
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
 _MERGED_PAGES = 200
+_CHECKPOINT_SECONDS = 2
 
 
 class SqliteConnection(Connection):
+    unicode_lower = "unicode_lower"
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection = connection
+        connection.create_function(self.unicode_lower, 1, str.lower, deterministic=True)
 
     def execute(self, sql: str, values: Values = ()) -> sqlite3.Cursor:
         return self._connection.execute(sql, values)
@@ -41,12 +44,14 @@ class SqliteConnection(Connection):
         def authorize(action: int, table: str | None, *_: object) -> int:
             return sqlite3.SQLITE_OK if action in _READING and table != "draft_text" else sqlite3.SQLITE_DENY
 
+        # The first use of a table-valued function asks for more than reading.
+        self.execute("select 1 from json_each('[]'), json_tree('[]')")
         self._connection.set_authorizer(authorize)
         try:
             cursor = self.execute(sql)
             return [column[0] for column in cursor.description or ()], cursor.fetchall()
         except sqlite3.Error as error:
-            raise PlayheadError(f"The query failed: {error}. Write one SELECT on `exchanges` or `refusals`.") from None
+            raise query_failure(error) from None
 
     def index_text(self, where: str, values: Values) -> None:
         chosen = f"select seq, prompt, reply from exchange_text where {where}"
@@ -60,20 +65,37 @@ class SqliteConnection(Connection):
         phrases = " ".join('"' + word.replace('"', '""') + '"' for word in words)
         return "select rowid from exchange_search where exchange_search match ?", [phrases]
 
-    def wipe_deleted(self, *, from_index: bool = False) -> None:
-        # The index keeps deleted words until its parts are merged. Small steps let traffic's rows in between.
+    def wipe_index(self) -> None:
+        # The index keeps deleted words until its parts are merged. A negative number starts a merge of them all.
         pages = -_MERGED_PAGES
-        while from_index:
+        while True:
             before = self._connection.total_changes
             self.execute("insert into exchange_search (exchange_search, rank) values ('merge', ?)", [pages])
-            from_index, pages = self._connection.total_changes - before > 1, _MERGED_PAGES
+            if self._connection.total_changes - before < 2:
+                return
+            pages = _MERGED_PAGES
             time.sleep(0.02)
+
+    def wipe_deleted(self) -> bool:
+        # secure_delete zeroes a row, but not the copy that it left behind if it was ever moved to another page.
+        with self.writing():
+            kept = self.execute("select * from draft_text order by id")
+            columns, rows = [column[0] for column in kept.description], kept.fetchall()
+            self.execute("delete from draft_text")
+            self.execute_many(insertion("draft_text", columns), rows)
         # A checkpoint holds up writers while it waits for readers, so it asks often and waits briefly.
         self.execute("pragma busy_timeout = 20")
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while self.value("pragma wal_checkpoint(truncate)") and time.monotonic() < deadline:
+        deadline = time.monotonic() + _CHECKPOINT_SECONDS
+        while (is_blocked := self.value("pragma wal_checkpoint(truncate)")) and time.monotonic() < deadline:
             time.sleep(0.05)
         self.execute(f"pragma busy_timeout = {PATIENCE_SECONDS * 1000}")
+        return not is_blocked
+
+    def compact(self) -> None:
+        self.execute("vacuum")
+
+    def size(self) -> int:
+        return int(self.value("pragma page_count") * self.value("pragma page_size"))
 
     def close(self) -> None:
         self._connection.close()

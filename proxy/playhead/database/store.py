@@ -23,6 +23,9 @@ class LogError(PlayheadError):
 class Connection(ABC):
     """Parameters are written `?`. A statement outside `writing` commits at once."""
 
+    # The SQL function that lowers letters beyond ASCII too.
+    unicode_lower: ClassVar[str] = "lower"
+
     @abstractmethod
     def execute(self, sql: str, values: Values = ()) -> Any:
         """A DB-API cursor."""
@@ -54,8 +57,20 @@ class Connection(ABC):
         """A query for the `seq` of each indexed text that has all the words."""
 
     @abstractmethod
-    def wipe_deleted(self, *, from_index: bool = False) -> None:
-        """Remove what deleted rows have left on disk, as far as the database allows."""
+    def wipe_index(self) -> None:
+        """Remove what deleted texts have left in the search index, without holding up writers."""
+
+    @abstractmethod
+    def wipe_deleted(self) -> bool:
+        """Remove what deleted drafts have left on disk, and old versions of pages. False if a reader prevents it."""
+
+    @abstractmethod
+    def compact(self) -> None:
+        """Write all text afresh, which leaves no stray copy of what was deleted. Writers wait meanwhile."""
+
+    @abstractmethod
+    def size(self) -> int:
+        """In bytes."""
 
     @abstractmethod
     def close(self) -> None: ...
@@ -74,6 +89,18 @@ class Connection(ABC):
 
     def insert(self, table: str, row: Row) -> None:
         self.execute(insertion(table, list(row)), list(row.values()))
+
+    def request_wipe(self) -> None:
+        """In the transaction that deletes text, so that the wipe happens even if this process does not live to."""
+        self.execute("update log_state set unwiped = unwiped + 1")
+
+    def wipe_if_requested(self) -> bool:
+        """Whether nothing is left to wipe."""
+        if requests := self.value("select unwiped from log_state"):
+            if not self.wipe_deleted():
+                return False
+            self.execute("update log_state set unwiped = 0 where unwiped = ?", [requests])
+        return True
 
 
 class Store(ABC):
@@ -98,6 +125,8 @@ class Store(ABC):
         try:
             with closing(self._connect_in_turn(write)) as connection:
                 yield connection
+        except BrokenPipeError:
+            raise  # of whoever reads our output, as in `playhead audit exchanges --csv | head`
         except self.errors as error:
             raise self.failure(error) from None
 
@@ -122,6 +151,12 @@ class Store(ABC):
                 if self.is_remote or not self.may_pass(error) or time.monotonic() > deadline:
                     raise
                 time.sleep(0.01)
+
+
+def query_failure(problem: object) -> PlayheadError:
+    return PlayheadError(
+        f"The query failed: {str(problem).rstrip('.')}. Write one SELECT on `exchanges` or `refusals`."
+    )
 
 
 def insertion(table: str, columns: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from playhead import clock, jsonio
-from playhead.database.store import Connection, Row
+from playhead.database.store import Connection, Row, Values
 from playhead.errors import RequestError
 from playhead.review.drafts import Draft, DraftText
 
@@ -20,13 +20,20 @@ def file_draft(db: Connection, draft: Draft) -> None:
     db.insert("draft_text", {"id": draft.id, "expires_at": draft.expires_at} | _columns(draft.text))
 
 
-def drafts(db: Connection, pending: bool, limit: int, offset: int = 0, *, unmasked: bool = False) -> list[Row]:
+def drafts(
+    db: Connection,
+    pending: bool,
+    limit: int,
+    offset: int = 0,
+    *,
+    where: str = "1 = 1",
+    values: Values = (),
+    unmasked: bool = False,
+) -> list[Row]:
     """Pending drafts with the longest wait first; others with the newest first."""
-    where, order = ("status = ?", "at") if pending else ("status <> ?", "at desc")
-    rows = db.rows(
-        f"select * from draft_log where {where} order by {order} limit ? offset ?", ["pending", limit, offset]
-    )
-    return [_with_text(db, row, unmasked) for row in list(rows)]
+    state, order = ("status = 'pending'", "at") if pending else ("status <> 'pending'", "at desc")
+    sql = f"select * from draft_log where {state} and {where} order by {order} limit ? offset ?"
+    return [_with_text(db, row, unmasked) for row in list(db.rows(sql, [*values, limit, offset]))]
 
 
 def draft(db: Connection, draft_id: str, *, unmasked: bool = False) -> Row:
@@ -36,8 +43,12 @@ def draft(db: Connection, draft_id: str, *, unmasked: bool = False) -> Row:
     return _with_text(db, row, unmasked)
 
 
-def count_pending(db: Connection) -> int:
-    return db.value("select count(*) from draft_log where status = 'pending'") or 0
+def has_draft(db: Connection, exchange_id: str) -> bool:
+    return db.value("select 1 from draft_log where id = ?", [exchange_id]) is not None
+
+
+def count_pending(db: Connection, where: str = "1 = 1", values: Values = ()) -> int:
+    return db.value(f"select count(*) from draft_log where status = 'pending' and {where}", values) or 0
 
 
 def decide(
@@ -83,20 +94,18 @@ def untaken(db: Connection, app: str | None = None, limit: int = 100) -> list[Ro
 
 
 def mark_taken(db: Connection, draft_id: str) -> None:
+    """Nothing happens to a draft that is undecided, or has been purged."""
     with db.writing():
-        if draft(db, draft_id)["status"] == "pending":
-            raise RequestError(409, "not_decided", "This draft has no decision to take yet. Ask again later.")
-        taken = "update draft_log set taken_at = coalesce(taken_at, ?), next_try_at = null where id = ?"
-        db.execute(taken, [clock.now(), draft_id])
-        db.execute("delete from draft_text where id = ?", [draft_id])
-    db.wipe_deleted()
+        taken = "update draft_log set taken_at = ?, next_try_at = null where id = ? and next_try_at is not null"
+        if db.execute(taken, [clock.now(), draft_id]).rowcount:
+            _drop_unmasked(db, [draft_id])
 
 
 def expire(db: Connection) -> None:
-    if due := [found for (found,) in db.execute("select id from draft_text where expires_at <= ?", [clock.now()])]:
+    due = "select id from draft_text where expires_at <= ?"
+    if db.value(due, [clock.now()]):
         with db.writing():
-            _drop_unmasked(db, due)
-        db.wipe_deleted()
+            _drop_unmasked(db, [draft_id for (draft_id,) in db.execute(due, [clock.now()]).fetchall()])
 
 
 def forget_drafts(db: Connection, draft_ids: Sequence[str]) -> None:
@@ -105,7 +114,7 @@ def forget_drafts(db: Connection, draft_ids: Sequence[str]) -> None:
     db.execute_many(erase, [[draft_id] for draft_id in draft_ids])
 
 
-def outcomes_by(db: Connection, period_length: int, where: str, values: Sequence[object]) -> list[Row]:
+def outcomes_by(db: Connection, period_length: int, where: str, values: Values) -> list[Row]:
     """Shadow drafts counted by status, for each day or month."""
     counts = (
         f"sum(case when status = '{status}' then 1 else 0 end) as {status}"
@@ -123,6 +132,7 @@ def _drop_unmasked(db: Connection, draft_ids: Sequence[str]) -> None:
     )
     db.execute_many(lapse, [[now, now, draft_id] for draft_id in draft_ids])
     db.execute_many("delete from draft_text where id = ?", [[draft_id] for draft_id in draft_ids])
+    db.request_wipe()
 
 
 def _final_text(action: Action, answer: str, text: str) -> str | None:

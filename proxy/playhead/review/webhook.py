@@ -83,6 +83,7 @@ def _note_results(store: Store, problems: dict[str, str | None]) -> None:
             tries = db.value("select tries from draft_log where id = ?", [draft_id]) or 1
             pause = min(2 ** min(tries - 1, 10), _LONGEST_PAUSE_SECONDS)
             db.execute(
-                "update draft_log set next_try_at = ? where id = ? and taken_at is null", [clock.now(pause), draft_id]
+                "update draft_log set next_try_at = ? where id = ? and next_try_at is not null",
+                [clock.now(pause), draft_id],
             )
             logger.warning("The webhook did not take draft %s (%s). Trying again in %d s.", draft_id, problem, pause)

@@ -20,7 +20,8 @@ class Access:
     """Tokens are needed beyond loopback, and by a `public` server as soon as one has been made."""
 
     def __init__(self, settings: Settings, host: str, *, public: bool = False) -> None:
-        self._table = settings.access
+        self._hosts = {_host_name(name.rpartition("//")[2].rstrip("/")) for name in settings.access.hosts}
+        self._origins = {_origin(origin, settings) for origin in settings.access.origins}
         self._tokens: Tokens | None = None
         if public or not _is_loopback(host):
             tokens = Tokens(settings.fixed_path(settings.access.tokens))
@@ -35,7 +36,7 @@ class Access:
         headers = call.headers
         host, origin = headers.get("host", ""), headers.get("origin")
         # A page can point a name of its own at 127.0.0.1, but it cannot change the name that its browser sends.
-        if not _is_fixed_name(host) and _host_name(host) not in self._table.hosts:
+        if not _is_fixed_name(host) and _host_name(host) not in self._hosts:
             raise RequestError(403, "foreign_host", "This Host is not known. If it is yours, add it to [access] hosts.")
         is_foreign = (
             origin.partition("://")[2] != host
@@ -45,13 +46,13 @@ class Access:
         if not is_foreign:
             return
         is_followed_link = call.method == "GET" and headers.get("sec-fetch-dest") == "document"
-        if not (is_followed_link if call.upstream == "_" else origin in self._table.origins):
+        if not (is_followed_link if call.upstream == "_" else origin in self._origins):
             raise RequestError(
                 403, "foreign_origin", "Web pages may not call the proxy. To allow one, add it to [access] origins."
             )
 
     def cors_headers(self, headers: Mapping[str, str]) -> dict[str, str]:
-        if (origin := headers.get("origin")) is None or origin not in self._table.origins:
+        if (origin := headers.get("origin")) is None or origin not in self._origins:
             return {}
         return {
             "access-control-allow-origin": origin,
@@ -97,6 +98,15 @@ def _decoded(value: str) -> str:
         with suppress(ValueError):
             return base64.b64decode(value[6:]).decode()
     return value
+
+
+def _origin(given: str, settings: Settings) -> str:
+    """As a browser spells it."""
+    origin = re.sub(r"^(https://.*):443$|^(http://.*):80$", r"\1\2", given.lower().rstrip("/"))
+    if not re.fullmatch(r"[a-z][a-z\d+.-]*://[^/*\s]+", origin):
+        cure = "Write each page's scheme, host and port, as in http://localhost:5173."
+        raise PlayheadError(f"{settings.file}: access.origins: `{given}` is not one origin. {cure}")
+    return origin
 
 
 def _host_name(host: str) -> str:

@@ -25,7 +25,7 @@ class DraftsApi:
 
     def pages(self) -> list[Page]:
         return [
-            self._page("GET", "/api/decisions", "app", lambda db, visit: inbox.untaken(db, visit.query.get("app"))),
+            self._page("GET", "/api/decisions", "app", self._untaken),
             self._page("GET", r"/api/drafts/(\w+)", "app", lambda db, visit: inbox.decision(db, visit.arguments[0])),
             self._page("POST", r"/api/drafts/(\w+)/taken", "app", self._take),
             self._page("GET", "/api/drafts", "reviewer", self._pending),
@@ -33,10 +33,11 @@ class DraftsApi:
         ]
 
     def decide(self, db: Connection, visit: Visit, action: str, text: str) -> None:
-        if action not in get_args(inbox.Action):
+        known: inbox.Action | None = next((each for each in get_args(inbox.Action) if each == action), None)
+        if known is None:
             raise RequestError(400, "bad_action", f"`action` is one of: {', '.join(get_args(inbox.Action))}.")
         draft_id, reviewer = visit.arguments[0], visit.holder.name if visit.holder else "local"
-        inbox.decide(db, draft_id, action, text, reviewer, self._keep_seconds, self._text.lasting)  # type: ignore[arg-type]
+        inbox.decide(db, draft_id, known, text, reviewer, self._keep_seconds, self._text.lasting)
 
     def _page(self, method: str, pattern: str, role: Role, work: Callable[[Connection, Visit], object]) -> Page:
         def answer(visit: Visit) -> Answer:
@@ -45,7 +46,12 @@ class DraftsApi:
 
         return Page(method, pattern, (role,), lambda visit: asyncio.to_thread(answer, visit))
 
+    def _untaken(self, db: Connection, visit: Visit) -> object:
+        return inbox.untaken(db, jsonio.printable(visit.query.get("app", "")))
+
     def _take(self, db: Connection, visit: Visit) -> object:
+        if inbox.draft(db, visit.arguments[0])["status"] == "pending":
+            raise RequestError(409, "not_decided", "This draft has no decision to take yet. Ask again later.")
         inbox.mark_taken(db, visit.arguments[0])
         return inbox.decision(db, visit.arguments[0])
 

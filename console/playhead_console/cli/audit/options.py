@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import click
 
+from playhead.audit import search
 from playhead.audit.filters import CHOICES
 from playhead.database import store_for
 from playhead.database.store import Connection, Row
@@ -17,8 +18,10 @@ Command = TypeVar("Command", bound=Callable[..., Any])
 
 _WIDEST_CELL = 60
 _FILTERS = {
-    "since": click.option("--since", metavar="TIME", help="From so long ago (24h, 7d, 2w), or a date or time in UTC."),
-    "until": click.option("--until", metavar="TIME", help="Up to then. A date is included."),
+    "since": click.option(
+        "--since", metavar="TIME", help="From so long ago (24h, 7d, 2w), or a month, date or time in UTC."
+    ),
+    "until": click.option("--until", metavar="TIME", help="Up to then. A month or a date is included."),
     "app": click.option("--app", metavar="NAME", help="Only this app."),
     "model": click.option("--model", metavar="NAME", help="Only this model."),
     "contract": click.option("--contract", metavar="NAME", help="Only this contract."),
@@ -51,6 +54,16 @@ def open_log(*, write: bool = False) -> AbstractContextManager[Connection]:
     store = store_for(common.read_settings())
     with store.open():
         return store.open(write=write)
+
+
+def index_text(db: Connection) -> None:
+    if (backlog := search.backlog(db)) > 10_000:
+        common.say(f"Indexing {backlog:,} exchanges first.", err=True)
+    search.index_all(db)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def print_rows(rows: Iterable[Row], columns: Sequence[str], output: str | None) -> None:

@@ -8,18 +8,19 @@ from typing import Any
 
 import click
 
+from playhead import jsonio
 from playhead.audit import queries, statistics
-from playhead.audit import search as text_search
 from playhead.audit.filters import Filter
 from playhead.audit.transcript import question_in, turns_in
 from playhead.database.store import Connection, LogError, Row
 from playhead_console.cli import common
-from playhead_console.cli.audit.options import filters, formats, open_log, print_cells, print_rows
+from playhead_console.cli.audit.options import counted, filters, formats, index_text, open_log, print_cells, print_rows
 from playhead_console.cli.common import say
 from playhead_console.shadow import PERIODS, readiness
 
 _TABLE_ROWS = 50
 _BRIEF = ("id", "at", "app", "model", "source", "outcome", "verdict", "action", "question", "reply")
+_SPELLINGS = {"refusal_rate": "{:.1%}", "cost": "${:,.4f}", "cost_saved": "${:,.4f}", "unpriced_models": "{}"}
 _limit = click.option("--limit", type=click.IntRange(min=1), help=f"The newest rows only; {_TABLE_ROWS} in a table.")
 
 
@@ -40,7 +41,7 @@ def refusals(by: tuple[str, ...], limit: int | None, output: str | None, **given
             print_rows(statistics.refusals_by(db, chosen, groups)[:limit], [*groups, "refusals"], output)
         else:
             print_rows(queries.refusals(db, chosen, limit), queries.REFUSAL_COLUMNS, output)
-        _say_counts(db, chosen, "refusals", statistics.count_refusals, None if by else limit)
+        _say_counts(db, chosen, "refusal", statistics.count_refusals, None if by else limit)
 
 
 @click.command()
@@ -57,7 +58,7 @@ def exchanges(by: tuple[str, ...], limit: int | None, output: str | None, **give
             print_rows(statistics.exchanges_by(db, chosen, groups)[:limit], columns, output)
         else:
             _print_exchanges(queries.exchanges(db, chosen, limit), output)
-        _say_counts(db, chosen, "exchanges", statistics.count_exchanges, None if by else limit)
+        _say_counts(db, chosen, "exchange", statistics.count_exchanges, None if by else limit)
 
 
 @click.command()
@@ -70,12 +71,15 @@ def search(words: tuple[str, ...], limit: int | None, output: str | None, **give
     chosen, limit = Filter.parse(given | {"text": " ".join(words)}), _row_limit(limit, output)
     # A log that cannot be written is searched all the same, only more slowly.
     with suppress(LogError), open_log(write=True) as db:
-        if (backlog := text_search.backlog(db)) > 10_000:
-            say(f"Indexing {backlog:,} exchanges first.", err=True)
-        text_search.index_all(db)
+        index_text(db)
     with open_log() as db:
-        _print_exchanges(queries.exchanges(db, chosen, limit), output)
-        _say_counts(db, chosen, "exchanges", statistics.count_exchanges, limit)
+        rows = list(queries.exchanges(db, chosen, limit))
+        _print_exchanges(rows, output)
+        # Counting the matches of a common word would take longer than finding the newest.
+        if len(rows) == limit:
+            say(f"These are the newest {limit:,}; --limit changes that.", err=True)
+        else:
+            _say_counts(db, chosen, "exchange", statistics.count_exchanges, None)
 
 
 @click.command()
@@ -90,20 +94,10 @@ def stats(output: str | None, **given: Any) -> None:
         if output:
             print_rows([figures], list(figures), output)
         else:
-            spellings = {
-                "refusal_rate": "{:.1%}",
-                "cost": "${:,.4f}",
-                "cost_saved": "${:,.4f}",
-                "unpriced_models": "{}",
-            }
-            known = {name: value for name, value in figures.items() if value is not None}
-            say(
-                "\n".join(
-                    f"{name.replace('_', ' '):<16} {spellings.get(name, '{:,}').format(value)}"
-                    for name, value in known.items()
-                )
-            )
-        _say_counts(db, chosen, "exchanges", statistics.count_exchanges, None)
+            for name, value in figures.items():
+                if value is not None:
+                    say(f"{name.replace('_', ' '):<16} {_SPELLINGS.get(name, '{:,}').format(value)}")
+        _say_counts(db, chosen, "exchange", statistics.count_exchanges, None)
 
 
 @click.command()
@@ -133,7 +127,7 @@ def sample(size: int, seed: int, output: str | None, **given: Any) -> None:
             _print_exchanges(rows, output)
         for row in () if output else rows:
             _say_exchange(row)
-        _say_counts(db, chosen, "exchanges to pick from", statistics.count_exchanges, None)
+        _say_counts(db, chosen, "matching exchange", statistics.count_exchanges, None)
 
 
 @click.command()
@@ -142,7 +136,9 @@ def sample(size: int, seed: int, output: str | None, **given: Any) -> None:
 def sql(query: str, output: str | None) -> None:
     """Run one read-only query on the views `exchanges` and `refusals`."""
     with open_log() as db:
-        print_cells(*db.users_query(query), output)
+        columns, rows = db.users_query(jsonio.printable(query))
+    print_cells(columns, rows, output)
+    say(f"{counted(len(rows), 'row')}.", err=True)
 
 
 @click.command()
@@ -178,8 +174,8 @@ def _print_exchanges(rows: Iterable[Row], output: str | None) -> None:
 def _say_counts(db: Connection, chosen: Filter, noun: str, count: statistics.Counter, limit: int | None) -> None:
     total, others = count(db, chosen), statistics.count_left_out(db, chosen, count)
     cut = f", of which the newest {limit} are shown; --limit changes that" if limit and total > limit else ""
-    left_out = f" {others:,} more are from replays and runs; --all includes them." if others else ""
-    say(f"{total:,} {noun}{cut}.{left_out}", err=True)
+    left_out = f" Replays and runs hold {others:,} more; --all includes them." if others else ""
+    say(f"{counted(total, noun)}{cut}.{left_out}", err=True)
 
 
 def _say_exchange(row: Row) -> None:
