@@ -57,17 +57,17 @@ class Filter:
                 chosen[name] = value.replace("\0", " ").encode(errors="replace").decode()
         return cls(**chosen)
 
-    def on_exchanges(self, db: Connection) -> Where:
+    def on_exchanges(self, db: Connection, search_after: int = 0) -> Where:
         where = self._on_shared_columns()
-        self._add_exchange_conditions(db, where)
+        self._add_exchange_conditions(db, where, search_after)
         if self.reason:
             where.add("id in (select exchange_id from refusal_log where reason = ?)", self.reason)
         return where
 
-    def on_refusals(self, db: Connection) -> Where:
+    def on_refusals(self, db: Connection, search_after: int = 0) -> Where:
         where, of_exchange = self._on_shared_columns(), Where()
         self._add_equal(where, "reason")
-        self._add_exchange_conditions(db, of_exchange)
+        self._add_exchange_conditions(db, of_exchange, search_after)
         if of_exchange.conditions:
             where.add(
                 f"exists (select 1 from exchange_log where id = exchange_id and {of_exchange})", *of_exchange.values
@@ -104,12 +104,12 @@ class Filter:
                 where.add(condition, moment)
         return where
 
-    def _add_exchange_conditions(self, db: Connection, where: Where) -> None:
+    def _add_exchange_conditions(self, db: Connection, where: Where, search_after: int = 0) -> None:
         self._add_equal(where, "verdict", "outcome")
         if self.handoff:
             where.add("handoff = 1")
         if self.text:
-            matches, values = search.matching(db, self.text)
+            matches, values = search.matching(db, self.text, search_after)
             where.add(f"exchange_log.seq in ({matches})", *values)
 
     def _add_equal(self, where: Where, *names: str) -> None:

@@ -1,7 +1,7 @@
 """Listing what the log holds, newest first."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from playhead.audit import chain
@@ -16,6 +16,9 @@ EXCHANGE_COLUMNS = (
 )
 REFUSAL_COLUMNS = chain.COLUMNS
 _NEWEST = "order by at desc, seq desc"
+# The order of a search's matches. Sorting those of a common word by time would read them all.
+_LAST_WRITTEN = "order by seq desc"
+_RECENT = (10_000, 100_000)
 _EVERYTHING = 2**62
 
 
@@ -24,18 +27,24 @@ class UnknownIdError(PlayheadError):
 
 
 def refusals(db: Connection, chosen: Filter, limit: int | None = None, offset: int = 0) -> Iterator[Row]:
-    where = chosen.on_refusals(db)
-    sql = f"select {', '.join(REFUSAL_COLUMNS)} from refusal_log where {where} {_NEWEST} limit ? offset ?"
-    return db.rows(sql, [*where.values, limit or _EVERYTHING, offset])
+    def find(search_after: int) -> Iterator[Row]:
+        where = chosen.on_refusals(db, search_after)
+        sql = f"select {', '.join(REFUSAL_COLUMNS)} from refusal_log where {where} {order} limit ? offset ?"
+        return db.rows(sql, [*where.values, limit or _EVERYTHING, offset])
+
+    order = _LAST_WRITTEN if chosen.text else _NEWEST
+    return _recent_first(db, find, limit) if chosen.text and limit else find(0)
 
 
 def exchanges(db: Connection, chosen: Filter, limit: int | None = None, offset: int = 0) -> Iterator[Row]:
-    where = chosen.on_exchanges(db)
-    # Matches come in the order of writing. Sorting those of a common word by time would read them all.
-    order = "order by seq desc" if chosen.text else _NEWEST
-    page = f"select * from exchange_log where {where} {order} limit ? offset ?"
-    sql = f"select {', '.join(EXCHANGE_COLUMNS)} from ({page}) as page left join exchange_text using (seq) {order}"
-    return db.rows(sql, [*where.values, limit or _EVERYTHING, offset])
+    def find(search_after: int) -> Iterator[Row]:
+        where = chosen.on_exchanges(db, search_after)
+        page = f"select * from exchange_log where {where} {order} limit ? offset ?"
+        sql = f"select {', '.join(EXCHANGE_COLUMNS)} from ({page}) as page left join exchange_text using (seq) {order}"
+        return db.rows(sql, [*where.values, limit or _EVERYTHING, offset])
+
+    order = _LAST_WRITTEN if chosen.text else _NEWEST
+    return _recent_first(db, find, limit) if chosen.text and limit else find(0)
 
 
 def exchange_ids(db: Connection, chosen: Filter) -> list[str]:
@@ -64,6 +73,15 @@ def known_values(db: Connection, column: str) -> list[str]:
         value
         for (value,) in db.execute(f"select distinct {column} from hourly where {column} <> '' order by 1 limit 200")
     ]
+
+
+def _recent_first(db: Connection, find: Callable[[int], Iterator[Row]], limit: int) -> Iterator[Row]:
+    """A common word fills a page from the latest exchanges, which spares gathering its million older matches."""
+    last = db.value("select max(seq) from exchange_log") or 0
+    for count in _RECENT:
+        if count < last and len(rows := list(find(last - count))) == limit:
+            return iter(rows)
+    return find(0)
 
 
 def _whole(db: Connection, column: str, value: Any) -> Row | None:

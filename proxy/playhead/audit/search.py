@@ -12,21 +12,22 @@ _BATCH = 200
 _MOST_WORDS = 20
 
 
-def matching(db: Connection, text: str) -> tuple[str, Values]:
-    """A query for the `seq` of each exchange that has all the words. Words in double quotes are one phrase."""
+def matching(db: Connection, text: str, after: int) -> tuple[str, Values]:
+    """A query for the `seq` of each exchange past `after` that has all the words. Double quotes make a phrase."""
     terms = [
         phrase or word for phrase, word in re.findall(r'"([^"]+)"|(\S+)', text) if re.search(r"[^\W_]", phrase or word)
     ]
     if not 0 < len(terms) <= _MOST_WORDS:
         raise PlayheadError(f"A search takes 1 to {_MOST_WORDS} words. Give some letters or digits.")
-    indexed, values = db.text_matches(terms)
+    indexed, values = db.text_matches(terms, after)
     lower = "lower" if text.isascii() else db.unicode_lower
     has_all = " and ".join(
         [f"{lower}(coalesce(prompt, '') || ' ' || coalesce(reply, '')) like ? escape '!'"] * len(terms)
     )
     scanned = f"select seq from exchange_text where seq > ? and {has_all}"
     patterns = ["%" + re.sub(r"([!%_])", r"!\1", term.lower()) + "%" for term in terms]
-    return f"{indexed} union all {scanned}", [*values, db.value("select indexed_seq from log_state"), *patterns]
+    scanned_after = max(after, db.value("select indexed_seq from log_state"))
+    return f"{indexed} union all {scanned}", [*values, scanned_after, *patterns]
 
 
 def backlog(db: Connection) -> int:

@@ -88,9 +88,9 @@ class PostgresConnection(Connection):
     def unindex_text(self, where: str, values: Values) -> None:
         self.execute(f"delete from exchange_search where {where}", values)
 
-    def text_matches(self, words: list[str]) -> tuple[str, Values]:
+    def text_matches(self, words: list[str], after: int) -> tuple[str, Values]:
         phrases = " && ".join([f"phraseto_tsquery('simple', {_WORDS.format('?')})"] * len(words))
-        return f"select seq from exchange_search where words @@ ({phrases})", words
+        return f"select seq from exchange_search where words @@ ({phrases}) and seq > ?", [*words, after]
 
     def wipe_index(self) -> None:
         self.execute("vacuum exchange_text, exchange_search, draft_log")

@@ -61,9 +61,9 @@ class SqliteConnection(Connection):
         chosen = f"select 'delete', seq, prompt, reply from exchange_text where {where}"
         self.execute(f"insert into exchange_search (exchange_search, rowid, prompt, reply) {chosen}", values)
 
-    def text_matches(self, words: list[str]) -> tuple[str, Values]:
+    def text_matches(self, words: list[str], after: int) -> tuple[str, Values]:
         phrases = " ".join('"' + word.replace('"', '""') + '"' for word in words)
-        return "select rowid from exchange_search where exchange_search match ?", [phrases]
+        return "select rowid from exchange_search where exchange_search match ? and rowid > ?", [phrases, after]
 
     def wipe_index(self) -> None:
         # The index keeps deleted words until its parts are merged. A negative number starts a merge of them all.

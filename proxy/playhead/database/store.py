@@ -53,8 +53,8 @@ class Connection(ABC):
     def unindex_text(self, where: str, values: Values) -> None: ...
 
     @abstractmethod
-    def text_matches(self, words: list[str]) -> tuple[str, Values]:
-        """A query for the `seq` of each indexed text that has all the words."""
+    def text_matches(self, words: list[str], after: int) -> tuple[str, Values]:
+        """A query for the `seq` of each indexed text past `after` that has all the words."""
 
     @abstractmethod
     def wipe_index(self) -> None:

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from playhead import clock
+from playhead.audit import queries
 from tests.support.logs import only_sqlite
 
 TRIAGE = {"app": "triage", "model": "gpt-4o-mini", "contract": "ticket", "tokens_in": 1_000_000, "tokens_out": 0}
@@ -101,6 +102,15 @@ def test_stats_price_live_calls_and_name_models_without_a_price(module_log, name
 )
 def test_search_takes_words_and_phrases_and_no_other_syntax(module_log, names, words, expected):
     assert [names[row["id"]] for row in module_log.json("search", words)] == expected.split()
+
+
+@pytest.mark.parametrize(("limit", "expected"), [("1", "test"), ("2", "test refund"), ("3", "test refund")])
+def test_a_search_goes_back_as_far_as_its_page_needs(module_log, names, monkeypatch, limit, expected):
+    monkeypatch.setattr(queries, "_RECENT", (2, 3))
+
+    found = module_log.json("search", "refund", "--all", "--limit", limit)
+
+    assert [names[row["id"]] for row in found] == expected.split()
 
 
 def test_show_prints_the_conversation_or_the_reasons(module_log, names):
