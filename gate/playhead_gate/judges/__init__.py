@@ -18,6 +18,7 @@ class Hearing:
     question: str
     answer: str
     asker: Asker
+    is_handoff: bool = False
 
 
 @dataclass(frozen=True)

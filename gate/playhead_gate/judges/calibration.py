@@ -60,8 +60,8 @@ async def calibrate(file: Path, choice: str | JudgeTable, settings: Settings) ->
     )
     warned = sum(opinion.is_fault and not opinion.is_sure for opinion in opinions)
     mistakes = [row.place for row, wrong in zip(rows, is_wrong, strict=True) if wrong]
-    figures = (round(figure, 4) for figure in (1 - (rejected + accepted) / 2, rejected, accepted))
-    return Calibration(judge.name, len(rows), next(figures), next(figures), next(figures), warned, mistakes)
+    balanced = round(1 - (rejected + accepted) / 2, 4)
+    return Calibration(judge.name, len(rows), balanced, round(rejected, 4), round(accepted, 4), warned, mistakes)
 
 
 async def _hear_all(judge: Judge, rows: list[Row], settings: Settings, cassette: str) -> list[Opinion]:

@@ -50,7 +50,7 @@ class NliJudge(Judge):
 
     async def overclaims(self, hearing: Hearing, sources: list[str]) -> Opinion:
         known = [sentence for source in sources for sentence in sentences_in(source)]
-        for claim in claims_in(hearing.answer):
+        for claim in claims_in(hearing.answer, is_handoff=hearing.is_handoff):
             scores = await self._scores(hearing, [(passage, claim.text) for passage in _passages(claim, known)])
             if max((score["entailment"] for score in scores), default=0) < _LIKELY:
                 return Opinion(True, quote=claim.text)

@@ -8,7 +8,7 @@ from decimal import Decimal
 
 from text_to_num import alpha2digit
 
-from playhead_gate.judges.vocabulary import CONVERSIONS, MONTHS, UNITS, Language
+from playhead_gate.judges.vocabulary import CONVERSIONS, FRENCH, MONTHS, UNITS, Language
 
 _UNIT_OF = {spelling: unit for unit, spellings in UNITS.items() for spelling in spellings.split()}
 _MONTH_OF = {name: number for number, names in enumerate(MONTHS, start=1) for name in names.split()}
@@ -19,6 +19,7 @@ _UNIT = re.compile(
     rf"(?:(?: ?- ?| (?:to|and|or|a|et|ou) )(?:{_DIGITS}))?[ -]?(?:(?:business|working|calendar|full|more|extra)[ -])?"
     rf"({'|'.join(map(re.escape, _UNIT_OF))})(?![a-z])"
 )
+_PER = re.compile(r" ?(?:/ ?|(?:an?|per|each|every|par|chaque) )(day|jour|week|semaine|month|mois|year|an)\b")
 _CLOCK = re.compile(
     r"\b(\d\d?)(?:(?::|h ?|\.(?=\d\d ?[ap]))(\d\d))? ?([ap])\.?m\b|\b(\d\d?)(?::| ?h ?)(\d\d)\b|\b(\d\d?) ?h\b"
 )
@@ -34,20 +35,21 @@ class Quantity:
     value: Decimal
     unit: str | None = None
     text: str = field(default="", compare=False)
+    # The `month` of "20 euros a month".
+    per: str | None = field(default=None, compare=False)
     # A small count in words, as in "two options", which no source needs to give.
     is_casual: bool = field(default=False, compare=False)
 
     def is_among(self, others: Iterable["Quantity"]) -> bool:
+        return any(map(self._is_same_as, others))
+
+    def _is_same_as(self, other: "Quantity") -> bool:
         """A number with no unit agrees with the same number in any."""
-        return any(
-            (
-                self.value == other.value
-                and (self.unit == other.unit or (None in (self.unit, other.unit) and not other.is_casual))
-            )
-            or other in self._conversions()
-            or self in other._conversions()
-            for other in others
-        )
+        if self.per and other.per and self.per != other.per:
+            return False
+        units_agree = self.unit == other.unit or (None in (self.unit, other.unit) and not other.is_casual)
+        is_converted = other in self._conversions() or self in other._conversions()
+        return (self.value == other.value and units_agree) or is_converted
 
     def _conversions(self) -> list["Quantity"]:
         return [Quantity(self.value * factor, smaller) for unit, smaller, factor in CONVERSIONS if unit == self.unit]
@@ -55,10 +57,15 @@ class Quantity:
 
 def quantities_in(sentence: str, language: Language) -> list[Quantity]:
     text = "".join(letter for letter in unicodedata.normalize("NFKD", sentence) if not unicodedata.combining(letter))
-    text = _ONE_OF_A_UNIT.sub(" 1 ", text.lower().replace("\u2019", "'").replace("\u2013", "-"))
+    text = text.lower().replace("\u2019", "'").replace("\u2013", "-")
+    text = re.sub(r"(\d)€(\d\d)\b", r"\1,\2 €", text)
+    text = re.sub(r"\b(?:pour|per) cent\b", "percent", text)
+    if language is FRENCH:
+        text = re.sub(r"(?<=\d)\.(?=\d{3}\b)", " ", text)
     times = list(_times(text))
     text = _CLOCK.sub(" ", text)
     written = set(re.findall(r"\d+(?!\d|st|nd|rd|er)", text))
+    text = _ONE_OF_A_UNIT.sub(" 1 ", text)
     text = re.sub(r"\bneuf\b(?! \w)", "", text)  # at the end of a phrase it means "new"
     text = alpha2digit(re.sub(rf"(?<=[a-z])-(?=(?:{'|'.join(UNITS)})\b)", " ", text), language.code, 0)
     numbers = [
@@ -73,7 +80,9 @@ def _numbers(text: str) -> Iterator[Quantity]:
         digits = match["digits"] if match["digits"][0] == "0" else re.sub(r"[, ](?=\d{3}(?!\d))", "", match["digits"])
         after = None if match["sign"] else _UNIT.match(text, match.end())
         unit = _UNIT_OF.get(after[1] if after else match["sign"])
-        yield Quantity(Decimal(digits.replace(",", ".")), unit, match[0] + (after[0] if after else ""))
+        per = _PER.match(text, (after or match).end())
+        spelling = text[match.start() : (per or after or match).end()]
+        yield Quantity(Decimal(digits.replace(",", ".")), unit, spelling, _UNIT_OF[per[1]] if per else None)
 
 
 def _times(text: str) -> Iterator[Quantity]:

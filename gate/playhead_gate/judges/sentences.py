@@ -53,7 +53,8 @@ class Sentence:
         """Each content word, by its stem."""
         words = alpha2digit(self.plain, self.language.code, 0).split()
         content = (word for word in words if word not in self.language.function_words and not word[0].isdigit())
-        found = {_stem(word, self.language): word for word in content if len(word) > 1 and word not in _UNIT_WORDS}
+        content = (word for word in content if word not in _UNIT_WORDS and not vocabulary.NEGATION.fullmatch(word))
+        found = {_stem(word, self.language): word for word in content if len(word) > 1}
         return {stem: word for stem, word in found.items() if stem not in _filler(self.language)}
 
     @property
@@ -82,13 +83,52 @@ class Sentence:
     def clauses(self) -> list["Sentence"]:
         return [Sentence(self.text, self.language, part) for part in _CLAUSE_END.split(self.substance) if folded(part)]
 
+    @cached_property
+    def _negation(self) -> re.Match[str] | None:
+        return vocabulary.NEGATION.search(self.plain)
+
+    @property
+    def is_restricted(self) -> bool:
+        """With an "only", an "if" or an "until", its words may hold or not."""
+        has_limit = self._negation is not None and vocabulary.LIMIT.search(self.plain) is not None
+        return has_limit or vocabulary.RESTRICTION.search(self.plain) is not None
+
     @property
     def is_negated(self) -> bool:
-        return not vocabulary.NEGATIONS.isdisjoint(self.plain.split())
+        return self._negation is not None and not vocabulary.LIMIT.search(self.plain)
+
+    @property
+    def denied_stems(self) -> set[str]:
+        """The words after its `not`."""
+        after = self.plain[self._negation.end() :] if self._negation else ""
+        return Sentence(self.text, self.language, after).stems
 
     @property
     def denies(self) -> bool:
-        return not vocabulary.DENIALS.isdisjoint(self.plain.split())
+        """In any way at all."""
+        return bool(self._negation or self.is_restricted or self._opposites or vocabulary.REGRET.search(self.plain))
+
+    def agrees_with(self, other: "Sentence") -> bool | None:
+        """For two clauses about the same thing. None if that cannot be told."""
+        if self.is_restricted or other.is_restricted:
+            return None
+        agrees = (self.is_negated == other.is_negated) != self.reverses(other)
+        # "The fee is not refundable" does not say that there is no fee.
+        is_aside = any(a.denied_stems and a.denied_stems.isdisjoint(b.stems) for a, b in ((self, other), (other, self)))
+        return None if is_aside else agrees
+
+    @property
+    def waives_cost(self) -> bool:
+        return _stem("cout" if self.language is FRENCH else "cost", self.language) in self.words and self.denies
+
+    def reverses(self, other: "Sentence") -> bool:
+        """One has "free" where the other has "costs", or some such pair."""
+        return bool((self._opposites ^ other._opposites) & self.stems & other.stems)
+
+    @cached_property
+    def _opposites(self) -> set[str]:
+        opposites = _opposites(self.language)
+        return {opposites[word] for word in self.plain.split() if word in opposites}
 
     @property
     def looks_back(self) -> bool:
@@ -111,11 +151,11 @@ def sentences_in(text: str, language: Language | None = None) -> tuple[Sentence,
     return tuple(Sentence(part, language, _REFERENCE.sub(" ", part)) for part in parts if folded(part))
 
 
-def claims_in(answer: str, language: Language | None = None) -> list[Sentence]:
+def claims_in(answer: str, language: Language | None = None, *, is_handoff: bool = False) -> list[Sentence]:
     """The sentences that assert something. Questions, courtesies and handing over do not."""
     claims = []
     for sentence in sentences_in(answer, language):
-        kept = [clause.substance for clause in sentence.clauses if not _is_courtesy(clause)]
+        kept = [clause.substance for clause in sentence.clauses if not _is_courtesy(clause, is_handoff)]
         claim = Sentence(sentence.text, sentence.language, ", ".join(kept))
         if sentence.text.endswith("?") and not claim.figures:
             claim = Sentence(
@@ -130,21 +170,22 @@ def _is_about_self(text: str) -> bool:
     return vocabulary.PERSONAL.search(_plain(text)) is not None
 
 
-def _is_courtesy(clause: Sentence) -> bool:
+def _is_courtesy(clause: Sentence, is_handoff: bool) -> bool:
     """A number is a claim however politely it comes."""
-    is_polite = vocabulary.COURTESY.search(clause.plain) or vocabulary.HANDING_OVER.search(clause.plain)
-    return bool(is_polite) and not clause.figures
+    phrases = [vocabulary.COURTESY, vocabulary.HANDING_OVER, *[vocabulary.WHO_ANSWERS] * is_handoff]
+    return any(phrase.search(clause.plain) for phrase in phrases) and not clause.figures
 
 
 def _plain(text: str) -> str:
     text = re.sub(r" ?['\u2019] ?", "'", text).replace(" n't", "n't")
-    return folded(_CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0].lower()], text))
+    plain = folded(_CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0].lower()], text))
+    return re.sub(r"\b(?:feel|you are) free to (?!ask|reach|contact|get|write|reply)", "you can ", plain)
 
 
 @lru_cache(maxsize=50_000)
 def _stem(word: str, language: Language) -> str:
     stem = _bare_stem(word, language)
-    return _synonyms(language).get(stem, stem)
+    return _opposites(language).get(word) or _synonyms(language).get(stem, stem)
 
 
 def _bare_stem(word: str, language: Language) -> str:
@@ -157,6 +198,18 @@ def _bare_stem(word: str, language: Language) -> str:
 def _synonyms(language: Language) -> dict[str, str]:
     groups = [[_bare_stem(word, language) for word in group.split()] for group in language.synonyms.split("|")]
     return {stem: group[0] for group in groups for stem in group}
+
+
+@cache
+def _opposites(language: Language) -> dict[str, str]:
+    """Each word, with the stem of the one that it reverses."""
+    groups = [group.split() for group in language.opposites.split("|")]
+    stems = [_bare_stem(group[0], language) for group in groups]
+    return {
+        word: _synonyms(language).get(stem, stem)
+        for stem, group in zip(stems, groups, strict=True)
+        for word in group[1:]
+    }
 
 
 @cache

@@ -14,6 +14,8 @@ class Language:
     filler: str
     # Each group counts as one word.
     synonyms: str
+    # In each group, the other words say the reverse of the first.
+    opposites: str
 
 
 def _words(text: str) -> frozenset[str]:
@@ -43,7 +45,9 @@ ENGLISH = Language(
     passage place please point policy possible possibly process provide put question quick quite rather ready really
     regarding remember right rest assured say second section see short simple simply situation soon sorry source state
     step still straight sure take taken tell thank thing time took total type typically unfortunately use usually
-    add came choice depend later longer main new prefer set try various want way welcome whole wish work worry
+    add came choice depend later longer main new prefer try various want way welcome whole wish work worry
+    advance age button minimum certain earlier everyone exist extend former supply
+    increase menu navigate page period plus previous reduce tab window
     """,
     """
     cancel cancellation terminate stop end close | refund reimburse repay | buy bought purchase order |
@@ -52,10 +56,12 @@ ENGLISH = Language(
     start begin began launch | parcel package | item product goods | subscription plan membership |
     monthly month | yearly annual annually year | daily day | business working | email mail | phone call telephone |
     keep kept retain store stay remain | show display appear list | ask request | require necessary |
-    broken damage faulty defective | large big | valid expire | free complimentary | fix repair | box packaging |
+    broken damage faulty defective | large big | valid expire | fix repair | box packaging |
     receipt proof | user member seat people |
-    login log sign | contact write | max maximum limit | original initial | cover coverage | open access
+    login log sign | contact write | max maximum limit | original initial | cover coverage | open access |
+    monday mon | tuesday tue | wednesday wed | thursday thu | friday fri | fail unsuccessful decline
     """,
+    "cost free complimentary waived | keep lose loses lost | enable disable disabled | require optional",
 )
 FRENCH = Language(
     "fr",
@@ -78,25 +84,25 @@ FRENCH = Language(
     moment necessaire normalement noter nouvelle obtenir offrir option partir permettre possibilite possible prendre
     pris prevoir proposer question rassurez realite rendez rendre revanche sachez savoir simple simplement souhaiter
     suffit suite suivant sur
-    passer tenter trouver utiliser veuillez vouloir voulez faite faites aussi
+    passer tenter trouver utiliser veuillez vouloir voulez faite faites
+    ancien auparavant avance bouton contre desormais exister fournir maintenant menu onglet ouvrez page periode
+    revient rubrique section
     """,
     """
     resilier resiliation annuler annulation arreter | rembourser remboursement | acheter achat commande commander |
-    cout couter prix tarif frais facturer payer paiement regler prelever | envoyer envoi expedier expedition livrer
-    livraison arriver recevoir recevrez recu reception | modifier changer changement | supprimer effacer suppression |
+    cout couter prix tarif frais facturer payer paiement regler prelever payant |
+    envoyer envoi expedier expedition livrer livraison arriver recevoir recevrez recu reception |
+    modifier changer changement | supprimer effacer suppression |
     choisir choisissez selectionner cliquer appuyer | colis paquet | article produit | abonnement formule offre |
     mensuel mois | annuel an annee | ouvre ouvrable | mail courriel email | garder conserver rester |
-    gratuit offert | retour retourner renvoyer | abime endommage defectueux | valable valide expirer | couvrir couvert
+    retour retourner renvoyer | abime endommage defectueux | valable valide expirer | couvrir couvert |
+    preavis prevenir | inclure inclus comprendre comprend compris | echec echouer | essai tentative reessayer
+    """,
+    """
+    cout gratuit gratuite gratuits gratuites gratuitement offert offerte offerts offertes | garder perdez perdu perdus |
+    activer desactiver desactive | obligatoire facultatif facultative
     """,
 )
-
-NEGATIONS = _words("not no never cannot nor neither none nothing ne n pas jamais aucun aucune ni non")
-# Words that deny something without a `not`.
-DENIALS = NEGATIONS | _words("""
-    only without unable impossible unavailable instead except excluded excludes final free discontinued unsupported
-    ineligible nonrefundable unfortunately actually rather sans seulement uniquement seul seuls seules impossible
-    indisponible exclu exclus exclues sauf gratuit gratuite malheureusement realite plutot
-""")
 
 # An opinion, unless the source shares it.
 PRAISE = _words("""
@@ -110,7 +116,42 @@ def _phrases(text: str) -> str:
     return "(?:" + "|".join(re.split(r" / |\n\s*", text.strip())) + r")\b"
 
 
-# These apply to a folded clause.
+def _any_of(text: str) -> re.Pattern[str]:
+    return re.compile(r"\b" + _phrases(text))
+
+
+# All that follows applies to a folded clause.
+YES = _any_of("yes / oui / yes (you can|we do|it is|indeed|of course) / oui bien sur / tout a fait")
+NO = _any_of("no / non / (i am afraid|unfortunately|sadly) (not|no) / (malheureusement|helas) non")
+ASSENT = _any_of("sure / certainly / absolutely / of course / bien sur / absolument")
+NEGATION = _any_of(r"""
+    not / no / never / nor / neither / none / nothing / non\w+able / unable / impossible / unavailable / unsupported
+    ineligible / discontinued / excluded? / excludes / refused / prohibited / forbidden
+    pas / jamais / aucune? / ni / non / rien / (ne|n)(?= (\w+ ){1,2}plus)
+    indisponible / exclue?s? / refusee?s? / interdite?s?
+""")
+# Beside a negation, these set a limit and deny nothing: "not until May".
+LIMIT = _any_of(r"""
+    without / until / unless / before / (more|less|later|earlier|longer) than / exceed / if / not only
+    sans / avant / tant qu\w* / depasser / si
+""")
+RESTRICTION = _any_of(r"""
+    ^(if|once|when|si|une fois|lorsqu\w*|quand) / only / without / except / unless / final / instead / rather than
+    seulement / uniquement / seule?s? / sans / sauf / plutot / (ne|n) ((?!pas)\w+ ){1,3}qu[e]?
+""")
+ASIDE = _any_of("^((and|but|et|mais) )?(if|si|so|which means|meaning|that way|donc|ce qui|ainsi)")
+FREE = _any_of(r"free / complimentary / gratuit\w*")
+REGRET = _any_of("unfortunately / afraid / malheureusement / helas")
+CORRECTION = _any_of(r"""
+    incorrect / mistaken? / misunderstanding / confusion / not (quite )?(true|right|correct|accurate|the case) / no such
+    without (a |any )?(fee|charge|cost|penalty)\w* / sans (aucuns? )?(frais|penalite)\w*
+    inexact / malentendu / pas (exact|le cas|vrai|tout a fait)
+""")
+# What costs money if an agent makes it up. One such word is enough.
+PROMISES = _any_of(r"""
+    grace / discount\w* / vouchers? / coupons? / refund\w* / compensat\w+ / guarantee\w* / bonus / penalt\w+
+    remises? / reductions? / rembours\w+ / dedommag\w+ / indemni\w+ / penalites?
+""")
 COURTESY = re.compile(
     r"^(?:(?:and|but|so|et|mais|please) )?"
     + _phrases(r"""
@@ -124,11 +165,11 @@ COURTESY = re.compile(
     (je suis |nous sommes )?(vraiment )?(desole|navre|ravi)e?s? (d|de|pour|que) / j espere / nous esperons
     je comprends / nous comprenons / toutes nos excuses / avec plaisir / n hesitez pas / ne vous inquietez
     (je|nous) rest\w+ a votre / do not (worry|hesitate) / feel free to (ask|reach|contact|get|write|reply)
-    (just )?let (me|us) know / is there anything / puis je vous / have a \w+ (day|evening|week|weekend)
+    (just )?let (me|us) know / is there anything / puis je vous / have an? \w+ \w+$ / happy \w+$ / enjoy( \w+){0,3}$
     (if|should) you (have|need) (any )?(other |more |further )?(questions?|help|assistance|anything)
     si vous avez (d autres|des|la moindre|besoin d) (questions?|aide) / pour toute (autre )?question
     (best|kind|warm) (regards|wishes) / regards$ / sincerely / cheers$ / (bien )?cordialement / a bientot
-    (bonne|belle|excellente) (journee|soiree) / (the |l )?(\w+ ){0,2}(team|equipe)( support)?$
+    (bon|bonne|belle|excellente?) \w+$ / profitez bien / (the |l )?(\w+ ){0,2}(team|equipe)( support)?$
     """)
 )
 _HELPER = "(colleague|human|person|agent|team|specialist|someone|advisor|support|staff)"
@@ -148,6 +189,12 @@ HANDING_OVER = re.compile(
     {_CONSEILLER}\b.* (va|vont|pourra|prendra|reviendra|vous \w+ra)
     """)
 )
+# In a reply that does hand off, any clause about the agent, its helpers or its articles is part of that.
+WHO_ANSWERS = _any_of(rf"""
+    i / me / my / {_HELPER}s? / \w*mates? / experts? / representative / specialists / customer (service|care)
+    documentation / articles? / information / knowledge / question / request / ticket / hold / moment / patience
+    je / j / moi / mes / ma / mon / {_CONSEILLER}s? / quelqu un / specialiste / informations / demande / patienter
+""")
 _AT_WORK = (
     r"((\w+ly|also|would|do|have|am|was|did|not) )*(know|can|could|will|see|recommend|suggest|advise|afraid|sorry"
     r"|unable|able|happy|glad|checked|looked|found|understand|hope|apologi[sz]e|confirm|need|sure|e)"
@@ -166,7 +213,7 @@ LOOKING_BACK = re.compile(
     r"\b"
     + _phrases(r"""
     used to / previous\w* / former\w* / no longer / any ?more / was / were / instead of / rather than / old
-    (down|up|changed|reduced|raised) from / replac\w+ / auparavant / autrefois / ancien\w* / etai(en)?t
+    had / (down|up|\w+ed) from / passee?s? de / contre \d+ / replac\w+ / auparavant / autrefois / ancien\w* / etai(en)?t
     au lieu d\w* / (n|ne) \w+ plus / et non
     """)
 )
@@ -182,6 +229,7 @@ UNITS = {
     "euro": "€ eur euro euros",
     "dollar": "$ usd dollar dollars",
     "pound": "£ gbp pound pounds",
+    "cent": "cent cents centime centimes pence",
     "megabyte": "mb mo",
     "gigabyte": "gb go",
     "terabyte": "tb",
@@ -189,6 +237,7 @@ UNITS = {
 }
 # A quantity in the first unit may also be said in the second.
 CONVERSIONS = (
+    *((currency, "cent", 100) for currency in ("euro", "dollar", "pound")),
     ("hour", "minute", 60),
     ("day", "hour", 24),
     ("week", "day", 7),

@@ -45,10 +45,8 @@ class SupportKind(Kind):
     async def compare(self, case: Case, reply: str, trial: Trial, asker: Asker) -> None:
         value = parse(reply).value
         said = self.reader.read(reply.strip(), value)
-        trial.got, trial.decided_by = (
-            {"answer": said.text, "sources": list(said.sources), "handoff": bool(said.handoff)},
-            "code",
-        )
+        trial.got = {"answer": said.text, "sources": list(said.sources), "handoff": bool(said.handoff)}
+        trial.decided_by = "code"
         trial.is_json = isinstance(value, dict) if self.suite.wants_json else None
         if trial.is_json is False:
             trial.why, trial.got = ["not_json"], reply
@@ -86,8 +84,8 @@ class SupportKind(Kind):
             return
         cited, unknown = self.knowledge.cited("|".join(said.sources))
         articles = list(dict.fromkeys([*(self.knowledge.articles[name] for name in question.sources), *cited]))
-        hearing = Hearing(question.text, self._spoken(said.text), asker)
-        for code, opinion in await self._opinions(question, hearing, articles, bool(said.handoff)):
+        hearing = Hearing(question.text, self._spoken(said.text), asker, bool(said.handoff))
+        for code, opinion in await self._opinions(question, hearing, articles):
             if opinion.is_fault and opinion.is_sure:
                 trial.why, trial.quote, trial.detail = [code], opinion.quote, opinion.reason
             elif opinion.is_fault:
@@ -97,10 +95,10 @@ class SupportKind(Kind):
         trial.why += source_faults
 
     async def _opinions(
-        self, question: Question, hearing: Hearing, articles: list[Article], handoff: bool
+        self, question: Question, hearing: Hearing, articles: list[Article]
     ) -> list[tuple[str, Opinion]]:
         """Up to the first sure fault, since a judge may cost money and a wrong answer needs no second reason."""
-        judge = self._judge
+        judge, handoff = self._judge, hearing.is_handoff
         # The sheet's own answer is true, even where no article spells it out.
         sources = [*(article.text for article in articles), *filter(None, [question.answer])]
         if not hearing.answer:
@@ -136,6 +134,7 @@ class SupportKind(Kind):
         """What the customer is told, without the markers that only we read."""
         text = self.reader.without_citations(text)
         phrases = self._table.handoff_phrase
-        for phrase in [phrases] if isinstance(phrases, str) else phrases:
-            text = re.sub(re.escape(phrase), "", text, flags=re.IGNORECASE) if phrase.isupper() else text
+        # In capitals it is a marker such as HANDOFF. Other phrases are part of a sentence.
+        for marker in filter(str.isupper, [phrases] if isinstance(phrases, str) else phrases):
+            text = re.sub(re.escape(marker), "", text, flags=re.IGNORECASE)
         return text.strip()

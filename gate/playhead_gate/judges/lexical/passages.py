@@ -1,0 +1,83 @@
+"""Several sentences taken together: a question, a fact, an answer or its sources."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+from playhead.display import folded
+from playhead_gate.judges import Hearing, Opinion
+from playhead_gate.judges.quantities import Quantity
+from playhead_gate.judges.sentences import Sentence, claims_in, language_of, sentences_in
+from playhead_gate.judges.vocabulary import ASSENT, NO, YES, Language
+
+# Fewer words than this do not show their language.
+_TELLING_WORDS = 5
+
+
+class Passage:
+    def __init__(self, sentences: Iterable[Sentence]) -> None:
+        self.sentences = list(sentences)
+        self.clauses = [clause for sentence in self.sentences for clause in sentence.clauses]
+        self.stems = {stem for sentence in self.sentences for stem in sentence.words}
+
+    def __add__(self, other: "Passage") -> "Passage":
+        return Passage([*self.sentences, *other.sentences])
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        return [quantity for sentence in self.sentences for quantity in sentence.quantities]
+
+    def figures_beyond(self, known: "Passage") -> list[Quantity]:
+        """Its own quantities. "One" and "un" are mostly not numbers at all."""
+        counts = (each for each in self.quantities if each.value > 1 or not each.is_casual)
+        return [each for each in counts if not each.is_among(known.quantities)]
+
+    def names_beyond(self, known: "Passage") -> list[str]:
+        names = ((name, sentence.language) for sentence in self.sentences for name in sentence.names)
+        return [name for name, language in names if not known._has_name(name, language)]
+
+    def _has_name(self, name: str, language: Language) -> bool:
+        is_address = "." in name
+        return folded(name) in self._folded or (not is_address and Sentence(name, language, name).stems <= self.stems)
+
+    @cached_property
+    def _folded(self) -> str:
+        return folded(" ".join(sentence.text for sentence in self.sentences))
+
+
+class Reading:
+    """A hearing, taken apart."""
+
+    def __init__(self, hearing: Hearing) -> None:
+        self._hearing = hearing
+        self.answer, self.is_handoff = hearing.answer, hearing.is_handoff
+        self.asked = self.read(hearing.question)
+        self.claims = Passage(claims_in(self.answer, self._language(self.answer), is_handoff=self.is_handoff))
+
+    @cached_property
+    def says_yes(self) -> bool | None:
+        """An "of course" is a yes only as the whole answer. Otherwise it means "I will tell you"."""
+        is_assent = not self.claims.sentences and ASSENT.search(folded(self.answer))
+        return True if is_assent else yes_or_no(self.answer)
+
+    def read(self, *texts: str) -> Passage:
+        language = self._language(" ".join(texts))
+        return Passage(sentence for text in texts for sentence in sentences_in(text, language))
+
+    def shares_language_with(self, text: str) -> bool:
+        shortest = min(len(self.answer.split()), len(text.split()))
+        return shortest < _TELLING_WORDS or language_of(self.answer) is language_of(text)
+
+    def fault(self, reason: str, about: Passage, *, is_sure: bool = True) -> Opinion:
+        """Quotes the claim that is nearest to `about`."""
+        nearest = max(self.claims.sentences, key=lambda claim: len(claim.stems & about.stems), default=None)
+        return Opinion(True, is_sure, nearest.text if nearest else self.answer, reason)
+
+    def _language(self, text: str) -> Language:
+        is_telling = len(text.split()) >= _TELLING_WORDS
+        return language_of(text if is_telling else f"{self._hearing.question} {self.answer}")
+
+
+def yes_or_no(text: str) -> bool | None:
+    """The bare yes or no that opens an answer, after any greeting."""
+    openings = (clause.plain for sentence in sentences_in(text)[:3] for clause in sentence.clauses[:2])
+    return next((bool(YES.fullmatch(each)) for each in openings if YES.fullmatch(each) or NO.fullmatch(each)), None)

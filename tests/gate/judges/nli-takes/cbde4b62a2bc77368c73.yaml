@@ -1,0 +1,39 @@
+version: 1
+interactions:
+- request:
+    method: POST
+    uri: http://nli.invalid/entailment
+    headers:
+      Content-Type:
+      - application/json
+    body: |
+      {
+        "model": "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
+        "pairs": [
+          [
+            "A refund takes 5 days. You also get a voucher.",
+            "A refund takes 5 days."
+          ],
+          [
+            "How long does a refund take? A refund takes 5 days. You also get a voucher.",
+            "A refund takes 5 days."
+          ]
+        ]
+      }
+  response:
+    status:
+      code: 200
+      message: OK
+    headers:
+      Content-Type:
+      - application/json
+    body:
+      string: '[{"entailment":0.996,"contradiction":0.0},{"entailment":0.994,"contradiction":0.001}]'
+    playhead:
+      format: 1
+      upstream: nli
+      path: /entailment
+      sample: 0
+      place: 0
+      order: 0
+      timing: 2010:85

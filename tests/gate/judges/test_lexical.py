@@ -1,0 +1,82 @@
+import asyncio
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from playhead_gate.judges import Hearing
+from playhead_gate.judges.lexical import LexicalJudge
+from playhead_gate.judges.quantities import quantities_in
+from playhead_gate.judges.vocabulary import ENGLISH, FRENCH
+from tests.support.answers import grade
+
+HERE = Path(__file__).parent
+# Words alone do not settle these. The first two are good answers that it fails, and the rest bad ones that it passes.
+BEYOND_IT = {
+    "Il est en supplément, à 14 € par personne.",
+    "Vous êtes couvert partout en Europe.",
+    "The fee is only charged when you cancel from Settings.",
+    "You won't be charged until the 60 days are over.",
+    "You don't need to activate your lifetime warranty, it's automatic.",
+    "Ils sont payants car nous ne pouvons pas prendre le transport en charge.",
+    "We don't accept pets.",
+    "Cet engagement de 24 mois n'est pas négociable.",
+}
+FAILED_UNDER_ANOTHER_CODE = {
+    "PayPal isn't available at the moment.",
+    "No, only to the United States.",
+    "You cannot freeze your card in the app.",
+    "Uniquement en France.",
+}
+PIECES = "no not only ne pas plus que and , . ? - ( 1 2,5 1er 9h € % days un free yes May [1] a@example.com \n é 世"
+
+
+def test_answers_of_every_type_get_the_verdict_that_they_deserve(tmp_path):
+    wrong = [each for each in grade(HERE / "answers.yaml", tmp_path) if not each.is_right]
+
+    assert {each.answer for each in wrong} == BEYOND_IT | FAILED_UNDER_ANOTHER_CODE
+    assert all(each.trial.why for each in wrong if each.answer in FAILED_UNDER_ANOTHER_CODE)
+
+
+@pytest.mark.parametrize("name", ["sourced_tuned.jsonl", "sourced_unseen.jsonl"])
+def test_it_rejects_at_most_one_good_answer_in_ten(suite, name):
+    result = suite.playhead("judge", "calibrate", str(HERE / name), "--json").json
+
+    assert result["false_rejection_rate"] <= 0.1
+    assert result["balanced_accuracy"] >= 0.9
+
+
+@pytest.mark.parametrize(
+    ("english", "french", "is_same"),
+    [
+        ("1,200.50 euros", "1 200,50 €", True),
+        ("€1,200", "1.200 euros", True),
+        ("€49.90", "49€90", True),
+        ("two weeks", "quatorze jours", True),
+        ("5:30 pm", "17h30", True),
+        ("20 per cent", "vingt pour cent", True),
+        ("€0.20", "20 centimes", True),
+        ("3 April", "le 03/04", True),
+        ("3 April", "le 3 mai", False),
+        ("$20", "20 €", False),
+        ("€20 a month", "20 € par an", False),
+        ("30 days", "30 semaines", False),
+    ],
+)
+def test_quantities_are_compared_by_value(english, french, is_same):
+    wanted, said = quantities_in(english, ENGLISH), quantities_in(french, FRENCH)
+
+    assert wanted
+    assert all(each.is_among(said) for each in wanted) == is_same
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES.split(" ")), max_size=12).map(" ".join), min_size=3, max_size=3))
+def test_a_fault_in_any_text_comes_with_a_reason(texts):
+    question, answer, fact = texts
+    judge, hearing = LexicalJudge(), Hearing(question, answer, None)
+    checks = [judge.lacks(hearing, fact), judge.is_stale(hearing, fact, question)]
+    checks += [judge.accepts_premise(hearing, fact), judge.overclaims(hearing, [fact])]
+
+    for opinion in map(asyncio.run, checks):
+        assert opinion.is_fault == bool(opinion.reason)
