@@ -19,6 +19,13 @@ from playhead_gate.suite import Matcher, Suite
 _OWN_FIELDS = ("id", "critical")
 _TRUTH_VALUES = {"true": True, "vrai": True, "false": False, "faux": False}
 
+# How spreadsheets write numbers, each with its mark for thousands. A comma that is left is the decimal one.
+_NUMBER_STYLES = (
+    (r"-?\d{1,3}((,\d{3})+\.\d+|(,\d{3}){2,})", ","),
+    (r"-?\d{1,3}(\.\d{3})+,\d+", "."),
+    (r"-?\d{1,3}( \d{3})+([.,]\d+)?|-?\d+,(?!\d{3}$)\d+", " "),
+)
+
 
 class FieldsKind(Kind):
     def __init__(self, suite: Suite) -> None:
@@ -67,8 +74,8 @@ class FieldsKind(Kind):
 
     def typed(self, fields: Mapping[str, str]) -> Object:
         given = {name: text for name, text in fields.items() if text.strip()}
-        typed = {name: _from_cell(text, self._matchers.get(name, "exact")) for name, text in given.items()}
-        return {name: typed[name] if name in (*self._matchers, "critical") else text for name, text in given.items()}
+        matchers: dict[str, Matcher] = {} if self.open().is_text else {"critical": "exact", **self._matchers}
+        return {name: _from_cell(text, matchers[name]) if name in matchers else text for name, text in given.items()}
 
     def _fault(self, case: Case, name: str, got: Json) -> str | None:
         if got is ABSENT:
@@ -118,9 +125,16 @@ def _value_of(text: str) -> Json:
     if text.lower() in _TRUTH_VALUES:
         return _TRUTH_VALUES[text.lower()]
     try:
-        return jsonio.strict_loads(text.replace(",", ".") if re.fullmatch(r"-?\d+,(?!\d{3}$)\d+", text) else text)
+        return jsonio.strict_loads(_as_json_number(text) or text)
     except ValueError:
         return text
+
+
+def _as_json_number(text: str) -> str | None:
+    for pattern, thousands in _NUMBER_STYLES:
+        if re.fullmatch(pattern, text):
+            return text.replace(thousands, "").replace(",", ".")
+    return None
 
 
 def _spelled(value: Json) -> str:

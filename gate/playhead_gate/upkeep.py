@@ -25,7 +25,7 @@ def proposed_case(suite: Suite, prompt: str, reply: str | None, sources: Sequenc
 def add_case(suite: Suite, fields: Mapping[str, str]) -> Case:
     kind = kind_of(suite)
     sheet, typed = kind.open(), kind.typed(fields)
-    case = kind.cases([*sheet.rows, Row("The new case", 0, typed)])[-1]
+    case = kind.cases([*sheet.rows, Row("The new case", 0, typed, sheet.is_text)])[-1]
     sheet.append(typed)
     sheet.save()
     return case

@@ -1,6 +1,4 @@
 import sys
-from collections import Counter
-from contextlib import suppress
 from dataclasses import asdict
 
 import click
@@ -70,11 +68,7 @@ def update(suite: str, question: str, answer: str, source: str | None) -> None:
 def coverage(suite: str, min_citations: int, as_json: bool) -> None:
     """List the questions that a support sheet lacks. Exits 1 if it lacks any."""
     kind = SupportKind(_support_suite(suite))
-    citations: Counter[str] = Counter()
-    with suppress(*[LogError] * (not min_citations)), store_for(kind.suite.settings).open() as db:
-        citations = support_coverage.citations_in(
-            (row["reply"] or "" for row in queries.exchanges(db, Filter(), _REPLIES_READ)), kind
-        )
+    citations = support_coverage.citations_in(_logged_replies(kind.suite, is_needed=min_citations > 0), kind)
     result = support_coverage.coverage(kind, kind.cases(kind.open().rows), citations, min_citations)
     if as_json:
         common.say_json(asdict(result))
@@ -109,6 +103,16 @@ def _support_suite(name: str) -> Suite:
     if not (suite := _suite(name)).is_support:
         raise PlayheadError(f'{suite.place}: this command is for suites of kind = "support". Name one of those.')
     return suite
+
+
+def _logged_replies(suite: Suite, *, is_needed: bool) -> list[str]:
+    try:
+        with store_for(suite.settings).open() as db:
+            return [row["reply"] or "" for row in queries.exchanges(db, Filter(), _REPLIES_READ)]
+    except LogError:
+        if is_needed:
+            raise
+        return []
 
 
 def _logged_input(suite: Suite, exchange_id: str) -> dict[str, str]:

@@ -64,8 +64,8 @@ class DelimitedSheet(GridSheet):
 
     def _raw_cells(self, record: str) -> list[str]:
         separator = re.escape(self._separator)
-        cell = rf'((?: *"(?:[^"]|"")*+"?)?[^{separator}]*){separator}'
-        return re.findall(cell, record.removesuffix(_line_ending(record)) + self._separator)
+        cell = rf'{separator}((?: *"(?:[^"]|"")*+"?)?[^{separator}]*)'
+        return re.findall(cell, self._separator + record.removesuffix(_line_ending(record)))
 
     def _content(self) -> bytes:
         mark = "\ufeff".encode(self._encoding, "ignore")

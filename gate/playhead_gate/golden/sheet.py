@@ -1,5 +1,7 @@
 """What the formats of a golden set have in common."""
 
+import re
+import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -45,6 +47,7 @@ class Row:
 
 class Sheet(ABC):
     rows: list[Row]
+    is_text = False
 
     def __init__(self, file: Path, content: bytes, columns: Columns) -> None:
         self.file = file
@@ -75,6 +78,8 @@ class Sheet(ABC):
 class GridSheet(Sheet):
     """Cells under a header. Rows and columns count from 0 here, and from 1 in messages."""
 
+    is_text = True
+
     @abstractmethod
     def _write(self, row: int, column: int, text: str) -> None: ...
 
@@ -100,7 +105,7 @@ class GridSheet(Sheet):
 
     def _row(self, index: int, cells: list[str]) -> Row:
         padded = zip(self._names, [*cells, *[""] * len(self._names)], strict=False)
-        fields = {name: cell.replace("\r\n", "\n").strip() for name, cell in padded if name}
+        fields = {name: _tidied(cell) for name, cell in padded if name}
         return Row(f"{self.file}, row {index + 1}", index + 1, fields, is_text=True)
 
     def _write_row(self, index: int, fields: Object) -> None:
@@ -111,6 +116,11 @@ class GridSheet(Sheet):
                 self._width += 1
             if name in self._names:
                 self._write(index, self._names.index(name), cell_text(value))
+
+
+def _tidied(cell: str) -> str:
+    """Without the differences that nobody can see, since they would make a question another case."""
+    return re.sub("[\u00a0\u202f]", " ", unicodedata.normalize("NFC", cell)).replace("\r\n", "\n").strip()
 
 
 def find_header(grid: Iterable[Sequence[str]], columns: Columns) -> tuple[int, list[str]]:

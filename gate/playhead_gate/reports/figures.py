@@ -47,11 +47,7 @@ def findings(summary: SuiteSummary) -> list[tuple[str, str]]:
         *((f"failed {finding.rule}", finding.message) for finding in summary.reasons),
         *(("undecided", message) for message in summary.undecided),
         *((f"skipped {finding.rule}", finding.message) for finding in summary.skipped),
-        *(
-            (f"by {group}", _tally(summary.results, group))
-            for group in ("type", "topic")
-            if _tally(summary.results, group)
-        ),
+        *((f"by {group}", tally) for group in ("type", "topic") if (tally := _tally(summary.results, group))),
         *(("warning", f"{case.id}: {warning}") for case in summary.results for warning in case.warnings),
         *([("judge", _judge_cost(summary.judge))] if summary.judge else []),
     ]
@@ -88,9 +84,8 @@ def spelled(value: Json) -> str:
 
 
 def _tally(cases: list[CaseSummary], group: str) -> str:
-    asked, passed = (
-        Counter(getattr(case, group) for case in cases if case.passed or everyone) for everyone in (True, False)
-    )
+    asked = Counter(getattr(case, group) for case in cases)
+    passed = Counter(getattr(case, group) for case in cases if case.passed)
     return ", ".join(f"{name} {passed[name]}/{asked[name]}" for name in sorted(filter(None, asked)))
 
 

@@ -45,23 +45,21 @@ class Knowledge:
         pieces = [piece for piece in re.split(r"[|;,\n]", text) if folded(piece)]
         articles, unknown, start = [], [], 0
         while start < len(pieces):
-            ends = range(min(len(pieces), start + _MOST_PIECES), start, -1)
-            end = next(
-                (end for end in ends if len(self._named(" ".join(pieces[start:end]), end - start == 1)) == 1), None
-            )
-            if end:
-                articles += self._named(" ".join(pieces[start:end]), end - start == 1)
+            for end in range(min(len(pieces), start + _MOST_PIECES), start, -1):
+                if len(named := self._named(" ".join(pieces[start:end]), may_be_path=end == start + 1)) == 1:
+                    articles += named
+                    break
             else:
                 unknown.append(pieces[start].strip())
-            start = end or start + 1
+            start = end
         return list(dict.fromkeys(articles)), unknown
 
     def complaint(self, name: str) -> str:
-        if len(several := self._named(name, True)) > 1:
+        if len(several := self._named(name, may_be_path=True)) > 1:
             return f"`{name}` names several articles. Write one of: {', '.join(each.name for each in several)}."
         return f"the source `{name}` is no article. {suggest(name, list(self.articles)[:200])}"
 
-    def _named(self, text: str, may_be_path: bool) -> list[Article]:
+    def _named(self, text: str, *, may_be_path: bool) -> list[Article]:
         """By stem or title, also as a file's path or a link."""
         path = PurePosixPath(re.split(r"[#?]", text.strip().replace("\\", "/"))[0])
         path = path.with_suffix("") if path.suffix.lower() in SUFFIXES else path
