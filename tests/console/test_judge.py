@@ -30,6 +30,7 @@ def test_each_kind_of_answer_weighs_the_same(calibrate):
         "false_acceptance_rate": 0,
         "warned": 0,
         "mistakes": ["rows.jsonl, line 4"],
+        "undecided": [],
     }
     assert "balanced accuracy 87.5%" in calibrate(rows).stdout
 
@@ -47,6 +48,14 @@ def test_a_judge_that_fails_gets_no_score(calibrate, provider):
     provider.reply = "Hard to say."
 
     assert "gave no verdict" in calibrate([GOOD, BAD], "--judge", "openai:fake", code=3).stderr
+
+
+def test_one_unusable_reply_does_not_waste_the_others(calibrate, provider):
+    provider.reply = lambda seen: "Hard to say." if b"Ten days" in seen.body else json.dumps({"verdict": "pass"})
+
+    result = calibrate([GOOD, BAD, BAD | {"answer": "Ten days."}], "--judge", "openai:fake", "--json", code=3).json
+
+    assert (result["balanced_accuracy"], result["undecided"]) == (0.5, ["rows.jsonl, line 3"])
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,10 @@ from pathlib import Path
 
 import click
 
+from playhead.errors import UndecidedError
 from playhead_console.cli import common
 from playhead_gate.judges import calibration
+from playhead_gate.rules import listed
 
 
 @click.group()
@@ -25,10 +27,14 @@ def calibrate(file: Path, choice: str, mode: str | None, upstreams: tuple[str, .
     result = asyncio.run(calibration.calibrate(file, calibration.parse_judge(choice), settings))
     if as_json:
         common.say_json(asdict(result))
-        return
-    common.say(
-        f"{result.judge} on {result.rows} rows: balanced accuracy {result.balanced_accuracy:.1%}\n"
-        f"  good answers rejected  {result.false_rejection_rate:.1%}\n"
-        f"  bad answers accepted   {result.false_acceptance_rate:.1%}\n"
-        f"  passed with a warning  {result.warned}"
-    )
+    else:
+        common.say(
+            f"{result.judge} on {result.rows} rows: balanced accuracy {result.balanced_accuracy:.1%}\n"
+            f"  good answers rejected  {result.false_rejection_rate:.1%}\n"
+            f"  bad answers accepted   {result.false_acceptance_rate:.1%}\n"
+            f"  passed with a warning  {result.warned}"
+        )
+    if result.undecided:
+        raise UndecidedError(
+            f"The judge gave no verdict on rows that the figures leave out: {listed(result.undecided)}."
+        )

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,6 +35,8 @@ class Calibration:
     warned: int
     # Where the rows are that it got wrong.
     mistakes: list[str]
+    # And those for which its reply was no verdict. They are left out of the figures.
+    undecided: list[str]
 
 
 def parse_judge(text: str) -> str | JudgeTable:
@@ -51,31 +54,37 @@ async def calibrate(file: Path, choice: str | JudgeTable, settings: Settings) ->
     adopt_base_urls(settings, os.environ)
     judge = load_judge(choice, settings, "--judge")
     opinions = await _hear_all(judge, rows, settings, "calibration/" + re.sub(r"[^\w-]", "-", file.stem))
-    is_wrong = [
-        (opinion.is_fault and opinion.is_sure) == label for opinion, label in zip(opinions, labels, strict=True)
-    ]
-    rejected, accepted = (
-        sum(wrong for wrong, label in zip(is_wrong, labels, strict=True) if label is kind) / labels.count(kind)
-        for kind in (True, False)
+    heard = [(row, label, opinion) for row, label, opinion in zip(rows, labels, opinions, strict=True) if opinion]
+    totals = Counter(label for _, label, _ in heard)
+    if len(totals) < 2:
+        raise JudgeFailedError(f"{file}: the judge {judge.name} gave no verdict on too many rows. Try another model.")
+    wrong = [(row, label) for row, label, opinion in heard if (opinion.is_fault and opinion.is_sure) == label]
+    rejected, accepted = (sum(label is kind for _, label in wrong) / totals[kind] for kind in (True, False))
+    return Calibration(
+        judge=judge.name,
+        rows=len(rows),
+        balanced_accuracy=round(1 - (rejected + accepted) / 2, 4),
+        false_rejection_rate=round(rejected, 4),
+        false_acceptance_rate=round(accepted, 4),
+        warned=sum(opinion.is_fault and not opinion.is_sure for _, _, opinion in heard),
+        mistakes=[row.place for row, _ in wrong],
+        undecided=[row.place for row, opinion in zip(rows, opinions, strict=True) if opinion is None],
     )
-    warned = sum(opinion.is_fault and not opinion.is_sure for opinion in opinions)
-    mistakes = [row.place for row, wrong in zip(rows, is_wrong, strict=True) if wrong]
-    balanced = round(1 - (rejected + accepted) / 2, 4)
-    return Calibration(judge.name, len(rows), balanced, round(rejected, 4), round(accepted, 4), warned, mistakes)
 
 
-async def _hear_all(judge: Judge, rows: list[Row], settings: Settings, cassette: str) -> list[Opinion]:
+async def _hear_all(judge: Judge, rows: list[Row], settings: Settings, cassette: str) -> list[Opinion | None]:
     turns = asyncio.Semaphore(_AT_ONCE)
 
-    async def hear(row: Row) -> Opinion:
+    async def hear(row: Row) -> Opinion | None:
         asker = Asker(sender, Run(f"calibration-{row.number}", cassette, settings.mode or default_mode(cassette)))
         question, source, answer = (cell_text(row.fields.get(name)) for name in _FIELDS[:3])
         async with turns:
             try:
                 return await judge.overclaims(Hearing(question, answer, asker), [source])
             except JudgeFailedError as error:
-                obstacle = obstacle_in(asker.runs[-1])
-                raise JudgeFailedError(f"{row.place}: {error} {obstacle[1] if obstacle else ''}".strip()) from None
+                if obstacle := obstacle_in(asker.runs[-1]):
+                    raise JudgeFailedError(f"{row.place}: {error} {obstacle[1] or ''}".strip()) from None
+                return None
 
     async with Pipeline(settings, logged=False) as pipeline:
         sender = Sender(pipeline)
