@@ -66,7 +66,7 @@ class FieldsKind(Kind):
         trial.why = list(dict.fromkeys(filter(None, codes)))
 
     def proposal(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
-        names = self._inputs or self._input_names(self.open().rows[0])
+        names = self._inputs or list(self.cases(self.open().rows)[0].input)
         value = parse(reply or "").value
         got = {name: field_at(value, name) if self.suite.wants_json else reply for name in self._matchers}
         expected = {name: "" if field in (ABSENT, None) else _spelled(field) for name, field in got.items()}

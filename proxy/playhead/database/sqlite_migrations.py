@@ -23,6 +23,8 @@ def m001_first_schema(db: Database) -> None:
 
 def migrate(connection: sqlite3.Connection) -> None:
     db = Database(connection)
+    # A usual exchange's text fills two thirds of the default page, and leaves the rest of it empty.
+    connection.execute("pragma page_size = 8192")
     db.enable_wal()
     # The write lock comes before the list of pending migrations, so processes that start together take turns.
     connection.execute("begin immediate")

@@ -1,0 +1,39 @@
+version: 1
+interactions:
+- request:
+    method: POST
+    uri: http://127.0.0.1:38311/v1/chat/completions
+    headers:
+      Content-Type:
+      - application/json
+    body: |
+      {
+        "model": "fake-model",
+        "messages": [
+          {
+            "role": "system",
+            "content": "Sort the ticket."
+          },
+          {
+            "role": "user",
+            "content": "Ticket 1"
+          }
+        ]
+      }
+  response:
+    status:
+      code: 200
+      message: OK
+    headers:
+      Content-Type:
+      - application/json
+    body:
+      string: '{"id": "chatcmpl-1", "created": 1800000000, "model": "fake-model", "object": "chat.completion", "choices": [{"index": 0, "message": {"role": "assistant", "content": "{\"category\": \"bug\"}"}, "finish_reason": "stop"}], "usage": {"prompt_tokens": 100, "completion_tokens": 7, "total_tokens": 107}}'
+    playhead:
+      format: 1
+      upstream: openai
+      path: /v1/chat/completions
+      sample: 0
+      place: 0
+      order: 0
+      timing: 23:297
