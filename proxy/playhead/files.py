@@ -95,14 +95,16 @@ def _type_at(node: Any, steps: list[str]) -> Any:
 
 def write_atomically(path: Path, content: bytes, mode: int | None = None) -> None:
     """Readers see the old file or the new one, whenever the process dies."""
-    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
+    # With plain strings, as every take comes this way and pathlib would double the cost.
+    draft = os.path.join(os.path.dirname(path), f".{os.urandom(8).hex()}.tmp")
     try:
-        draft.write_bytes(content)
+        with open(draft, "xb") as file:
+            file.write(content)
         if mode is not None:
-            draft.chmod(mode)
-        draft.replace(path)
+            os.chmod(draft, mode)
+        os.replace(draft, path)
     except BaseException:
-        draft.unlink(missing_ok=True)
+        Path(draft).unlink(missing_ok=True)
         raise
 
 

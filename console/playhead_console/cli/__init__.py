@@ -1,5 +1,6 @@
 """The `playhead` command. Each subcommand is a module that parses, calls and prints, loaded only when it is run."""
 
+import gc
 import logging
 from importlib import import_module
 from pathlib import Path
@@ -55,4 +56,6 @@ class _Warnings(logging.Handler):
 @click.version_option(package_name="playhead")
 def main(config: Path | None) -> None:
     """Record, replay and check an app's calls to its model provider."""
+    # Playhead makes many small objects and almost no cycles, so the default of 700 wastes a tenth of a gate.
+    gc.set_threshold(50_000)
     logging.getLogger("playhead").handlers = [_Warnings()]

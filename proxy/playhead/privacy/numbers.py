@@ -13,7 +13,8 @@ _GAP = "[ \u00a0\u202f.-]"
 _START = r"(?<![0-9A-Za-z_+])(?<![0-9]\.)(?<![0-9A-Za-z]-)"
 _END = r"(?![0-9A-Za-z_]|-[0-9])"
 
-_NOT_DIGITS = bytes(set(range(256)) - set(b"0123456789"))
+_DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+_ZEROS_CLOSE_TOGETHER = re.compile(rb"0(?:[^0]{0,18}+0){7}")
 # Eight digits or more, close together. Nothing else is searched, and most text has none.
 _STRETCH = re.compile(r"[0-9](?:[ \u00a0\u202f.()A-Za-z-]{0,6}+[0-9]){7,}+")
 _IBAN = re.compile(r"(?<![0-9A-Za-z])([A-Za-z]{2})[0-9]{2}")
@@ -30,9 +31,8 @@ _DIGIT_GROUPS = re.compile(
 
 
 def may_be_in(text: str) -> bool:
-    """A regular expression takes ten times as long to find that there are too few digits."""
-    digits = jsonio.encode(text).translate(None, _NOT_DIGITS)
-    return len(digits) >= 8 and _STRETCH.search(text) is not None
+    """Looser than `_STRETCH`, and ten times as quick, since `re` races to a pattern's first literal."""
+    return _ZEROS_CLOSE_TOGETHER.search(jsonio.encode(text).translate(_DIGITS_AS_ZEROS)) is not None
 
 
 def find(text: str, regions: tuple[str, ...]) -> Iterator[tuple[int, int, str]]:
