@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.load import MIB, needs_linux, peak_memory, sized
+from tests.support.load import MIB, needs_linux, sized
 from tests.support.project import chat_body, said
 from tests.support.provider import Raw
 from tests.support.recordings import CHAT_PATH, chat_reply, miss_message
@@ -49,14 +49,10 @@ def _provider_that_does_not_parse(module_provider):
     module_provider.reply = Raw([chat_reply()])
 
 
-def seconds(answer):
-    return f"{answer.elapsed.total_seconds():.2f} s"
-
-
 @pytest.mark.parametrize(
     ("content", "headers", "problem"),
     [
-        (lambda: b" " * 129 * MIB, {}, "larger than 128 MiB"),
+        (lambda: (b" " * MIB for _ in range(129)), {"content-length": str(129 * MIB)}, "larger than 128 MiB"),
         (lambda: (b" " * MIB for _ in range(129)), {}, "larger than 128 MiB"),
         (gzip_bomb, {"content-encoding": "gzip"}, "larger than 128 MiB"),
         (lambda: nested(201), {}, "more than 200 levels"),
@@ -64,11 +60,11 @@ def seconds(answer):
     ],
     ids=["declared", "chunked", "compressed", "deep", "very deep"],
 )
-def test_a_request_past_a_limit_is_a_413(server, module_provider, report, content, headers, problem):
-    answer = server.request("POST", CHAT_PATH, content=content(), headers=headers)
+def test_a_request_past_a_limit_is_a_413(server, module_provider, measured, content, headers, problem):
+    with measured(server):
+        answer = server.request("POST", CHAT_PATH, content=content(), headers=headers)
 
     assert (answer.status_code, problem in answer.text, module_provider.requests) == (413, True, [])
-    report(f"{seconds(answer)}, {peak_memory(server)} MiB")
 
 
 def test_the_rest_of_a_refused_compressed_body_is_not_expanded(server):
@@ -109,15 +105,15 @@ def test_an_odd_request_goes_through_untouched_and_replays(server, module_provid
     ],
     ids=["aliases", "deep", "compressed"],
 )
-def test_a_cassette_past_a_limit_is_named_and_skipped(server, module_project, report, request, content, problem):
+def test_a_cassette_past_a_limit_is_named_and_skipped(server, module_project, measured, request, content, problem):
     name = request.node.callspec.id
     module_project.write(f"cassettes/{name}/old.yaml", content())
 
-    answer = server.chat(prefix=f"/cassette/{name}")
+    with measured(server):
+        answer = server.chat(prefix=f"/cassette/{name}")
 
     assert said(answer) == "Hello."
     assert problem in server.output.partition(f"{name}/old.yaml cannot be replayed")[2]
-    report(f"{seconds(answer)}, {peak_memory(server)} MiB")
 
 
 def test_files_that_are_too_large_are_not_read(project):
@@ -131,31 +127,30 @@ def test_files_that_are_too_large_are_not_read(project):
 
 
 @pytest.mark.parametrize("megabytes", sized([3], [3, 30]))
-def test_a_large_image_records_and_replays(project, report, megabytes):
+def test_a_large_image_records_and_replays(project, measured, megabytes):
     server = capped(project.serve("--cassette", "tape"))
     image = base64.b64encode(random.Random(0).randbytes(megabytes * 750_000)).decode()
     content = [{"type": "image_url", "image_url": {"url": f"data:image/png;base64,{image}"}}]
 
-    live, replayed = server.chat(content), server.chat(content)
+    with measured(server, "recording"):
+        live = server.chat(content)
+    with measured(server, "replaying"):
+        replayed = server.chat(content)
 
     assert (said(live), said(replayed), replayed.headers["x-playhead-source"]) == ("Hello.", "Hello.", "replay")
-    report(f"{megabytes} MB: recorded in {seconds(live)}, replayed in {seconds(replayed)}, {peak_memory(server)} MiB")
 
 
 @pytest.mark.parametrize("count", sized([100], [1000, 10_000]))
-def test_a_miss_finds_the_nearest_of_many_takes(project, report, count):
+def test_a_miss_finds_the_nearest_of_many_takes(project, measured, count):
     project.serve("--cassette", "tape").chat("Where is order NUMBER?")
     [first] = project.takes()
     for number in range(count):
         first.with_name(f"{number}.yaml").write_text(first.read_text().replace("NUMBER", f"{number:06}"))
     server = capped(project.serve("--cassette", "tape", "--mode", "replay"))
 
-    misses = [server.chat(f"Where is my order {number:06}?") for number in (42, 77)]
-
-    assert "77.yaml" in miss_message(misses[1])
-    report(
-        f"{count} takes: first miss in {seconds(misses[0])}, next in {seconds(misses[1])}, {peak_memory(server)} MiB"
-    )
+    for label, number in (("first miss", 42), ("next miss", 77)):
+        with measured(server, label):
+            assert f"{number}.yaml" in miss_message(server.chat(f"Where is my order {number:06}?"))
 
 
 @pytest.mark.parametrize(
@@ -166,25 +161,26 @@ def test_a_miss_finds_the_nearest_of_many_takes(project, report, count):
         f"contracts.own = {{ pattern = '{RUNAWAY}', match.model = '*' }}",
     ],
 )
-def test_a_users_pattern_cannot_hang_the_proxy(project, provider, report, toml):
+def test_a_users_pattern_cannot_hang_the_proxy(project, provider, measured, toml):
     project.settings(toml)
     provider.reply = RUNAWAY_TEXT
+    server = project.serve()
 
-    answer = project.serve().chat(RUNAWAY_TEXT)
+    with measured(server):
+        answer = server.chat(RUNAWAY_TEXT)
 
     assert "takes too long" in answer.text or answer.headers["x-playhead-reasons"] == "check_failed"
-    report(seconds(answer))
 
 
 @pytest.mark.parametrize("pattern", [RUNAWAY, r"^(?=a)(a|aa)+\1$"])
-def test_a_pattern_in_a_requests_schema_cannot_hang_the_proxy(server, module_provider, report, pattern):
+def test_a_pattern_in_a_requests_schema_cannot_hang_the_proxy(server, module_provider, measured, pattern):
     module_provider.reply = json.dumps({"code": RUNAWAY_TEXT})
     schema = {"type": "object", "properties": {"code": {"type": "string", "pattern": pattern}}}
 
-    answer = server.chat(response_format={"type": "json_schema", "json_schema": {"name": "a", "schema": schema}})
+    with measured(server):
+        answer = server.chat(response_format={"type": "json_schema", "json_schema": {"name": "a", "schema": schema}})
 
     assert (answer.status_code, answer.headers["x-playhead-verdict"]) == (200, "refused")
-    report(seconds(answer))
 
 
 def test_a_link_cannot_lead_a_cassette_out_of_its_folder(server, module_project, tmp_path):

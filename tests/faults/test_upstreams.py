@@ -1,6 +1,7 @@
 """Upstreams that do not speak HTTP as they should."""
 
 import gzip
+import queue
 import socketserver
 import threading
 from contextlib import suppress
@@ -31,6 +32,8 @@ class Babbler(socketserver.BaseRequestHandler):
         with suppress(OSError):
             self.request.recv(65536)
             self.request.sendall(self.server.reply)
+            if self.server.later:
+                self.request.sendall(self.server.later.get())
             self.request.shutdown(1)
             while self.request.recv(65536):
                 pass
@@ -39,7 +42,7 @@ class Babbler(socketserver.BaseRequestHandler):
 @pytest.fixture(scope="module")
 def babbler():
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Babbler) as server:
-        server.daemon_threads = True
+        server.daemon_threads, server.later = True, None
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
         server.shutdown()
@@ -49,6 +52,7 @@ def babbler():
 def server(module_project, module_provider, babbler):
     module_project.settings(f"""
         upstreams.babbler.url = "http://127.0.0.1:{babbler.server_address[1]}"
+        upstreams.impatient-babbler = {{ url = "http://127.0.0.1:{babbler.server_address[1]}", timeout = 1 }}
         upstreams.impatient = {{ url = "{module_provider.url}", timeout = 0.2 }}
         upstreams.keyed = {{ url = "{module_provider.url}/base", api_key_env = "VENDOR_KEY" }}
     """)
@@ -93,6 +97,18 @@ def test_a_stream_that_hangs_is_broken_off(server, module_project, module_provid
     assert (module_project.rows()[-1]["outcome"], module_project.takes("tape")) == ("upstream_error", [])
 
 
+def test_garbage_in_the_middle_of_a_stream_does_not_outlast_the_timeout(server, babbler, monkeypatch):
+    event = chat_events()[0]
+    babbler.reply = OK + b"transfer-encoding: chunked\r\n\r\n%x\r\n%s\r\n" % (len(event), event)
+    monkeypatch.setattr(babbler, "later", queue.Queue())
+    url = f"{server.url}/impatient-babbler/v1/chat/completions"
+
+    with httpx.stream("POST", url, json=chat_body(stream=True), timeout=30) as answer:
+        babbler.later.put(b"not a chunk\r\n")
+        with pytest.raises(httpx.RemoteProtocolError):
+            answer.read()
+
+
 @pytest.mark.parametrize("status", [301, 302, 303, 307, 308])
 def test_the_proxys_key_never_follows_a_redirect(server, module_provider, provider, status):
     module_provider.reply = Raw([b""], status, headers={"location": f"{provider.url}/v1/chat/completions"})
@@ -111,12 +127,12 @@ def test_a_path_cannot_leave_its_upstreams_base(server, module_provider, path):
 
 @needs_linux
 @pytest.mark.parametrize("opening", [b'{"a": "', b"data: "])
-def test_a_compression_bomb_is_cut_off_at_the_limit(server, module_provider, report, opening):
+def test_a_bomb_of_4_gib_is_cut_off_at_the_limit(server, module_provider, measured, opening):
     bomb = gzip.compress(opening) + gzip.compress(b"a" * 16 * MIB) * 256
     module_provider.reply = Raw([bomb], headers={"content-encoding": "gzip"})
 
-    answer = ask(server, "openai")
+    with measured(server):
+        answer = ask(server, "openai")
 
-    report(f"4 GiB when expanded: {answer.elapsed.total_seconds():.1f} s, {peak_memory(server)} MiB")
     assert (answer.status_code, "larger than 128 MiB" in answer.text) == (502, True)
     assert peak_memory(server) < 1024

@@ -1,5 +1,6 @@
 """The client for providers. aiohttp's defaults suit an application; each one changed here would hurt a proxy."""
 
+import asyncio
 import os
 from functools import cache
 
@@ -82,15 +83,16 @@ class UpstreamClient:
         if not 200 <= response.status <= 599:
             response.close()
             raise BrokenReplyError(f"{upstream.url} answered with status {response.status}. Check its address.")
-        return LiveSource(response)
+        return LiveSource(response, upstream.timeout)
 
     async def close(self) -> None:
         await self._session.close()
 
 
 class LiveSource:
-    def __init__(self, response: aiohttp.ClientResponse) -> None:
+    def __init__(self, response: aiohttp.ClientResponse, timeout: float) -> None:
         self._response = response
+        self._timeout = timeout
         self.status = response.status
         self.is_gradual = True
         self.headers = {
@@ -101,8 +103,13 @@ class LiveSource:
         }
 
     async def read(self) -> bytes:
+        content = self._response.content
         try:
-            return await self._response.content.readany()
+            if content.is_eof():
+                return await content.readany()
+            # After a malformed chunk aiohttp drops its own timer, and never wakes the reader.
+            async with asyncio.timeout(self._timeout):
+                return await content.readany()
         except (aiohttp.ClientError, aiohttp.http.HttpProcessingError, TimeoutError) as error:
             raise BrokenReplyError(f"the reply broke off ({_cause(error)})") from None
 
