@@ -16,19 +16,20 @@ Object = dict[str, Any]
 
 ABSENT: Json = object()
 MAX_DEPTH = 200
+# Each takes a hundred times more memory than the two bytes that spell it.
+MAX_COLLECTIONS = 1_000_000
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
 _NOT_A_BRACKET = bytes(set(range(256)) - set(b"[]{}"))
 
 
-class TooDeepError(ValueError):
-    def __init__(self) -> None:
-        super().__init__(f"JSON is nested more than {MAX_DEPTH} levels deep")
+class TooComplexError(ValueError):
+    pass
 
 
 def loads(data: bytes) -> Json:
     """Parse exactly, or raise ValueError."""
-    check_depth(data)
+    check_limits(data)
     if b"0" * 19 not in data.translate(_DIGITS_AS_ZEROS):
         try:
             return orjson.loads(data)
@@ -47,7 +48,7 @@ def _float(spelling: str) -> float:
 
 def strict_loads(text: str) -> Json:
     """Parse text that every JSON parser reads the same way: no duplicate key, no NaN, no infinity."""
-    check_depth(encode(text))
+    check_limits(encode(text))
     return _STRICT.decode(text)
 
 
@@ -67,14 +68,17 @@ def _finite(spelling: str) -> float:
 _STRICT = json.JSONDecoder(object_pairs_hook=_unique, parse_float=_finite, parse_constant=_finite)
 
 
-def check_depth(data: bytes) -> None:
+def check_limits(data: bytes) -> None:
     if data.count(b"{") + data.count(b"[") <= MAX_DEPTH:
         return
     depth = 0
-    for bracket in _STRING.sub(b"", data).translate(None, _NOT_A_BRACKET):
+    brackets = _STRING.sub(b"", data).translate(None, _NOT_A_BRACKET)
+    for bracket in brackets[: 2 * MAX_COLLECTIONS]:
         depth += 1 if bracket in b"[{" else -1
         if depth > MAX_DEPTH:
-            raise TooDeepError
+            raise TooComplexError(f"JSON is nested more than {MAX_DEPTH} levels deep")
+    if len(brackets) > 2 * MAX_COLLECTIONS:
+        raise TooComplexError(f"JSON has more than {MAX_COLLECTIONS:,} arrays and objects")
 
 
 def dumps(value: Json, *, indent: bool = False) -> bytes:

@@ -57,8 +57,9 @@ def _provider_that_does_not_parse(module_provider):
         (gzip_bomb, {"content-encoding": "gzip"}, "larger than 128 MiB"),
         (lambda: nested(201), {}, "more than 200 levels"),
         (lambda: nested(10**7), {}, "more than 200 levels"),
+        (lambda: b"[" + b"[]," * 10**7 + b"0]", {}, "more than 1,000,000 arrays"),
     ],
-    ids=["declared", "chunked", "compressed", "deep", "very deep"],
+    ids=["declared", "chunked", "compressed", "deep", "very deep", "wide"],
 )
 def test_a_request_past_a_limit_is_a_413(server, module_provider, measured, content, headers, problem):
     with measured(server):

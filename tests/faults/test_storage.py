@@ -58,6 +58,17 @@ def test_no_reply_leaves_without_its_row_on_a_full_disk_and_room_mends_it(projec
 
 
 @needs_linux
+def test_the_health_check_fails_while_there_is_room_only_for_a_smaller_write(project):
+    server = project.serve("--mode", "live")
+    server.chat()
+
+    with full_disk(server, room=(project.folder / ".playhead/audit.db-wal").stat().st_size + 20_000):
+        assert (server.chat().status_code, health(server)) == (503, 503)
+
+    assert health(server) == 200
+
+
+@needs_linux
 def test_on_failure_warn_lets_replies_through_and_counts_the_lost_rows(project):
     server = project.serve(env={"PLAYHEAD_AUDIT_ON_FAILURE": "warn"})
 

@@ -21,6 +21,8 @@ class Housekeeper:
         self._store = store
         self._webhook = Webhook(settings) if settings.review.webhook else None
         self._last_seq: int = 0
+        # Nobody is likely to search an offline test run, and `audit search` indexes what it needs.
+        self._indexes = settings.mode != "replay"
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -44,7 +46,7 @@ class Housekeeper:
         with self._store.open(write=True) as db:
             inbox.expire(db)
             db.wipe_if_requested()
-            if self._arrivals(db) > _FLOOD:
+            if not self._indexes or self._arrivals(db) > _FLOOD:
                 return
             deadline = time.monotonic() + _PAUSE_SECONDS
             while search.index_some(db) and not self._arrivals(db) and time.monotonic() < deadline:

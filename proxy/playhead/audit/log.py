@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import os
 import time
 from collections.abc import Callable
 
@@ -10,6 +11,8 @@ from playhead.audit.rows import insert_exchanges
 from playhead.database.store import PATIENCE_SECONDS, Connection, LogError, Store
 
 logger = logging.getLogger("playhead")
+
+_PROBE_BYTES = 2**17
 
 Written = asyncio.Future[LogError | None]
 
@@ -88,8 +91,9 @@ class AuditLog:
             if exchanges:
                 insert_exchanges(connection, exchanges)
             elif self.failure:
-                # A full disk shows only when something is written.
-                connection.execute("update log_state set head_seq = head_seq")
+                # A full disk shows only when more is written than the files still have room for.
+                connection.execute("delete from exchange_text where seq = 0")
+                connection.insert("exchange_text", {"seq": 0, "detail": os.urandom(_PROBE_BYTES // 2).hex()})
 
     def _disconnect(self) -> None:
         if self._connection:

@@ -108,8 +108,8 @@ def _parse(body: bytes) -> Json:
         return None
     try:
         return jsonio.loads(body)
-    except jsonio.TooDeepError as error:
-        raise RequestError(413, "too_deep", f"The request's {error}. Flatten it.") from None
+    except jsonio.TooComplexError as error:
+        raise RequestError(413, "too_complex", f"The request's {error}. Simplify it.") from None
     except ValueError:
         return None
 
