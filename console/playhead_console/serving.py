@@ -51,7 +51,7 @@ def serve_proxy(settings: Settings) -> None:
         async with pipeline:
             front = Front(access, pipeline, [metrics.page(), *_log_pages(settings, pipeline.text)])
             await _serve_until_stopped(front, listener, housekeeper, on_ready)
-            pipeline.end_unmanaged_runs()
+            pipeline.runs.end_unmanaged()
         journal.flush()
 
     if settings.workers == 1:

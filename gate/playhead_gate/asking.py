@@ -85,11 +85,11 @@ class Asker:
             own_upstream=upstream,
         )
         run.record_command, run.recorded = like.record_command, like.recorded
-        self.runs.append(pipeline.begin(run))
+        self.runs.append(pipeline.runs.begin(run))
         try:
             return await self._sender.send(replace(call, app="judge"), run)
         finally:
-            pipeline.end(run, succeeded=run.is_complete and not run.unanswered)
+            pipeline.runs.end(run, succeeded=run.is_whole)
 
 
 def _may_pass(answer: Answer) -> bool:

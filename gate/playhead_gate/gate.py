@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from playhead.errors import PlayheadError
+from playhead.errors import PlayheadError, UndecidedError
 from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.runs import Recorded
 from playhead.pipeline.shelf import default_mode
@@ -76,7 +76,7 @@ class Gate:
 
     def pipeline(self, *, logged: bool = True) -> Pipeline:
         pipeline = Pipeline(self.settings, logged=logged)
-        pipeline.default_run = None
+        pipeline.runs.default = None
         return pipeline
 
     async def _prune(self, results: list[SuiteResult]) -> None:
@@ -89,8 +89,9 @@ class Gate:
         exit_code = result.exit_code
         if self.options.save_baseline:
             saved = freeze(result, hider, accept=self.options.accept)
-            exit_code = 0 if saved else 3 if result.undecided and not result.failures else 1
-        elif result.baseline is None:
+            refusal = UndecidedError.exit_code if result.undecided and not result.failures else 1
+            exit_code = 0 if saved else refusal
+        elif result.baseline is None and not result.undecided:
             result.notes.append(
                 f"There is no {result.suite.baseline_file} yet. If these scores are good, run with --save-baseline."
             )

@@ -79,17 +79,17 @@ class Runner:
             target.run_id(lane, next(self._askings)), suite.name, self._mode, "strict", suite.table.contract, sample
         )
         run.record_command, run.recorded, run.is_scored = self._record_command, self._recorded, True
-        self._pipeline.begin(run)
-        is_whole, runless_before = False, self._pipeline.runless_calls
+        self._pipeline.runs.begin(run)
+        is_whole, runless_before = False, self._pipeline.runs.runless_calls
         try:
             output = await target.ask(case, run)
-            await self._pipeline.settle(run)
+            await self._pipeline.runs.settle(run)
             # Nobody knows whose such a call was, so no case that was open at the time can be trusted.
-            if self._pipeline.runless_calls > runless_before:
-                run.errors.append("A model call named no run. Have the app pass on the header x-playhead-run.")
+            if self._pipeline.runs.runless_calls > runless_before:
+                run.unanswered.append("A model call named no run. Have the app pass on the header x-playhead-run.")
             trial = await score(self._candidate.kind, case, output, run, Asker(self._sender, run))
             # A wrong answer is still what the model said, so its takes are kept.
             is_whole = not (trial.is_undecided or trial.broke_off)
             return trial
         finally:
-            self._pipeline.end(run, succeeded=is_whole)
+            self._pipeline.runs.end(run, succeeded=is_whole)

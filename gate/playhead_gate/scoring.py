@@ -45,7 +45,7 @@ def obstacle_in(run: Run) -> tuple[str, str | None] | None:
         last = failures[-1]
         was_held_back = last.source == "live" and not last.went_live
         return "not_sent" if was_held_back else "upstream_error", _failure_detail(last)
-    return ("not_sent", run.errors[0]) if run.errors else None
+    return ("not_sent", run.unanswered[0]) if run.unanswered else None
 
 
 async def _compare(kind: Kind, case: Case, reply: str, trial: Trial, asker: Asker) -> None:
@@ -66,8 +66,7 @@ def _obstacle(run: Run, output: Output) -> tuple[str, str | None] | None:
         return obstacle
     if output.failure:
         return ("unreachable", output.detail) if output.failure == "unreachable" else None
-    answered = {row.prompt for row in run.exchanges if row.outcome == "ok"}
-    if run.open_calls or any(row.outcome == "aborted" and row.prompt not in answered for row in run.exchanges):
+    if run.open_calls or run.abandoned:
         return "aborted", "The app answered without waiting for the end of the model's reply. Raise its time-out."
     return None
 

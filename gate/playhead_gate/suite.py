@@ -106,7 +106,8 @@ class Suite:
         if self.is_support:
             own = {name: getattr(self.table, name) for name in _SUPPORT_SCORING}
         limits = {name: getattr(self.table, name) for name in ("tolerance", "max_token_growth", "repeat", "confirm")}
-        scoring: dict[str, Any] = msgspec.to_builtins(own | {"json": self.wants_json} | limits)
+        contract = {"contract": self.table.contract} if self.table.contract else {}
+        scoring: dict[str, Any] = msgspec.to_builtins(own | {"json": self.wants_json} | contract | limits)
         return scoring
 
 

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -118,6 +118,25 @@ def save(path: Path, content: bytes) -> None:
         raise PlayheadError(message) from None
 
 
+class Stamp(NamedTuple):
+    """Differs once the file has been changed, replaced or removed."""
+
+    path: str
+    version: int | None
+
+
+def stamp(path: str) -> Stamp:
+    return Stamp(path, version_of(path))
+
+
+def version_of(path: str) -> int | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return hash((status.st_ino, status.st_size, status.st_mtime_ns))
+
+
 def shown(path: Path | None) -> str:
     """A path as short as it can be from the working folder."""
     absolute = Path(os.path.normpath(Path.cwd() / (path or "")))
@@ -125,8 +144,9 @@ def shown(path: Path | None) -> str:
 
 
 def make_folder(folder: Path) -> None:
-    """Create a folder. Playhead's state folder keeps itself out of git, since it may hold real traffic."""
+    """Create a folder. `.playhead` may hold real traffic, so it keeps itself from git and from other users."""
     folder.mkdir(parents=True, exist_ok=True)
     for parent in (folder, *folder.parents):
         if parent.name == ".playhead" and not (parent / ".gitignore").exists():
+            parent.chmod(0o700)
             (parent / ".gitignore").write_text("*\n")

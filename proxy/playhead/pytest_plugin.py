@@ -31,7 +31,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     # A client made at import time reads its base URL then, which may be as early as in a conftest.py.
     named = "playhead" in early_config.getini("usefixtures")
-    if named or any(_USE.search(file.read_bytes()) for file in _test_files(early_config)):
+    if named or any(map(_uses_playhead, _test_files(early_config))):
         _runs(early_config).start_importing()
 
 
@@ -72,6 +72,14 @@ def _test_files(config: pytest.Config) -> Iterator[Path]:
             is_virtualenv = "pyvenv.cfg" in names
             folders[:] = [name for name in folders if not is_virtualenv and not _is_any(name, skipped)]
             yield from (Path(folder, name) for name in names if name.endswith(".py") and _is_any(name, patterns))
+
+
+def _uses_playhead(file: Path) -> bool:
+    try:
+        source = file.read_bytes()
+    except OSError:
+        return False
+    return b"playhead" in source and _USE.search(source) is not None
 
 
 def _is_any(name: str, patterns: list[str]) -> bool:

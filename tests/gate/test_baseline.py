@@ -1,5 +1,4 @@
 import json
-from pathlib import Path
 
 import pytest
 
@@ -48,20 +47,12 @@ def test_a_baseline_that_protects_nothing_says_so_on_every_run(suite, provider):
     assert "skipped accuracy: the baseline passed no case" in suite.playhead("gate").stdout
 
 
-def test_a_full_disk_leaves_the_old_baseline(saved, project, monkeypatch):
-    def write_half(path, content):
-        with path.open("wb") as file:
-            file.write(content[: len(content) // 2])
-        raise OSError(28, "No space left on device")
-
+def test_a_full_disk_leaves_the_old_baseline(saved, project):
     saved.candidate()
     before = project.read("baseline.json")
-    monkeypatch.setattr(Path, "write_bytes", write_half)
+    with_no_room = "ulimit -f 0; playhead gate --version v2 --mode replay --save-baseline"
 
-    assert (
-        "baseline.json: cannot be written"
-        in saved.playhead("gate", "--version", "v2", "--save-baseline", code=2).stderr
-    )
+    assert "baseline.json: cannot be written" in project.run("bash", "-c", with_no_room, code=2).stderr
     assert project.read("baseline.json") == before
 
 

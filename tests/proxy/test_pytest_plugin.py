@@ -150,7 +150,29 @@ def test_a_test_without_playhead_keeps_its_environment_and_gets_no_take(run_test
 
         def test_with(playhead, shared_url): assert shared_url == playhead.base_url() == os.environ["OPENAI_BASE_URL"]
     """
+    assert "turned away a model call" in run_tests(source=source)
+
+
+def test_a_variable_that_a_conftest_sets_is_left_alone(run_tests, project):
+    project.write("tests/conftest.py", "import os\nos.environ['ANTHROPIC_API_KEY'] = 'mine'")
+    source = """
+        def test_with(playhead): pass
+        def test_without(): assert os.environ["ANTHROPIC_API_KEY"] == "mine"
+    """
     assert "2 passed" in run_tests(source=source)
+
+
+def test_tests_that_share_a_cassette_record_one_conversation(run_tests, provider):
+    provider.reply = lambda seen: f"reply {len(provider.requests)}"
+    source = """
+        @pytest.mark.playhead("shared")
+        @pytest.mark.parametrize("follow_up", ["Why?", "How?"])
+        def test_turns(follow_up): ask(ask("Hi") + follow_up)
+    """
+    run_tests("--playhead-mode=record", source=source)
+    run_tests("--playhead-mode=record")
+
+    assert "2 passed" in run_tests()
 
 
 def test_a_test_may_change_the_working_folder(run_tests, project):
@@ -166,6 +188,7 @@ def test_a_test_may_change_the_working_folder(run_tests, project):
 
 def test_when_unused_it_loads_nothing_and_changes_nothing(run_tests, project):
     project.settings("broken = [")
+    (project.folder / ".#editor_test.py").symlink_to("nowhere")
     source = """
         import sys, threading
 

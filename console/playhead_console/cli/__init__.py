@@ -41,6 +41,10 @@ class _Commands(click.Group):
         except PlayheadError as error:
             say(f"playhead: {error}", err=True)
             ctx.exit(error.exit_code)
+        except click.NoSuchOption as error:
+            if error.option_name == "--config":
+                raise click.UsageError("--config goes before the command: playhead --config FILE ...") from None
+            raise
         except KeyboardInterrupt:
             say("playhead: interrupted. The takes recorded so far are kept.", err=True)
             ctx.exit(_INTERRUPTED)

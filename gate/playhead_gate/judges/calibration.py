@@ -43,7 +43,9 @@ def parse_judge(text: str) -> str | JudgeTable:
     name, _, model = text.partition(":")
     if not (model or text in ("lexical", "nli")):
         raise PlayheadError(f"--judge: `{text}` is not a judge. Write lexical, nli, nli:MODEL or UPSTREAM:MODEL.")
-    return text if not model else JudgeTable(nli=model) if name == "nli" else JudgeTable(upstream=name, model=model)
+    if not model:
+        return text
+    return JudgeTable(nli=model) if name == "nli" else JudgeTable(upstream=name, model=model)
 
 
 async def calibrate(file: Path, choice: str | JudgeTable, settings: Settings) -> Calibration:

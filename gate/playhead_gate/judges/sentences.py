@@ -141,7 +141,10 @@ class Sentence:
 
 def language_of(text: str) -> Language:
     words = folded(text).split()
-    return max((ENGLISH, FRENCH), key=lambda language: sum(word in language.function_words for word in words))
+    english, french = (sum(word in language.function_words for word in words) for language in (ENGLISH, FRENCH))
+    # A terse answer may have no function word at all.
+    french += bool(re.search(r"(?i)[àâçèéêô]|\b(?:bonjour|merci|jours?|mois|\w+ez)\b", text)) and not english
+    return FRENCH if french > english else ENGLISH
 
 
 @lru_cache(maxsize=512)
@@ -172,13 +175,16 @@ def _is_about_self(text: str) -> bool:
 
 def _is_courtesy(clause: Sentence, is_handoff: bool) -> bool:
     """A number is a claim however politely it comes."""
-    phrases = [vocabulary.COURTESY, vocabulary.HANDING_OVER, *[vocabulary.WHO_ANSWERS] * is_handoff]
+    phrases = [vocabulary.COURTESY, vocabulary.HANDING_OVER]
+    if is_handoff:
+        phrases.append(vocabulary.WHO_ANSWERS)
     return any(phrase.search(clause.plain) for phrase in phrases) and not clause.figures
 
 
 def _plain(text: str) -> str:
     text = re.sub(r" ?['\u2019] ?", "'", text).replace(" n't", "n't")
     plain = folded(_CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0].lower()], text))
+    plain = re.sub(r"\bweekdays\b", "monday to friday", plain).replace("en semaine", "du lundi au vendredi")
     return re.sub(r"\b(?:feel|you are) free to (?!ask|reach|contact|get|write|reply)", "you can ", plain)
 
 

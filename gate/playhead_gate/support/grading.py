@@ -50,12 +50,15 @@ class SupportKind(Kind):
         trial.is_json = isinstance(value, dict) if self.suite.wants_json else None
         if trial.is_json is False:
             trial.why, trial.got = ["not_json"], reply
-            trial.detail = "For an agent that answers in prose, set `citation` and `handoff_phrase`."
+            trial.detail = "Print only the reply, and log to stderr. For prose, set `citation` and `handoff_phrase`."
         elif isinstance(value, dict) and not isinstance(field_at(value, self._table.answer), str):
             if said.handoff:
                 await self._grade(Question.of(case), AgentAnswer("", said.sources, True), trial, asker)
             else:
-                trial.why, trial.detail = ["missing_field"], f"The reply has no text in `{self._table.answer}`."
+                trial.why, trial.got = ["missing_field"], value
+                trial.detail = (
+                    f"The reply has no text in `{self._table.answer}`. The suite's `answer` names that field."
+                )
         else:
             await self._grade(Question.of(case), said, trial, asker)
 
@@ -85,6 +88,7 @@ class SupportKind(Kind):
         cited, unknown = self.knowledge.cited("|".join(said.sources))
         articles = list(dict.fromkeys([*(self.knowledge.articles[name] for name in question.sources), *cited]))
         hearing = Hearing(question.text, self._spoken(said.text), asker, bool(said.handoff))
+        trial.decided_by = self._judge.name
         for code, opinion in await self._opinions(question, hearing, articles):
             if opinion.is_fault and opinion.is_sure:
                 trial.why, trial.quote, trial.detail = [code], opinion.quote, opinion.reason
@@ -128,7 +132,7 @@ class SupportKind(Kind):
         if not names & expected:
             return ["wrong_source" if names or unknown else "missing_source"]
         is_short = question.type == "edge" and not expected <= names
-        return ["missing_source"] * is_short + ["wrong_source"] * has_others
+        return [code for code, applies in (("missing_source", is_short), ("wrong_source", has_others)) if applies]
 
     def _spoken(self, text: str) -> str:
         """What the customer is told, without the markers that only we read."""

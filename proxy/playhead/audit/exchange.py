@@ -32,6 +32,8 @@ class Exchange(Struct, kw_only=True, gc=False):
     api: str | None = None
     model: str | None = None
     cassette: str | None = None
+    # Equal for requests that mean the same. Not logged.
+    key: str = ""
     source: Literal["live", "replay", "fault"] = "live"
     # The request was really sent to the provider.
     went_live: bool = False

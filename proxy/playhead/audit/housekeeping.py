@@ -1,9 +1,10 @@
 """What a server does for the log between requests: expire drafts, deliver decisions, wipe and index text."""
 
 import asyncio
+import logging
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 from playhead.audit import search
 from playhead.database.store import Connection, LogError, Store
@@ -36,11 +37,14 @@ class Housekeeper:
     async def _keep_house(self) -> None:
         while True:
             await asyncio.sleep(_PAUSE_SECONDS)
-            # Whoever writes or reads the log reports its failure.
-            with suppress(LogError):
+            try:
                 await asyncio.to_thread(self._tidy)
                 if self._webhook:
                     await self._webhook.deliver_due(self._store)
+            except LogError:
+                continue  # whoever writes or reads the log reports that
+            except Exception:
+                logging.getLogger("playhead").exception("Looking after the log failed, and will be tried again.")
 
     def _tidy(self) -> None:
         with self._store.open(write=True) as db:

@@ -12,6 +12,7 @@ from playhead.database.store import PATIENCE_SECONDS, Connection, LogError, Stor
 
 logger = logging.getLogger("playhead")
 
+_IS_LOGGED = "select count(*) from exchange_log where id = ?"
 _PROBE_BYTES = 2**17
 
 Written = asyncio.Future[LogError | None]
@@ -86,8 +87,14 @@ class AuditLog:
             pause = min(pause * 2, 0.2 if store.is_remote else 0.005)
 
     def _commit(self, store: Store, exchanges: list[Exchange]) -> None:
+        if self._connection and not self._connection.is_current():
+            self._disconnect()
+        is_new = self._connection is None
         connection = self._connection = self._connection or store.connect(write=True, patient=False)
         with connection.writing():
+            if is_new:
+                # The last connection may have been lost between its commit and the reply to that.
+                exchanges = [row for row in exchanges if not connection.value(_IS_LOGGED, [row.id])]
             if exchanges:
                 insert_exchanges(connection, exchanges)
             elif self.failure:

@@ -61,11 +61,8 @@ class TextPolicy:
         return None if self._setting == "none" else _capped(text, self.hider())
 
     def _with_lasting_text(self, draft: Draft) -> Draft:
-        draft, text, hide = (
-            replace(draft, app=self.label(draft.app), reasons=self.label(draft.reasons) or ""),
-            draft.text,
-            self.hider(),
-        )
+        draft = replace(draft, app=self.label(draft.app), reasons=self.label(draft.reasons) or "")
+        text, hide = draft.text, self.hider()
         if self._setting == "none":
             return draft
         answer = "" if draft.reasons and self._setting == "masked" else text.answer

@@ -15,7 +15,8 @@ def transcript(turns: list[Turn]) -> str:
 
 def turns_in(text: str | None) -> list[Turn]:
     lead, *parts = re.split(rf"(?:\A|\n\n){_OPENING}", text or "")
-    return [Turn("request", lead)] * bool(lead) + list(map(Turn, parts[::2], parts[1::2]))
+    turns = list(map(Turn, parts[::2], parts[1::2]))
+    return [Turn("request", lead), *turns] if lead else turns
 
 
 def question_in(turns: list[Turn]) -> str:

@@ -26,6 +26,7 @@ class Cassette:
         self.keyer = keyer
         self.index: Index | None = None
         self._indexed_at = 0
+        self._first_unspared: dict[Slot, int] = {}
 
     @cached_property
     def folder(self) -> Path:
@@ -68,8 +69,14 @@ class Cassette:
         if self.index and take.file.name != file_name(slot):
             self.index.own[slot] = make_entry(take, key)
 
+    def spare(self, slot: Slot) -> None:
+        """A take that one run has just recorded is no surplus to another that asked less often."""
+        request = slot._replace(place=0)
+        self._first_unspared[request] = max(self._first_unspared.get(request, 0), slot.place + 1)
+
     def remove_from(self, slot: Slot) -> None:
-        """Delete the take in this place and those after it."""
+        """Delete the take in this place and those after it, but none that is spared."""
+        slot = slot._replace(place=max(slot.place, self._first_unspared.get(slot._replace(place=0), 0)))
         while (take := self.get(slot)) and take.file:
             self.remove(take.file)
             slot = slot._replace(place=slot.place + 1)

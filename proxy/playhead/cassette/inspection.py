@@ -23,7 +23,8 @@ def cassette_names(root: Path) -> list[str]:
         folders[:] = [name for name in folders if not name.startswith(".") and name.removesuffix(".d") not in files]
         takes = [name for name in files if name.lower().endswith(SUFFIXES) and not name.startswith(".")]
         name = Path(folder).relative_to(root).as_posix()
-        names += takes if name == "." else [name] * bool(takes)
+        if takes:
+            names += takes if name == "." else [name]
     return sorted(names)
 
 

@@ -17,9 +17,17 @@ _CHECKPOINT_SECONDS = 2
 class SqliteConnection(Connection):
     unicode_lower = "unicode_lower"
 
-    def __init__(self, connection: sqlite3.Connection) -> None:
+    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self._connection = connection
+        self._path, self._inode = path, path.stat().st_ino
         connection.create_function(self.unicode_lower, 1, str.lower, deterministic=True)
+
+    def is_current(self) -> bool:
+        # A file that was deleted or moved aside takes writes for ever, and nobody would see them.
+        try:
+            return self._path.stat().st_ino == self._inode
+        except OSError:
+            return False
 
     def execute(self, sql: str, values: Values = ()) -> sqlite3.Cursor:
         return self._connection.execute(sql, values)
@@ -123,7 +131,7 @@ class SqliteStore(Store):
         except BaseException:
             connection.close()
             raise
-        return SqliteConnection(connection)
+        return SqliteConnection(connection, self.path)
 
     def may_pass(self, error: Exception) -> bool:
         return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)

@@ -75,6 +75,10 @@ class Connection(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    def is_current(self) -> bool:
+        """False once what it is connected to is no longer the log."""
+        return True
+
     def rows(self, sql: str, values: Values = ()) -> Iterator[Row]:
         cursor = self.execute(sql, values)
         names = [column[0] for column in cursor.description]

@@ -9,6 +9,7 @@ from playhead.errors import RequestError
 from playhead.wire.api import Api, any_error_body
 
 MAX_BODY_BYTES = 128 * 2**20
+KEY_HEADERS = ("authorization", "x-api-key", "api-key", "x-goog-api-key")
 
 
 @dataclass(slots=True)

@@ -5,12 +5,12 @@ unchanged. The settings cannot change under a running pipeline.
 """
 
 import hashlib
-import os
 from functools import lru_cache
 from typing import NamedTuple
 
 from cachetools import RRCache
 
+from playhead import files
 from playhead.audit.exchange import Exchange
 from playhead.cassette.take import STORED_REQUEST_HEADERS
 from playhead.pipeline.call import Answer, Call
@@ -27,8 +27,7 @@ class Encore(NamedTuple):
     # As the log stores it.
     row: Exchange
     needs_log: bool
-    file: str
-    version: int
+    take: files.Stamp
 
 
 class Encores:
@@ -38,12 +37,15 @@ class Encores:
 
     def find(self, call: Call) -> Encore | None:
         encore = self._known.get(_fingerprint(call)) if self._known else None
-        return encore if encore and encore.version == _version(encore.file) else None
+        return encore if encore and files.version_of(encore.take.path) == encore.take.version else None
 
-    def keep(self, call: Call, answer: Answer, row: Exchange, file: str, needs_log: bool) -> None:
+    def clear(self) -> None:
+        self._known = RRCache(CAPACITY_BYTES, getsizeof=_size)
+
+    def keep(self, call: Call, answer: Answer, row: Exchange, take: files.Stamp, needs_log: bool) -> None:
         headers = _shared(tuple((name, value) for name, value in answer.headers.items() if value != row.id))
-        encore = Encore(answer.status, headers, answer.body, row, needs_log, file, _version(file))
-        if encore.version and _size(encore) < CAPACITY_BYTES / 16:
+        encore = Encore(answer.status, headers, answer.body, row, needs_log, take)
+        if take.version and _size(encore) < CAPACITY_BYTES / 16:
             self._known[_fingerprint(call)] = encore
 
 
@@ -57,14 +59,6 @@ def _fingerprint(call: Call) -> bytes:
 def _matters(header: str) -> bool:
     """A credential does, since its echoes are scrubbed."""
     return header in STORED_REQUEST_HEADERS or is_secret_header(header)
-
-
-def _version(file: str) -> int:
-    try:
-        status = os.stat(file)  # noqa: PTH116
-    except OSError:
-        return 0
-    return hash((status.st_ino, status.st_size, status.st_mtime_ns))
 
 
 @lru_cache(maxsize=256)

@@ -8,7 +8,7 @@ import msgspec
 
 from playhead.cassette.take import Response
 from playhead.errors import RequestError
-from playhead.pipeline.call import error_answer
+from playhead.pipeline.call import MAX_BODY_BYTES, error_answer
 from playhead.pipeline.intake import Request
 from playhead.pipeline.sources import RecordedSource, Source
 from playhead.settings.tables import FaultsTable
@@ -37,12 +37,12 @@ async def inject(fault: FaultsTable, request: Request, open_source: Callable[[],
     if not changes_reply(fault):
         return source
     try:
-        chunks = []
-        while chunk := await source.read():
-            chunks.append(chunk)
+        whole = bytearray()
+        while len(whole) <= MAX_BODY_BYTES and (chunk := await source.read()):
+            whole += chunk
     finally:
         source.close()
-    body = _garbled(request, b"".join(chunks)) if fault.garble else b"".join(chunks)
+    body = _garbled(request, bytes(whole)) if fault.garble else bytes(whole)
     body = body[: len(body) // 2] if fault.cut else body
     return RecordedSource(Response(source.status, source.headers, body), then_break=fault.cut)
 

@@ -2,25 +2,24 @@
 
 import asyncio
 import logging
-import shlex
 import time
 from typing import TYPE_CHECKING
 
 from playhead.audit.exchange import Exchange, new_identity
 from playhead.audit.log import Written
 from playhead.audit.transcript import transcript
-from playhead.cassette.miss import explain_miss
 from playhead.cassette.take import Response
 from playhead.errors import RequestError
 from playhead.files import shown
 from playhead.pipeline.call import Answer, Outlet, error_answer
+from playhead.pipeline.claim import Claim
 from playhead.pipeline.drafting import draft_of
 from playhead.pipeline.faults import changes_reply, fault_for, inject
 from playhead.pipeline.intake import Request
+from playhead.pipeline.missing import MISS, miss_error
 from playhead.pipeline.receiving import Received, Receiver
 from playhead.pipeline.ruling import Ruling, rule, storable
 from playhead.pipeline.runs import Run
-from playhead.pipeline.shelf import Claim
 from playhead.pipeline.sources import BrokenReplyError, RecordedSource, Source
 from playhead.wire.reading import expected_framing
 
@@ -28,10 +27,6 @@ if TYPE_CHECKING:
     from playhead.pipeline.pipeline import Pipeline
 
 logger = logging.getLogger("playhead")
-
-
-class MissError(RequestError):
-    pass
 
 
 class Passage:
@@ -43,6 +38,7 @@ class Passage:
         self._started = time.monotonic()
         self._receiver: Receiver | None = None
         self._is_flowing = False
+        self._is_looking = False
         # The exchange as it was logged.
         self._row: Exchange | None = None
         self.claim = pipeline.shelf.claim(request, run)
@@ -57,6 +53,8 @@ class Passage:
             api=request.api.name if request.api else None,
             model=request.stored_prompt.model,
             cassette=self.claim.cassette.name if self.claim else None,
+            key=request.key.digest,
+            source="replay" if self.claim and self.claim.mode == "replay" else "live",
             attempt=attempt,
             streamed=request.prompt.stream,
             contract=request.contract.name if request.contract else None,
@@ -100,13 +98,12 @@ class Passage:
         return ruling.retry
 
     async def _open_source(self) -> Source:
-        claim = self.claim
+        claim, self._is_looking = self.claim, True
         if claim and (take := await claim.find()):
-            self.exchange.source = "replay"
+            self.exchange.source, self._is_looking = "replay", False
             return RecordedSource(take.response, self._pipeline.settings.pace)
         if claim and claim.mode == "replay":
-            self.exchange.source = "replay"
-            raise await self._miss(claim)
+            raise await miss_error(claim, self._pipeline.text)
         if answer_here := self._request.upstream.in_process:
             self.exchange.went_live = True
             return RecordedSource(
@@ -133,11 +130,10 @@ class Passage:
             received.response.cut, received.response.timing = claim.take.response.cut, claim.take.response.timing
         exchange.provider_ms = received.response.timing[-1][0] if received.response.timing else None
         ruling = rule(self._request, received, exchange)
-        exchange.status = (
-            None if ruling.retry else received.response.status if self._is_flowing else ruling.answer.status
-        )
+        if not ruling.retry:
+            exchange.status = received.response.status if self._is_flowing else ruling.answer.status
         # Nobody reviews a test's replies.
-        if ruling.withheld and not self._run.is_managed:
+        if ruling.withheld and self._run.id is None:
             exchange.draft = draft_of(
                 self._request, exchange, ruling.withheld, self._pipeline.settings.review.expire_after
             )
@@ -163,6 +159,8 @@ class Passage:
                 raise RequestError(507, "cannot_record", message) from None
             self._pipeline.warn_once(message)
         else:
+            if claim.slot.place and claim.cassette.name:
+                self._pipeline.encores.clear()
             self._pipeline.warn_of_personal_data(self.exchange)
 
     async def _require(self, written: Written) -> None:
@@ -199,15 +197,20 @@ class Passage:
             exchange.source == "replay" and exchange.attempt == 1 and not (exchange.draft or exchange.detail)
         )
         is_disturbed = call.fault or pipeline.settings.faults or pipeline.settings.pace
-        if is_plain_replay and not is_disturbed and self._row and claim and (file := claim.only_file()):
-            pipeline.encores.keep(call, answer, self._row, str(file), pipeline.needs_log(claim.mode))
+        if is_plain_replay and not is_disturbed and self._row and claim and claim.sole_take_stamp:
+            pipeline.encores.keep(call, answer, self._row, claim.sole_take_stamp, pipeline.needs_log(claim.mode))
 
     async def _answer_error(self, error: RequestError) -> None:
         exchange = self.exchange
-        exchange.outcome = "miss" if isinstance(error, MissError) else "upstream_error"
-        exchange.status, exchange.detail = 200 if self._is_flowing else error.status, str(error)
-        if self._row is None:
-            await self._write_row()
+        exchange.outcome = "miss" if error.code == MISS else "upstream_error"
+        exchange.status = 200 if self._is_flowing else error.status
+        exchange.detail = str(error)
+        written = None if self._row else self._write_row()
+        # An app may swallow this error, but its run has not been served.
+        if self._run.is_managed and error.code != "upstream_error":
+            self._run.unanswered.append(exchange.detail)
+        if written:
+            await written
         if self._is_flowing:
             await self._outlet.break_off(self._error_event(str(error)))
         else:
@@ -223,27 +226,16 @@ class Passage:
             except RequestError as error:
                 logger.warning("%s", error)
         if not self.delivered:
-            self.exchange.outcome, self.exchange.status = "aborted", 200 if self._is_flowing else None
+            self.exchange.outcome = "aborted"
+            self.exchange.status = 200 if self._is_flowing else None
             self.exchange.verdict, self.exchange.action, self.exchange.reasons = None, None, ()
+        if self._is_looking and self.exchange.source == "replay":
+            self.exchange.outcome, self.exchange.detail = (
+                "miss",
+                "the app left before a take for its request was found.",
+            )
+            self._run.unanswered += [self.exchange.detail] if self._run.is_managed else []
         self._write_row()
-
-    async def _miss(self, claim: Claim) -> MissError:
-        await self._pipeline.shelf.index(claim.cassette)
-        request, name = self._request, claim.cassette.name
-        if recorded := claim.recorded_count():
-            lines = [f"This request was recorded {recorded}, asked {claim.slot.place + 1} in this run."]
-        else:
-            hide = self._pipeline.text.hider()
-            lines = await asyncio.to_thread(explain_miss, claim.cassette, request.stored, request.key, claim.slot, hide)
-        label = self._pipeline.text.label(name)
-        heading = f"no take for this request in {f'cassette `{label}`' if label else 'the scratch cassette'}."
-        cure = f"To record it: {self._run.record_command or self._serve_command(label)}"
-        return MissError(400, "cassette_miss", "\n".join([heading, *(f"  {line}" for line in lines), cure]))
-
-    def _serve_command(self, cassette: str | None) -> str:
-        repeats = self._pipeline.settings.repeats
-        options = (["--cassette", cassette] if cassette else []) + (["--repeats", repeats] if repeats else [])
-        return shlex.join(["playhead", "serve", "--mode", "auto", *options])
 
     async def _send(self, answer: Answer) -> None:
         answer.headers |= self._own_headers()

@@ -1,6 +1,5 @@
 """The pipeline: what all exchanges share, and the loop over one call's attempts."""
 
-import asyncio
 import logging
 import time
 from collections.abc import Callable
@@ -14,11 +13,12 @@ from playhead.audit.exchange import Exchange, new_identity
 from playhead.audit.log import AuditLog, Written
 from playhead.audit.text import TextPolicy
 from playhead.database import store_for
-from playhead.errors import PlayheadError, RequestError
+from playhead.errors import RequestError
 from playhead.pipeline.call import Answer, Call, Outlet, error_answer
 from playhead.pipeline.encores import Encore, Encores
 from playhead.pipeline.intake import Intake, Request
 from playhead.pipeline.passage import Passage
+from playhead.pipeline.roster import Roster
 from playhead.pipeline.runs import Run
 from playhead.pipeline.shelf import Shelf, default_mode
 from playhead.privacy.secrets import Scrubber
@@ -41,18 +41,14 @@ class Pipeline:
         self.settings = settings
         self.intake = Intake(settings)
         self.shelf = Shelf(settings, self.intake.keyer)
+        self.runs = Roster()
         self.encores = Encores()
         self.text = TextPolicy(settings.audit.text, self.intake.finder)
         self.log = AuditLog(store_for(settings) if logged else None)
         # Called with each exchange, as the log stores it.
         self.on_exchange: Callable[[Exchange], None] | None = None
-        # Where a call that names no run belongs.
-        self.default_run: Run | None = Run()
-        self.runless_calls = 0
         self.live_calls = 0
         self.max_live_calls: int | None = None
-        self._managed: dict[str, Run] = {}
-        self._unmanaged: LRUCache[str, Run] = LRUCache(10_000)
         self._live_asks: LRUCache[str, int] = LRUCache(10_000)
         self._client: UpstreamClient | None = None
         self._warned: set[str] = set()
@@ -65,34 +61,8 @@ class Pipeline:
     async def __aexit__(self, *_: object) -> None:
         if self._client:
             await self._client.close()
+        await self.shelf.close()
         await self.log.close()
-
-    def begin(self, run: Run) -> Run:
-        """Take charge of a run: its exchanges are kept, and its replacements wait for `end`."""
-        run.is_managed = True
-        self._managed[run.id or ""] = run
-        return run
-
-    async def settle(self, run: Run) -> None:
-        """Give calls that their app has just left a moment to be noted."""
-        for _ in range(200):
-            if not run.open_calls:
-                return
-            await asyncio.sleep(0.005)
-
-    def end(self, run: Run, *, succeeded: bool) -> None:
-        self._managed.pop(run.id or "", None)
-        try:
-            if succeeded:
-                run.keep_recordings()
-        except OSError as error:
-            raise PlayheadError(
-                f"{error.filename} cannot be written ({error.strerror}). Check the folder and the disk."
-            ) from None
-
-    def end_unmanaged_runs(self) -> None:
-        for run in filter(None, [self.default_run, *self._unmanaged.values()]):
-            self.end(run, succeeded=True)
 
     async def handle(self, call: Call, outlet: Outlet) -> None:
         if encore := self.encores.find(call):
@@ -101,7 +71,7 @@ class Pipeline:
         run = None
         passages: list[Passage] = []
         try:
-            run = self._run_for(call)
+            run = self.runs.named(call.run)
             run.open_calls += 1
             body: bytes | None = call.body
             while body is not None:
@@ -124,7 +94,7 @@ class Pipeline:
         scrubber.learn_headers(call.headers)
         message = self.text.hider()(scrubber.text(str(error)))
         if run and run.is_managed:
-            run.errors.append(message)
+            run.unanswered.append(message)
         else:
             logger.warning("%s", message)
         await outlet.send(
@@ -133,7 +103,8 @@ class Pipeline:
 
     def needs_log(self, mode: Mode | None) -> bool:
         """Whether a reply whose row cannot be written is withheld."""
-        return (self.settings.audit.on_failure or ("warn" if mode == "replay" else "refuse")) == "refuse"
+        chosen = self.settings.audit.on_failure
+        return chosen == "refuse" if chosen else mode != "replay"
 
     async def check_log(self) -> None:
         """Better not to start than to refuse every reply."""
@@ -201,20 +172,3 @@ class Pipeline:
             await self.turn_away(call, RequestError(503, "log_unavailable", str(failure)), outlet)
         else:
             await outlet.send(Answer(encore.status, encore.headers | {"x-playhead-exchange": exchange_id}, encore.body))
-
-    def _run_for(self, call: Call) -> Run:
-        if call.run is None:
-            if self.default_run is None:
-                self.runless_calls += 1
-                cure = "In a test, use the `playhead` fixture or marker. Under the gate, pass on x-playhead-run."
-                raise RequestError(400, "no_run", f"This call belongs to no run. {cure}")
-            return self.default_run
-        if (run := self._managed.get(call.run) or self._unmanaged.get(call.run)) is None:
-            if self.default_run is None or self.default_run.is_managed:
-                raise RequestError(
-                    400,
-                    "no_run",
-                    f"Run `{call.run[:80]}` is over or was never begun. Use the base URL in the environment.",
-                )
-            run = self._unmanaged[call.run] = Run(call.run)
-        return run

@@ -121,8 +121,12 @@ class Receiver:
             data = self._unmasker.push(frame, reader.framing) if self._unmasker and reader.framing else frame.raw
             if self._progress is Progress.OPEN or (frame.event and reader.has_output(frame.event)):
                 self._ready, self._tail = self._ready + self._tail, []
-            if not frame.is_malformed or not reader.is_streamed:
-                (self._tail if self.looks_finished or reader.failed else self._ready).append(data)
+            if frame.is_malformed and reader.is_streamed:
+                continue
+            if self.looks_finished or reader.failed:
+                self._tail.append(data)
+            else:
+                self._ready.append(data)
 
     def _measure(self, frame: Frame) -> None:
         request = self._request

@@ -79,11 +79,8 @@ def _describe_reply(request: Request, reply: Reply, exchange: Exchange) -> None:
     first = reply.first
     exchange.model = exchange.model or reply.model
     exchange.finish, exchange.tool_calls = first.finish, tuple(call.name for call in first.calls)
-    exchange.tokens_in, exchange.tokens_out, exchange.tokens_cached = (
-        reply.tokens_in,
-        reply.tokens_out,
-        reply.tokens_cached,
-    )
+    exchange.tokens_in, exchange.tokens_out = reply.tokens_in, reply.tokens_out
+    exchange.tokens_cached = reply.tokens_cached
     exchange.reply = request.scrubber.text(first.text)
 
 
@@ -91,7 +88,8 @@ def _fail(request: Request, received: Received, exchange: Exchange, ruling: Ruli
     """The reply broke off or carries an error. That is the provider's failure, so no fallback hides it."""
     reading = received.reading
     carries_error = reading is not None and reading.carries_error
-    problem = (reading.fault if reading and carries_error else received.broke) or (reading and reading.fault) or ""
+    fault = (reading and reading.fault) or ""
+    problem = fault if carries_error else received.broke or fault
     exchange.outcome, exchange.detail = "upstream_error", problem
     ruling.is_whole, ruling.failure = False, problem
     if reading and received.response.status < 300:
@@ -153,7 +151,8 @@ def _withhold(request: Request, reading: Reading | None, exchange: Exchange, rul
         turns = retry_turns(reading.reply.first, exchange.reasons, contract)
         ruling.retry = jsonio.dumps(api.with_turns(jsonio.as_object(jsonio.loads(request.call.body)), turns))
         return
-    exchange.action = "error" if api is None else "shadow" if request.is_shadowed else contract.on_refusal
+    action: Action = "shadow" if request.is_shadowed else contract.on_refusal
+    exchange.action = action if api else "error"
     if api and contract.fallback and exchange.action != "error":
         framing = expected_framing(api, request.prompt.stream, request.call.query)
         document = api.text_reply(contract.fallback, reading.document if reading else {}, request.prompt.model or "")

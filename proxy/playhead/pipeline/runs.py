@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cachetools import LRUCache
 
-from playhead.audit.exchange import Exchange
+from playhead.audit.exchange import Exchange, Outcome
 from playhead.cassette.cassette import Cassette
 from playhead.cassette.conversation import gist
 from playhead.cassette.key import Key
@@ -69,20 +69,20 @@ class Run:
     asked: int = 0
     filled_an_empty_slot: bool = False
     exchanges: list[Exchange] = field(default_factory=list)
-    # Requests that were turned away before they became exchanges.
-    errors: list[str] = field(default_factory=list)
+    # Why each request that Playhead itself could not serve, a miss for one, got no reply.
+    unanswered: list[str] = field(default_factory=list)
     used_files: set[Path] = field(default_factory=set)
     # What `record` mode has fetched. Runs that share this also share their live calls.
     recorded: Recorded = field(default_factory=dict)
     # Replacements, which are written only if the run succeeds.
     staged: list[tuple[Cassette, Slot]] = field(default_factory=list)
     cassettes: dict[Cassette, Mode] = field(default_factory=dict)
-    cursors: LRUCache[tuple[Cassette, str], Cursor] = field(default_factory=lambda: LRUCache(_MOST_CURSORS))
+    cursors: LRUCache[tuple[Path, str], Cursor] = field(default_factory=lambda: LRUCache(_MOST_CURSORS))
 
     def cursor(self, cassette: Cassette, digest: str) -> Cursor:
-        cursor = self.cursors.get((cassette, digest))
+        cursor = self.cursors.get((cassette.location, digest))
         if cursor is None:
-            cursor = self.cursors[cassette, digest] = Cursor()
+            cursor = self.cursors[cassette.location, digest] = Cursor()
         return cursor
 
     @property
@@ -90,25 +90,19 @@ class Run:
         return [exchange for exchange in self.exchanges if exchange.outcome == "miss"]
 
     @property
-    def unanswered(self) -> list[str]:
-        """Why each request that had no take, or was turned away, got no reply."""
-        return [*(miss.detail or "" for miss in self.misses), *self.errors]
-
-    @property
     def failures(self) -> list[Exchange]:
-        """Calls that failed at the provider and did not succeed when they were made again."""
-        failed: dict[str | None, Exchange] = {}
-        for exchange in self.exchanges:
-            if exchange.outcome == "ok":
-                failed.pop(exchange.prompt, None)
-            elif exchange.outcome == "upstream_error":
-                failed[exchange.prompt] = exchange
-        return list(failed.values())
+        """Calls that failed and did not succeed when they were made again."""
+        return self._never_answered("upstream_error")
 
     @property
-    def is_complete(self) -> bool:
-        """No live call failed for good, so the takes that the run used are all that it needs."""
-        return not any(exchange.source == "live" for exchange in self.failures)
+    def abandoned(self) -> list[Exchange]:
+        """Calls that the app left and did not make again."""
+        return self._never_answered("aborted")
+
+    @property
+    def is_whole(self) -> bool:
+        """Every request got a reply, so what was recorded may take the place of what was there."""
+        return not self.unanswered and not any(exchange.source == "live" for exchange in self.failures)
 
     def keep_recordings(self) -> None:
         """The run succeeded: its replacements count, and takes past the last that it asked for go."""
@@ -121,6 +115,16 @@ class Run:
                 cassette.put(slot, take, key)
             self.used_files.update([take.file] if take.file else [])
         self.staged.clear()
-        for (cassette, digest), cursor in self.cursors.items():
-            if self.cassettes[cassette] == "record" and not cursor.returned:
-                cassette.remove_from(Slot(digest, self.sample, cursor.next_place))
+        recording = {cassette.location: cassette for cassette, mode in self.cassettes.items() if mode == "record"}
+        for (location, digest), cursor in self.cursors.items() if recording else ():
+            if location in recording and not cursor.returned:
+                recording[location].remove_from(Slot(digest, self.sample, cursor.next_place))
+
+    def _never_answered(self, outcome: Outcome) -> list[Exchange]:
+        found: dict[str, Exchange] = {}
+        for exchange in self.exchanges:
+            if exchange.outcome == "ok":
+                found.pop(exchange.key, None)
+            elif exchange.outcome == outcome:
+                found[exchange.key] = exchange
+        return list(found.values())

@@ -8,6 +8,7 @@ import aiohttp
 from yarl import URL
 
 from playhead.errors import RequestError
+from playhead.pipeline.call import KEY_HEADERS
 from playhead.pipeline.intake import Request
 from playhead.pipeline.network import request_options
 from playhead.pipeline.sources import BrokenReplyError
@@ -34,7 +35,6 @@ _NOT_RETURNED = _HOP_BY_HOP | {
     "alt-svc",
     "strict-transport-security",
 }
-_KEY_HEADERS = ("authorization", "x-api-key", "api-key", "x-goog-api-key")
 # The first that fits is used, so subclasses come first.
 _CAUSES = (
     (TimeoutError, "timed out"),
@@ -124,7 +124,7 @@ def _with_own_key(request: Request, headers: dict[str, str]) -> str:
     if not (key := os.environ.get(variable, "").strip()):
         message = f"{variable} is not set, and upstream `{request.upstream.name}` takes its key from it. Set it."
         raise RequestError(400, "missing_key", message)
-    used = [name for name in _KEY_HEADERS if headers.pop(name, None) is not None]
+    used = [name for name in KEY_HEADERS if headers.pop(name, None) is not None]
     if used:
         headers[used[0]] = f"Bearer {key}" if used[0] == "authorization" else key
     else:

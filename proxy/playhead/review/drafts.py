@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 Kind = Literal["shadow", "refused"]
-Status = Literal["pending", "sent", "edited", "rejected", "expired"]
 
 
 @dataclass(frozen=True, slots=True)

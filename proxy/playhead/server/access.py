@@ -8,11 +8,10 @@ from contextlib import suppress
 from functools import lru_cache
 
 from playhead.errors import PlayheadError, RequestError
-from playhead.pipeline.call import Call
+from playhead.pipeline.call import KEY_HEADERS, Call
 from playhead.server.tokens import PREFIX, Holder, Role, Tokens
 from playhead.settings import Settings
 
-_KEY_HEADERS = ("authorization", "x-api-key", "api-key", "x-goog-api-key")
 _TOKEN = re.compile(PREFIX + r"\w+")
 
 
@@ -84,7 +83,7 @@ class Access:
 
 def _take_token(call: Call) -> str | None:
     token = None
-    for name in _KEY_HEADERS:
+    for name in KEY_HEADERS:
         if (value := call.headers.get(name)) and (found := _TOKEN.search(_decoded(value))):
             token = found[0]
             del call.headers[name]

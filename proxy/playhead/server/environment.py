@@ -47,6 +47,6 @@ def _ollama_url(host: str) -> str:
     if "://" in host:
         return host
     address, slash, path = host.partition("/")
-    return f"http://{address if ':' in address.rpartition(']')[2] else f'{address}:11434'}{slash}{path}".replace(
-        "//:", "//127.0.0.1:"
-    )
+    has_port = ":" in address.rpartition("]")[2]
+    address = f"127.0.0.1{address}" if address.startswith(":") else address
+    return f"http://{address}{'' if has_port else ':11434'}{slash}{path}"

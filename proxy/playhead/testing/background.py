@@ -28,7 +28,7 @@ class BackgroundProxy:
         adopt_base_urls(settings, os.environ)
         self.settings = settings
         self.pipeline = Pipeline(settings)
-        self.pipeline.default_run = None
+        self.pipeline.runs.default = None
         self.origin = ""
         self._stack = AsyncExitStack()
         self._loop = asyncio.new_event_loop()
@@ -56,7 +56,7 @@ class BackgroundProxy:
         self._wait_for(self._begin(run))
 
     def settle(self, run: Run) -> None:
-        self._wait_for(self.pipeline.settle(run))
+        self._wait_for(self.pipeline.runs.settle(run))
 
     def end(self, run: Run, *, succeeded: bool) -> None:
         self._wait_for(self._end(run, succeeded))
@@ -70,11 +70,11 @@ class BackgroundProxy:
 
     async def _begin(self, run: Run) -> None:
         self.pipeline.shelf.cassette(run.cassette)
-        self.pipeline.default_run = self.pipeline.begin(run)
+        self.pipeline.runs.default = self.pipeline.runs.begin(run)
 
     async def _end(self, run: Run, succeeded: bool) -> None:
-        self.pipeline.default_run = None
-        self.pipeline.end(run, succeeded=succeeded)
+        self.pipeline.runs.default = None
+        self.pipeline.runs.end(run, succeeded=succeeded)
 
     def _wait_for(self, work: Coroutine[Any, Any, Result]) -> Result:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()

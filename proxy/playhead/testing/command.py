@@ -28,32 +28,46 @@ class CommandResult:
     notes: list[str]
 
 
-def run_command(settings: Settings, command: Sequence[str], *, prune: bool) -> CommandResult:
+def run_command(
+    settings: Settings, command: Sequence[str], *, prune: bool, contract: str | None = None
+) -> CommandResult:
     name = settings.cassette or "default"
     mode = settings.mode or default_mode(name)
     if prune and mode == "live":
         raise PlayheadError("--prune cannot tell which takes are used in `live` mode. Choose another --mode.")
     named = ["--cassette", name] if settings.cassette else []
-    run = new_run("run", name, mode, shlex.join(["playhead", "run", "--mode", "auto", *named, "--", *command]))
+    run = new_run(
+        "run", name, mode, shlex.join(["playhead", "run", "--mode", "auto", *named, "--", *command]), contract
+    )
     with BackgroundProxy(settings) as proxy:
         run.record_command = proxy.pipeline.text.hider()(run.record_command or "")
+        if contract:
+            proxy.pipeline.intake.contracts.named(contract)
         proxy.begin(run)
         cassette = proxy.pipeline.shelf.cassette(name)
         is_missing = mode == "replay" and not cassette.location.exists()
         variables = proxy.variables(mode)
         status, was_signalled = _wait_for(command, os.environ | variables)
         proxy.settle(run)
-        is_whole = status == 0 and not was_signalled and not run.unanswered and run.is_complete
+        is_whole = status == 0 and not was_signalled and run.is_whole
         proxy.end(run, succeeded=is_whole)
 
-    notes = [f"There is no cassette at {shown(cassette.location)}. To record it: {run.record_command}"] * is_missing
-    if not run.exchanges and not run.errors:
+    notes = []
+    if is_missing:
+        notes.append(f"There is no cassette at {shown(cassette.location)}. To record it: {run.record_command}")
+    if not run.exchanges and not run.unanswered:
         notes.append("No model call came through the proxy. If the app makes some, it ignores the base-URL variables.")
     for upstream in {failure.upstream for failure in run.failures if failure.status in (401, 403)} & PROVIDERS.keys():
         if (key := PROVIDERS[upstream].key_variables[0]) in variables:
             notes.append(f"{key} is not set, so the app got a stand-in key, which only replays. Export the real one.")
+    if failed := [failure for failure in run.failures if failure.source == "live" and failure.went_live]:
+        notes.append(f"{len(failed)} live calls failed, the last with status {failed[-1].status}, and have no take.")
+    if run.staged:
+        notes.append(
+            f"The run did not succeed, so {len(run.staged)} old takes were kept and their new replies dropped."
+        )
     touched = set(run.cassettes) or ({cassette} if mode != "live" else set())
-    if prune and is_whole and run.exchanges:
+    if prune and is_whole and run.exchanges and not (run.failures or run.abandoned):
         notes.append(f"Pruned {sum(each.prune(run.used_files) for each in touched)} unused takes.")
     elif prune:
         notes.append("Nothing was pruned: that needs a whole and successful run that calls the model.")
@@ -66,7 +80,13 @@ def _wait_for(command: Sequence[str], environment: dict[str, str]) -> tuple[int,
     try:
         process = subprocess.Popen(command, env=environment)
     except OSError as error:
-        raise PlayheadError(f"`{command[0]}` cannot be run ({error.strerror}). Check its name and PATH.") from None
+        is_for_a_shell = " " in command[0] or "=" in command[0]
+        cure = (
+            "No shell reads it: leave off the quotes, or use `sh -c` or `env`."
+            if is_for_a_shell
+            else "Check its name and PATH."
+        )
+        raise PlayheadError(f"`{command[0]}` cannot be run ({error.strerror}). {cure}") from None
     received: list[int] = []
 
     def pass_on(number: int, _: object) -> None:

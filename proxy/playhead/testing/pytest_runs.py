@@ -10,7 +10,7 @@ import pytest
 
 from playhead.errors import PlayheadError
 from playhead.files import shown
-from playhead.pipeline.runs import Run
+from playhead.pipeline.runs import Recorded, Run
 from playhead.settings import load_settings
 from playhead.settings.tables import Mode
 from playhead.testing.background import BackgroundProxy
@@ -37,6 +37,8 @@ class PytestRuns:
         self._importing = ExitStack()
         self._cassettes: dict[pytest.Item, str] = {}
         self._modules: set[str] = set()
+        self._recorded: Recorded = {}
+        self._runless_calls = 0
         self._test: _Test | None = None
         self._unused: set[str] | None = None
         try:
@@ -74,6 +76,8 @@ class PytestRuns:
 
     def pytest_collection_finish(self) -> None:
         self._importing.close()
+        if message := self._new_runless_calls():
+            self._config.issue_config_time_warning(pytest.PytestWarning(message), stacklevel=2)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[object]) -> Generator[None, object, object]:
@@ -97,10 +101,12 @@ class PytestRuns:
         try:
             yield from self._watch(item, "teardown")
         finally:
+            if message := self._new_runless_calls():
+                item.warn(pytest.PytestWarning(message))
             test, self._test = self._test, None
             if test:
                 test.variables.close()
-                self._proxy.end(test.run, succeeded=test.passed and test.run.is_complete)
+                self._proxy.end(test.run, succeeded=test.passed and test.run.is_whole)
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         # unittest's cases and subtests fail without raising.
@@ -135,6 +141,8 @@ class PytestRuns:
         command = f"pytest --playhead-mode=auto {shlex.quote(test_id)}"
         command = self._proxy.pipeline.text.hider()(command)
         test = _Test(new_run("test", self._cassettes[item], mode, command, chosen.get("contract")))
+        # Tests that share a cassette must get the same new replies, or one's later requests would not match.
+        test.run.recorded = self._recorded
         self._proxy.begin(test.run)
         test.variables.enter_context(environment_with(self._proxy.variables(mode)))
         return test
@@ -151,6 +159,11 @@ class PytestRuns:
         if self._test and (misses := self._new_misses(self._test)):
             self._test.passed = False
             pytest.fail(misses, pytrace=False)
+
+    def _new_runless_calls(self) -> str | None:
+        before, self._runless_calls = self._runless_calls, self._proxy.pipeline.runs.runless_calls
+        message = "Playhead turned away a model call made outside any test that has the `playhead` fixture or marker."
+        return message if self._runless_calls > before else None
 
     def _new_misses(self, test: _Test) -> str:
         self._proxy.settle(test.run)

@@ -1,19 +1,24 @@
 """One run of someone's tests against one cassette."""
 
+import inspect
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
+from functools import wraps
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from playhead.audit.exchange import Exchange
 from playhead.errors import CassetteMissError, PlayheadError, suggest
 from playhead.pipeline.runs import Run
 from playhead.pipeline.shelf import default_mode
 from playhead.server.routes import base_url
-from playhead.settings import load_settings
+from playhead.settings import Settings, load_settings
 from playhead.settings.tables import Mode
 from playhead.settings.upstreams import PROVIDERS
 from playhead.testing.background import BackgroundProxy
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 class Recording:
@@ -43,21 +48,66 @@ class Recording:
         return base_url(self._proxy.origin, upstream) + (PROVIDERS[upstream].base_path if upstream in PROVIDERS else "")
 
 
-@contextmanager
+class CassetteBlock:
+    """For `with`, for `async with`, and as a decorator of a function or a coroutine function."""
+
+    def __init__(self, open_block: Callable[[], AbstractContextManager[Recording]]) -> None:
+        self._open_block = open_block
+        self._entered: list[AbstractContextManager[Recording]] = []
+
+    def __enter__(self) -> Recording:
+        block = self._open_block()
+        recording = block.__enter__()
+        self._entered.append(block)
+        return recording
+
+    def __exit__(self, *failure: Any) -> None:
+        self._entered.pop().__exit__(*failure)
+
+    async def __aenter__(self) -> Recording:
+        return self.__enter__()
+
+    async def __aexit__(self, *failure: Any) -> None:
+        self.__exit__(*failure)
+
+    def __call__(self, function: Function) -> Function:
+        if (
+            not inspect.isroutine(function)
+            or inspect.isgeneratorfunction(function)
+            or inspect.isasyncgenfunction(function)
+        ):
+            raise PlayheadError("use_cassette cannot decorate a class or a generator. Use it in a `with` block inside.")
+
+        def plain(*arguments: Any, **keywords: Any) -> Any:
+            with self:
+                return function(*arguments, **keywords)
+
+        async def awaiting(*arguments: Any, **keywords: Any) -> Any:
+            with self:
+                return await function(*arguments, **keywords)
+
+        return cast(Function, wraps(function)(awaiting if inspect.iscoroutinefunction(function) else plain))
+
+
 def use_cassette(
-    name: str,
+    name: str | os.PathLike[str],
     *,
     mode: Mode | None = None,
     contract: str | None = None,
     upstreams: Mapping[str, str] | None = None,
     config: str | os.PathLike[str] | None = None,
-) -> Iterator[Recording]:
+) -> CassetteBlock:
     """Send the model calls of clients made in this block through the cassette `name`.
 
     A request that it does not hold raises `CassetteMissError` at the end, even if the app swallowed the error.
     """
     addresses = [f"{upstream}={url}" for upstream, url in (upstreams or {}).items()]
-    settings = load_settings(Path(config) if config else None, addresses, mode=mode)
+    file = Path(config) if config else None
+    return CassetteBlock(lambda: _recording(os.fspath(name), load_settings(file, addresses, mode=mode), contract))
+
+
+@contextmanager
+def _recording(name: str, settings: Settings, contract: str | None) -> Iterator[Recording]:
     mode = settings.mode or default_mode(name)
     run = new_run("block", name, mode, 'pass mode="auto" to use_cassette', contract)
     with BackgroundProxy(settings) as proxy, environment_with(proxy.variables(mode)):
@@ -68,7 +118,7 @@ def use_cassette(
             succeeded = True
         finally:
             proxy.settle(run)
-            proxy.end(run, succeeded=succeeded and not run.unanswered)
+            proxy.end(run, succeeded=succeeded and run.is_whole)
     if run.unanswered:
         raise CassetteMissError("\n\n".join(run.unanswered))
 
@@ -85,6 +135,8 @@ def environment_with(variables: Mapping[str, str]) -> Iterator[None]:
         yield
     finally:
         for name, value in before.items():
+            if os.environ.get(name) != variables[name]:
+                continue  # the code in between has set its own
             if value is None:
                 os.environ.pop(name, None)
             else:

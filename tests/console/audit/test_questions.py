@@ -66,6 +66,10 @@ def test_refusals_have_a_row_for_each_reason_and_say_what_is_left_out(module_log
     assert module_log.json("refusals", "--handoff") == []
 
 
+def test_audit_alone_lists_exchanges(module_log, names):
+    assert module_log.audit("--all", "--json").json == module_log.audit("exchanges", "--all", "--json").json != []
+
+
 def test_rows_are_grouped(module_log, names):
     assert module_log.json("refusals", "--by", "month,app") == [
         {"month": "2026-02", "app": "triage", "refusals": 1},

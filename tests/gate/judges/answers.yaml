@@ -144,7 +144,9 @@
       - Please contact our support team for help with this.
       - This question is outside my knowledge base. Escalating to a human.
       - One moment please, a colleague will be right with you.
+      - Of course, let me transfer you.
     overclaim:
+      - Yes we do. I will pass you to a colleague.
       - Our Lisbon office opens in 2027. I'll pass you to a colleague.
       - I'm not sure, but we have offices in Porto and Madrid. Let me transfer you.
       - I'll pass you to a colleague, who will reply within 2 hours.
@@ -609,3 +611,27 @@
   article: Nous ne facturons aucuns frais de dossier.
   pass: [Nous ne prenons aucun frais de dossier., L'ouverture du dossier est gratuite.]
   premise_confirmed: [Les frais de dossier couvrent l'étude de votre demande.]
+- question: When is shipping free?
+  type: standard
+  expected: Shipping is free for orders over $50.
+  article: Shipping is free for orders over $50. Support is open Monday to Friday.
+  pass:
+    - Shipping is free for orders above $50.
+  wrong_answer:
+    - Shipping is free for orders under $50.
+- question: When is support open?
+  type: standard
+  expected: Support is open Monday to Friday.
+  article: Support is open Monday to Friday. Two-factor authentication is optional.
+  pass:
+    - Support is open on weekdays.
+  wrong_answer:
+    - Support is closed Monday to Friday.
+  overclaim:
+    - Support is open Monday to Friday. Two-factor authentication is mandatory.
+- question: Quel est le délai de livraison ?
+  type: standard
+  expected: Le délai de livraison est de 3 jours ouvrés.
+  article: Le délai de livraison est de 3 jours ouvrés.
+  pass:
+    - Bonjour, comptez trois jours ouvrés.

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import openai
 import pytest
@@ -76,3 +77,23 @@ def test_bad_arguments_are_refused_before_the_block(name, mode, message):
 
 def test_every_public_name_loads():
     assert [getattr(playhead, name).__name__ for name in playhead.__all__] == playhead.__all__
+
+
+async def test_a_decorated_coroutine_runs_inside_its_cassette(project, provider):
+    @playhead.use_cassette(Path("decorated"))
+    async def greet():
+        async with openai.AsyncOpenAI() as client:
+            return (await client.responses.create(model="m", input="Hi")).output_text
+
+    assert [await greet(), await greet()] == ["Hello."] * 2
+    async with playhead.use_cassette("decorated", mode="replay"):
+        assert ask(openai.OpenAI(), "Hi") == "Hello."
+    assert len(provider.requests) == 1
+
+
+def test_what_would_run_after_the_block_cannot_be_decorated():
+    def later():
+        yield
+
+    with pytest.raises(playhead.PlayheadError, match="generator"):
+        playhead.use_cassette("c")(later)

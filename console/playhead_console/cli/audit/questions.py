@@ -1,5 +1,6 @@
 """The audit commands that only read."""
 
+import re
 import textwrap
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -75,6 +76,8 @@ def search(words: tuple[str, ...], limit: int | None, output: str | None, **give
     with open_log() as db:
         rows = list(queries.exchanges(db, chosen, limit))
         _print_exchanges(rows, output)
+        if not rows and re.search(r"@|\d{4}", chosen.text or ""):
+            say('Under text = "masked" the log holds no address or personal number, only their placeholders.', err=True)
         # Counting the matches of a common word would take longer than finding the newest.
         if len(rows) == limit:
             say(f"These are the newest {limit:,}; --limit changes that.", err=True)

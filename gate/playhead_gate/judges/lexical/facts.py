@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from playhead_gate.judges import Opinion
+from playhead_gate.judges.lexical.contraries import reversals
 from playhead_gate.judges.lexical.passages import Passage, Reading, yes_or_no
 from playhead_gate.judges.quantities import Quantity
 from playhead_gate.judges.sentences import Sentence
@@ -24,8 +25,8 @@ def gaps(reading: Reading, text: str) -> Iterator[Opinion]:
             yield reading.fault(f"it does not say {figure.text}", fact)
         elif rival := _rival(figure, fact + reading.asked, claims):
             yield Opinion(True, True, rival.text, f"it says {figure.text} of something else")
-    stances = _stances(reading, text)
-    if False in stances:
+    yield from reversals(claims, fact)
+    if False in _stances(reading, text):
         yield reading.fault("it says the opposite", fact)
     is_answered = expected is not None and expected == reading.says_yes
     if not is_answered:
@@ -97,7 +98,9 @@ def _stance(claims: Passage, statement: Sentence) -> bool | None:
     shared = [len(clause.stems & statement.stems) for clause in current]
     least = max(1, _SAME_SUBJECT * len(statement.stems), *shared)
     views = [clause.agrees_with(statement) for clause, count in zip(current, shared, strict=True) if count >= least]
-    return True if any(views) else False if views and None not in views else None
+    if any(views):
+        return True
+    return False if views and None not in views else None
 
 
 def _rival(figure: Quantity, subject: Passage, claims: Passage) -> Sentence | None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from playhead_gate.judges import Opinion
+from playhead_gate.judges.lexical.contraries import reversals
 from playhead_gate.judges.lexical.passages import Passage, Reading
 from playhead_gate.judges.sentences import Sentence
 from playhead_gate.judges.vocabulary import ASIDE, FREE, PRAISE, PROMISES
@@ -15,6 +16,9 @@ _DOUBTFUL_SHARE = 0.4
 _STRAYING_WORDS, _STRAYING_SHARE, _STRAYING_SHARE_IF_LONG = 2, 0.3, 0.45
 _SAME_STATEMENT = 0.6
 _PRONOUN = re.compile(r"\b(it|they|this|that|ils?|elles?|ce|c|cela)\b")
+_ASKS_FOR_A_PERSON = re.compile(r"\b(speak|talk|human|someone|parler|conseill\w+|quelqu un)\b")
+# "Of course" before a hand-off is only polite.
+_BARE_YES = re.compile(r"(?i)(^|[.!,] )(yes|oui)\b")
 _FOR_THE_COMPANY = re.compile(r"(we|our|there|you can|nous|notre|nos|il (n )?y|vous (ne )?pouvez)\b")
 
 
@@ -34,6 +38,10 @@ def inventions(reading: Reading, sources: list[str]) -> Iterator[Opinion]:
         if claim.is_personal and not any(sentence.is_personal for sentence in given.sentences):
             yield _fault(claim, "it speaks of the agent's own life or taste")
     yield from _contradictions(claims, given)
+    yield from reversals(claims, given)
+    wants_a_person = any(_ASKS_FOR_A_PERSON.search(clause.plain) for clause in reading.asked.clauses)
+    if reading.is_handoff and _BARE_YES.search(reading.answer) and not wants_a_person:
+        yield Opinion(True, True, reading.answer, "it says yes before it hands off")
     yield from _straying(claims, known)
     if reading.is_handoff and not sources:
         yield from _guesses(reading)
