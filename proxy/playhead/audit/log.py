@@ -14,6 +14,9 @@ logger = logging.getLogger("playhead")
 
 _IS_LOGGED = "select count(*) from exchange_log where id = ?"
 _PROBE_BYTES = 2**17
+_ENOUGH_ROWS = 32
+# Of the event loop, from a request's bytes to its handler.
+_TURNS_PER_REQUEST = 2
 
 Written = asyncio.Future[LogError | None]
 
@@ -50,6 +53,7 @@ class AuditLog:
     async def _flush(self) -> None:
         try:
             while self._waiting:
+                await self._gather()
                 exchanges, waiting, self._exchanges, self._waiting = self._exchanges, self._waiting, [], []
                 if self.store:
                     self._note(await self._commit_patiently(self.store, exchanges), len(exchanges))
@@ -58,6 +62,14 @@ class AuditLog:
                         written.set_result(self.failure)
         finally:
             self._flushing = None
+
+    async def _gather(self) -> None:
+        """A commit costs as much as several rows, so it waits for the requests that the loop is already serving."""
+        gathered = 0
+        while gathered < len(self._waiting) < _ENOUGH_ROWS:
+            gathered = len(self._waiting)
+            for _ in range(_TURNS_PER_REQUEST):
+                await asyncio.sleep(0)
 
     def _note(self, failure: LogError | None, rows: int) -> None:
         if bool(failure) != bool(self.failure):

@@ -5,18 +5,20 @@ unchanged. The settings cannot change under a running pipeline.
 """
 
 import hashlib
+import time
 from functools import lru_cache
 from typing import NamedTuple
 
 from cachetools import RRCache
+from msgspec import structs
 
 from playhead import files
-from playhead.audit.exchange import Exchange
+from playhead.audit.exchange import Exchange, new_identity
 from playhead.cassette.take import STORED_REQUEST_HEADERS
 from playhead.pipeline.call import Answer, Call
 from playhead.privacy.secrets import is_secret_header
 
-CAPACITY_BYTES = 64 * 2**20
+CAPACITY_BYTES = 48 * 2**20
 _OVERHEAD_BYTES = 1000
 
 
@@ -24,10 +26,17 @@ class Encore(NamedTuple):
     status: int
     headers: dict[str, str]
     body: bytes
-    # As the log stores it.
+    # As the log stores it, less the prompt's preamble. Many takes have the same one, so they share it.
     row: Exchange
+    preamble: str
     needs_log: bool
     take: files.Stamp
+
+    def new_row(self, call: Call) -> Exchange:
+        exchange_id, at = new_identity()
+        prompt = self.row.prompt and self.preamble + self.row.prompt
+        latency_ms = round((time.monotonic() - call.arrived) * 1000, 3)
+        return structs.replace(self.row, id=exchange_id, at=at, prompt=prompt, latency_ms=latency_ms)
 
 
 class Encores:
@@ -43,14 +52,16 @@ class Encores:
         self._known = RRCache(CAPACITY_BYTES, getsizeof=_size)
 
     def keep(self, call: Call, answer: Answer, row: Exchange, take: files.Stamp, needs_log: bool) -> None:
-        headers = _shared(tuple((name, value) for name, value in answer.headers.items() if value != row.id))
-        encore = Encore(answer.status, headers, answer.body, row, needs_log, take)
+        headers = _shared_headers(tuple((name, value) for name, value in answer.headers.items() if value != row.id))
+        preamble = (row.prompt or "").rpartition("\nuser: ")[0]
+        rest = structs.replace(row, id="", at="", prompt=row.prompt and row.prompt.removeprefix(preamble))
+        encore = Encore(answer.status, headers, answer.body, rest, _shared_text(preamble), needs_log, take)
         if take.version and _size(encore) < CAPACITY_BYTES / 16:
             self._known[_fingerprint(call)] = encore
 
 
 def _fingerprint(call: Call) -> bytes:
-    headers = [header for header in call.headers.items() if _matters(header[0])]
+    headers = sorted([header for header in call.headers.items() if _matters(header[0])])
     labels = (call.upstream, call.method, call.path, call.query, call.run, call.cassette, call.contract, call.app)
     return hashlib.sha256(f"{labels!a}{headers!a}{call.fault!a}".encode() + call.body).digest()
 
@@ -62,9 +73,15 @@ def _matters(header: str) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _shared(headers: tuple[tuple[str, str], ...]) -> dict[str, str]:
+def _shared_headers(headers: tuple[tuple[str, str], ...]) -> dict[str, str]:
     return dict(headers)
 
 
+@lru_cache(maxsize=16)
+def _shared_text(text: str) -> str:
+    return text
+
+
 def _size(encore: Encore) -> int:
-    return len(encore.body) + len(encore.row.prompt or "") + len(encore.row.reply or "") + _OVERHEAD_BYTES
+    texts = (encore.preamble, encore.row.prompt or "", encore.row.reply or "")
+    return len(encore.body) + sum(map(len, texts)) + _OVERHEAD_BYTES

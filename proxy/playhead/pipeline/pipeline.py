@@ -1,7 +1,6 @@
 """The pipeline: what all exchanges share, and the loop over one call's attempts."""
 
 import logging
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Self
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Self
 from cachetools import LRUCache
 from msgspec import structs
 
-from playhead.audit.exchange import Exchange, new_identity
+from playhead.audit.exchange import Exchange
 from playhead.audit.log import AuditLog, Written
 from playhead.audit.text import TextPolicy
 from playhead.database import store_for
@@ -161,14 +160,11 @@ class Pipeline:
             logger.warning("%s %s", _PERSONAL_DATA, cure)
 
     async def _play_again(self, encore: Encore, call: Call, outlet: Outlet) -> None:
-        exchange_id, at = new_identity()
-        row = structs.replace(
-            encore.row, id=exchange_id, at=at, latency_ms=round((time.monotonic() - call.arrived) * 1000, 3)
-        )
+        row = encore.new_row(call)
         written = self.log.write(row)
         if self.on_exchange:
             self.on_exchange(row)
         if (failure := await written) and encore.needs_log:
             await self.turn_away(call, RequestError(503, "log_unavailable", str(failure)), outlet)
         else:
-            await outlet.send(Answer(encore.status, encore.headers | {"x-playhead-exchange": exchange_id}, encore.body))
+            await outlet.send(Answer(encore.status, encore.headers | {"x-playhead-exchange": row.id}, encore.body))

@@ -28,6 +28,15 @@ def test_each_repeat_has_the_same_reply_and_a_row_of_its_own(project, player, pr
     assert len(project.rows("select * from refusals")) == (3 if prefix else 0)
 
 
+def test_repeats_that_share_a_system_prompt_each_log_their_whole_prompt(project, provider):
+    proxy, questions = project.serve("--cassette", "c"), ["Where?", "When?\nuser: Now?"] * 3
+    for question in questions:
+        proxy.chat(messages=[{"role": "system", "content": "Be brief."}, {"role": "user", "content": question}])
+
+    logged = [row["prompt"] for row in project.rows("select prompt from exchanges order by id")]
+    assert logged == [f"system: Be brief.\n\nuser: {question}" for question in questions]
+
+
 def test_another_contract_app_or_fault_is_another_request(project, player):
     assert said(player.chat()) == "Hello."
 
