@@ -15,7 +15,7 @@ from statistics import median
 
 from scripts.benchmark import servers, workload
 
-TURNS, SECONDS = 5, 2
+TURNS, SECONDS = 9, 2
 MITMPROXY_REPLAY = ("server_replay_reuse=true", "server_replay_extra=404", "connection_strategy=lazy")
 
 

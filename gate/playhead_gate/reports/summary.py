@@ -109,7 +109,8 @@ class SuiteSummary:
         return {heading: ids for heading, ids in groups.items() if ids}
 
 
-@dataclass(frozen=True)
+# `asyncio.run` takes the repr of its result, which here would spell out every case.
+@dataclass(frozen=True, repr=False)
 class Report:
     suites: list[SuiteSummary]
 
