@@ -58,6 +58,22 @@ def test_eight_processes_that_start_together_lose_and_double_nothing(project, pr
     report(f"{len(everything)} replies, {len(project.rows())} rows, {len(project.takes())} takes")
 
 
+def test_a_take_that_another_process_has_just_written_is_not_doubled(project, provider):
+    provider.reply = echo
+    recorder = project.serve("--cassette", "tape")
+    said(recorder.chat("Shared"))
+    recorder.stop()
+    (take,) = project.takes()
+    take.write_text(take.read_text().replace("Shared", "Edited"))
+    servers = [project.serve("--cassette", "tape") for _ in range(2)]
+
+    # Each reads the cassette before either records, so the second does not know of the first one's file.
+    for question in ("Edited", "Shared"):
+        assert [said(server.chat(question)) for server in servers] == [question] * 2
+
+    assert sorted(recorded_questions(project)) == ["Edited", "Shared"]
+
+
 def test_two_replicas_log_every_answer_while_one_is_killed_and_postgres_restarts(project, postgres, report):
     project.env["PLAYHEAD_AUDIT_DATABASE"] = database = postgres.new_database()
     # Every reply is refused, so both replicas add to the hash chain.

@@ -112,6 +112,9 @@ class Cassette:
             raise RequestError(400, "newer_cassette", str(error)) from None
         except (FileNotFoundError, DamagedFileError):
             return None  # the index, which comes next, reports damage by name
+        return self._take_for(slot, takes)
+
+    def _take_for(self, slot: Slot, takes: list[Take]) -> Take | None:
         ours = (take for take in takes if not take.is_foreign and take.sample == slot.sample)
         return next((take for take in ours if self.keyer.key(take.request).digest == slot.digest), None)
 
@@ -119,7 +122,8 @@ class Cassette:
         """The slot's own name, unless a take that was edited into another request has it."""
         file = self.folder / file_name(slot)
         with suppress(FileNotFoundError, DamagedFileError):
-            while self._has_file_for(slot) and load_takes(file):
+            # Another process may have filled this slot since we looked, and its file is then the one to replace.
+            while self._has_file_for(slot) and (takes := load_takes(file)) and not self._take_for(slot, takes):
                 file = file.with_suffix(".new.yaml")
         return file
 
