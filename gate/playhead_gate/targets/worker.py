@@ -14,7 +14,9 @@ from typing import Any
 
 def main(name: str) -> None:
     # The pipes are ours. What the app prints goes to stderr, and what it reads is empty.
-    cases, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w")
+    cases = os.fdopen(os.dup(0), "rb")
+    # The gate reads stderr when this pipe closes, so it stays open until the process has said its last.
+    replies = os.fdopen(os.dup(1), "w", closefd=False)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr

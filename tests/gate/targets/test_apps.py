@@ -74,6 +74,14 @@ def test_a_crash_fails_that_case_alone_and_shows_its_stderr(suite, target, failu
     assert "no such plan" in summary["results"][0]["detail"]
 
 
+def test_a_function_that_is_slow_to_say_why_it_exits_is_still_heard(suite):
+    suite.golden([ticket(1)])
+    reason = "type('Slow', (), {'__str__': lambda _: __import__('time').sleep(0.5) or 'no such plan'})()"
+    function(suite, f"sys.exit({reason})")
+
+    assert "no such plan" in suite.gate(code=2)["results"][0]["detail"]
+
+
 def test_a_command_that_hangs_is_ended_with_its_children(suite, project):
     suite.golden([ticket(1)])
     project.run("mkfifo", "held")
