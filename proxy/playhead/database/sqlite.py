@@ -125,7 +125,7 @@ class SqliteStore(Store):
             raise self.absence()
         address = f"{self.path.resolve().as_uri()}?mode={'rwc' if write else 'ro'}"
         timeout = PATIENCE_SECONDS if patient else 0
-        connection = sqlite3.connect(address, timeout, isolation_level=None, check_same_thread=False, uri=True)
+        connection = sqlite3.connect(address, timeout=timeout, isolation_level=None, check_same_thread=False, uri=True)
         try:
             self._prepare(connection, write)
         except BaseException:
