@@ -151,6 +151,17 @@ def test_an_interrupted_run_keeps_what_it_paid_for(suite, provider, project):
     assert suite.save()["live_calls"] == 2
 
 
+def test_a_gate_that_is_stopped_while_it_is_busy_says_one_line(suite, provider, project):
+    suite.golden([ticket(case) for case in range(2000)])
+    gate = project.start("playhead", "gate", "--mode", "auto")
+    wait_until(lambda: len(provider.requests) >= 20)
+
+    gate.process.send_signal(signal.SIGTERM)
+
+    assert gate.process.wait(60) == 130
+    assert gate.output == "playhead: interrupted. The takes recorded so far are kept.\n"
+
+
 def test_pruning_keeps_the_takes_of_every_version_in_the_registry(saved, project):
     saved.candidate()
     saved.prompts(v2={"system": "Reworded."})

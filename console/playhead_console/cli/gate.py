@@ -2,12 +2,12 @@ import asyncio
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
@@ -18,6 +18,8 @@ from playhead_gate.gate import Gate, Options
 from playhead_gate.plan import plan
 from playhead_gate.reports import terminal
 from playhead_gate.reports.summary import Report
+
+Result = TypeVar("Result")
 
 _STDOUT = Path("-")
 _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
@@ -49,21 +51,33 @@ def gate(mode: str | None, upstreams: tuple[str, ...], only_plan: bool, as_json:
         raise click.UsageError("--plan changes and writes nothing. Leave out the reports and the options that write.")
     if [*reports.values()].count(_STDOUT) + as_json > 1:
         raise click.UsageError("Only one report fits on stdout. Give the others a file.")
-    # A cancelled CI job ends as Ctrl-C does, so that no app under test is left running.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     the_gate = Gate(common.read_settings(upstreams, mode=mode), Options(**given))
     if only_plan:
-        plans = asyncio.run(plan(the_gate))
+        plans = _run_until_stopped(plan(the_gate))
         click.echo(
             jsonio.dumps({"suites": list(map(asdict, plans))}, indent=True) if as_json else terminal.render_plans(plans)
         )
         sys.exit(UndecidedError.exit_code if any(suite.unknown for suite in plans) else 0)
     with _progress(sum(len(candidate.cases) for candidate in the_gate.candidates)) as advance:
-        report = asyncio.run(the_gate.run(advance))
+        report = _run_until_stopped(the_gate.run(advance))
     if _STDOUT not in reports.values():
         click.echo(report.as_json() if as_json else terminal.render(report))
     _write_reports(report, reports)
     sys.exit(report.exit_code)
+
+
+def _run_until_stopped(work: Coroutine[Any, Any, Result]) -> Result:
+    """A cancelled CI job ends as Ctrl-C does, so that no app under test is left running."""
+
+    async def cancellable() -> Result:
+        task = asyncio.create_task(work)
+        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, task.cancel)
+        return await task
+
+    try:
+        return asyncio.run(cancellable())
+    except asyncio.CancelledError:
+        raise KeyboardInterrupt from None
 
 
 def _write_reports(report: Report, reports: dict[str, Path]) -> None:

@@ -30,7 +30,8 @@ class CommandTarget(ProcessTarget):
                 start_new_session=True,
             )
             try:
-                status = await asyncio.wait_for(process.wait(), self._suite.table.timeout)
+                async with asyncio.timeout(self._suite.table.timeout):
+                    status = await process.wait()
             except TimeoutError:
                 status = None
             finally:

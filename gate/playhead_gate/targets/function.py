@@ -47,7 +47,8 @@ class FunctionTarget(ProcessTarget):
         worker = self._workers.pop(run.id, None) or await self._start_worker(run)
         worker.stderr.truncate(0)
         try:
-            line = await asyncio.wait_for(worker.exchange(jsonio.dumps(case.input) + b"\n"), self._suite.table.timeout)
+            async with asyncio.timeout(self._suite.table.timeout):
+                line = await worker.exchange(jsonio.dumps(case.input) + b"\n")
         except TimeoutError:
             await stop(worker.process)
             return self._timed_out(tail_of(worker.stderr))
@@ -73,7 +74,8 @@ class FunctionTarget(ProcessTarget):
         self._stack.push_async_callback(stop, process)
         worker = _Worker(process, stderr)
         try:
-            ready = await asyncio.wait_for(worker.exchange(b""), max(_LEAST_IMPORT_SECONDS, self._suite.table.timeout))
+            async with asyncio.timeout(max(_LEAST_IMPORT_SECONDS, self._suite.table.timeout)):
+                ready = await worker.exchange(b"")
         except TimeoutError:
             ready = b""
         if not ready:
