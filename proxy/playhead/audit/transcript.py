@@ -19,5 +19,10 @@ def turns_in(text: str | None) -> list[Turn]:
     return [Turn("request", lead), *turns] if lead else turns
 
 
+def preamble_in(text: str | None) -> str:
+    """The text before the last user turn, exactly as it stands."""
+    return (text or "").rpartition("\n\nuser: ")[0]
+
+
 def question_in(turns: list[Turn]) -> str:
     return next((turn.text for turn in reversed(turns) if turn.role == "user"), "")

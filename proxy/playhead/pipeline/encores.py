@@ -14,6 +14,7 @@ from msgspec import structs
 
 from playhead import files
 from playhead.audit.exchange import Exchange, new_identity
+from playhead.audit.transcript import preamble_in
 from playhead.cassette.take import STORED_REQUEST_HEADERS
 from playhead.pipeline.call import Answer, Call
 from playhead.privacy.secrets import is_secret_header
@@ -53,7 +54,7 @@ class Encores:
 
     def keep(self, call: Call, answer: Answer, row: Exchange, take: files.Stamp, needs_log: bool) -> None:
         headers = _shared_headers(tuple((name, value) for name, value in answer.headers.items() if value != row.id))
-        preamble = (row.prompt or "").rpartition("\nuser: ")[0]
+        preamble = preamble_in(row.prompt)
         rest = structs.replace(row, id="", at="", prompt=row.prompt and row.prompt.removeprefix(preamble))
         encore = Encore(answer.status, headers, answer.body, rest, _shared_text(preamble), needs_log, take)
         if take.version and _size(encore) < CAPACITY_BYTES / 16:
@@ -79,6 +80,7 @@ def _shared_headers(headers: tuple[tuple[str, str], ...]) -> dict[str, str]:
 
 @lru_cache(maxsize=16)
 def _shared_text(text: str) -> str:
+    """The cache hands back its own copy, so equal texts take the memory of one."""
     return text
 
 
