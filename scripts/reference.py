@@ -10,7 +10,7 @@ from playhead.audit.exchange import Action, Outcome, Verdict
 from playhead.contract.verdict import ReasonCode
 from playhead.settings.tables import SettingsTable
 from playhead_console.cli import main
-from playhead_gate.results import Rule
+from playhead_gate.run.results import Rule
 from playhead_gate.suite import SuiteTable
 
 OPENING = """# Reference

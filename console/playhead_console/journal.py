@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from playhead import clock, jsonio
 from playhead.audit.exchange import Exchange
-from playhead.audit.queries import EXCHANGE_COLUMNS
+from playhead.audit.read.queries import EXCHANGE_COLUMNS
 from playhead.contract.verdict import describe
-from playhead.display import inert
+from playhead.display import escape_controls
 from playhead.pipeline.shelf import default_mode
 from playhead.server.routes import base_url
 from playhead.settings import Settings
@@ -74,8 +74,10 @@ def _text_line(row: Exchange) -> str:
     tokens = "" if row.tokens_in is None else f"  {row.tokens_in}+{row.tokens_out or 0} tokens"
     took = f"  {row.latency_ms:.0f} ms"
     target = f"{row.upstream} {row.model}" if row.model else row.upstream
-    line = inert(f"{row.at[11:19]}  {row.source:<6}  {row.status or '---'}  {target}  {outcome}{reasons}{tokens}{took}")
-    return "\n  ".join([line, *map(inert, row.detail.split("\n"))]) if row.detail else line
+    line = escape_controls(
+        f"{row.at[11:19]}  {row.source:<6}  {row.status or '---'}  {target}  {outcome}{reasons}{tokens}{took}"
+    )
+    return "\n  ".join([line, *map(escape_controls, row.detail.split("\n"))]) if row.detail else line
 
 
 def _json_line(row: Exchange) -> str:

@@ -8,8 +8,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from playhead.audit.exchange import Exchange
-from playhead.audit.housekeeping import Housekeeper
-from playhead.audit.text import TextPolicy
+from playhead.audit.redact import Redactor
+from playhead.audit.retention.housekeeping import Housekeeper
 from playhead.database import store_for
 from playhead.pipeline.pipeline import Pipeline
 from playhead.privacy.personal import Finder
@@ -68,7 +68,7 @@ def serve_proxy(settings: Settings) -> None:
 def serve_console(settings: Settings) -> None:
     store = store_for(settings)
     with store.open():
-        text = TextPolicy(settings.audit.text, Finder(settings.privacy, f"{settings.file}: privacy"))
+        text = Redactor(settings.audit.text, Finder(settings.privacy, f"{settings.file}: privacy"))
     front = Front(Access(settings, settings.host, public=True), None, _log_pages(settings, text))
     housekeeper, listener = Housekeeper(store, settings), bind(settings.host, settings.port)
 
@@ -85,7 +85,7 @@ def _allow_many_connections() -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(usual, min(most, _MOST_OPEN_FILES)), most))
 
 
-def _log_pages(settings: Settings, text: TextPolicy) -> list[Page]:
+def _log_pages(settings: Settings, text: Redactor) -> list[Page]:
     store = store_for(settings)
     drafts = DraftsApi(store, settings, text)
     return [*drafts.pages(), *console_pages(store, settings, drafts)]

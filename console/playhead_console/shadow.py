@@ -1,9 +1,9 @@
 """Is the agent ready? The share of its drafts that reviewers sent as they were."""
 
-from playhead.audit.filters import Filter
+from playhead.audit.read.filters import Filter
 from playhead.database.store import Connection, Row
 from playhead.review import inbox
-from playhead_gate.statistics import wilson
+from playhead_gate.scoring.statistics import wilson
 
 PERIODS = {"day": 10, "month": 7}
 _STATUSES = ("sent", "edited", "rejected", "pending", "expired")

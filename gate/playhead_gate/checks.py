@@ -7,8 +7,8 @@ from playhead.cassette.inspection import cassette_names, problems_in
 from playhead.errors import PlayheadError
 from playhead.pipeline.pipeline import Pipeline
 from playhead.settings import Settings
-from playhead_gate.candidate import Candidate, load_every_version
-from playhead_gate.rules import missing_cases, scoring_changes
+from playhead_gate.run.candidate import Candidate, load_every_version
+from playhead_gate.scoring.rules import missing_cases, scoring_changes
 from playhead_gate.suite import load_suite
 
 logger = logging.getLogger("playhead")

@@ -4,8 +4,8 @@ import msgspec
 
 from playhead_gate.baseline import FORMAT, Baseline, FrozenCase, save_baseline
 from playhead_gate.golden.cases import digest
-from playhead_gate.hiding import Hider
-from playhead_gate.results import CaseResult, SuiteResult
+from playhead_gate.reports.redact import Hider
+from playhead_gate.run.results import CaseResult, SuiteResult
 
 
 def freeze(result: SuiteResult, hider: Hider, *, accept: bool) -> bool:

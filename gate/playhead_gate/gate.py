@@ -12,14 +12,14 @@ from playhead.pipeline.runs import Recorded
 from playhead.pipeline.shelf import default_mode
 from playhead.server.environment import adopt_base_urls
 from playhead.settings import Settings
-from playhead_gate.candidate import Candidate, load_candidates
 from playhead_gate.freezing import freeze
-from playhead_gate.hiding import Hider
-from playhead_gate.history import remember
-from playhead_gate.pruning import prune
+from playhead_gate.reports.history import remember
+from playhead_gate.reports.redact import Hider
 from playhead_gate.reports.summary import Report, SuiteSummary, summarise
-from playhead_gate.results import SuiteResult
-from playhead_gate.runner import Runner
+from playhead_gate.run.candidate import Candidate, load_candidates
+from playhead_gate.run.pruning import prune
+from playhead_gate.run.results import SuiteResult
+from playhead_gate.run.runner import Runner
 from playhead_gate.suite import load_suites
 
 
@@ -102,7 +102,7 @@ class Gate:
 
 def _write_back(result: SuiteResult) -> int | None:
     """An exit code if it fails. The report is still printed, since it may have been paid for."""
-    from playhead_gate.upkeep import write_back
+    from playhead_gate.golden.edit import write_back
 
     try:
         write_back(result)

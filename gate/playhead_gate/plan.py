@@ -7,8 +7,8 @@ from playhead.audit import prices
 from playhead.audit.exchange import Exchange
 from playhead.settings.tables import Mode
 from playhead_gate.gate import Gate
-from playhead_gate.results import CaseResult, SuiteResult
-from playhead_gate.runner import Runner
+from playhead_gate.run.results import CaseResult, SuiteResult
+from playhead_gate.run.runner import Runner
 from playhead_gate.suite import Suite
 
 CHARACTERS_PER_TOKEN = 4

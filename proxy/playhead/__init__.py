@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from playhead.audit.exchange import Exchange
-    from playhead.cassette.persister import VcrPersister
+    from playhead.cassette.vcrpy.persister import VcrPersister
     from playhead.contract.verdict import Checked, Reason
     from playhead.errors import CassetteMissError, PlayheadError
     from playhead.testing.checking import ReplyChecker
@@ -35,7 +35,7 @@ _HOMES = {
     "Reason": "contract.verdict",
     "Recording": "testing.recording",
     "ReplyChecker": "testing.checking",
-    "VcrPersister": "cassette.persister",
+    "VcrPersister": "cassette.vcrpy.persister",
     "use_cassette": "testing.recording",
 }
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
 
 
-def inert(text: str) -> str:
+def escape_controls(text: str) -> str:
     """One line in which nothing can move the cursor, colour the terminal or start a CI command."""
     text = text.replace("##[", "## [")
     if text.isprintable():
@@ -19,7 +19,7 @@ def inert(text: str) -> str:
 
 def aligned(rows: Sequence[Sequence[object]]) -> list[str]:
     """A table's lines. Nothing is wrapped or cut, so they can be searched and pasted."""
-    cells = [["-" if value is None else inert(str(value)) for value in row] for row in rows]
+    cells = [["-" if value is None else escape_controls(str(value)) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in cells]
 

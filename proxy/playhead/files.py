@@ -137,7 +137,7 @@ def version_of(path: str) -> int | None:
     return hash((status.st_ino, status.st_size, status.st_mtime_ns))
 
 
-def shown(path: Path | None) -> str:
+def display_path(path: Path | None) -> str:
     """A path as short as it can be from the working folder."""
     absolute = Path(os.path.normpath(Path.cwd() / (path or "")))
     return str(absolute.relative_to(Path.cwd()) if absolute.is_relative_to(Path.cwd()) else absolute)

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from playhead_gate.statistics import mcnemar_mid_p, wilson
+from playhead_gate.scoring.statistics import mcnemar_mid_p, wilson
 from tests.support.project import REPOSITORY
 from tests.support.suite import category, rules, ticket, why
 

@@ -8,9 +8,9 @@ import yaml
 
 from playhead.settings import load_settings
 from playhead_gate.golden.sheet import Row
-from playhead_gate.results import Trial
+from playhead_gate.run.results import Trial
 from playhead_gate.suite import load_suite
-from playhead_gate.support.grading import SupportKind
+from playhead_gate.support.grading import SupportScorer
 
 _ABOUT = ("question", "type", "expected", "outdated", "article", "handoff")
 _SUITE = '[suites.s]\nkind = "support"\ngolden = "unused.csv"\nknowledge = "kb"\ncommand = "unused"\n'
@@ -33,7 +33,7 @@ def grade(file, folder):
     for number, entry in enumerate(entries):
         (folder / f"kb/a{number}.txt").write_text(entry.get("article", ""))
     (folder / "playhead.toml").write_text(_SUITE)
-    kind = SupportKind(load_suite(load_settings(folder / "playhead.toml"), "s"))
+    kind = SupportScorer(load_suite(load_settings(folder / "playhead.toml"), "s"))
     return [graded for number, entry in enumerate(entries) for graded in _grade_entry(kind, entry, f"a{number}")]
 
 

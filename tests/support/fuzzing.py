@@ -11,7 +11,7 @@ from playhead.cassette.take import Response, StoredRequest, Take
 from playhead.cassette.writing import dump_takes
 from playhead.settings.tables import MatchTable
 from playhead.wire import APIS
-from playhead.wire.reading import Reader
+from playhead.wire.replies import ReplyParser
 from tests.support.dialects import ROUTES, Say
 from tests.support.project import REPOSITORY, chat_body
 from tests.support.recordings import CHAT_URL, interaction, vcr_file
@@ -42,7 +42,7 @@ def make_key(data):
 
 
 def _read(api, data, size):
-    reader = Reader(api, stream_asked=True)
+    reader = ReplyParser(api, stream_asked=True)
     for start in range(0, len(data), size):
         reader.feed(data[start : start + size])
     reader.close()

@@ -5,7 +5,7 @@ import time
 
 from playhead import clock
 from playhead.audit.exchange import Exchange
-from playhead.audit.rows import insert_exchanges
+from playhead.audit.write.rows import insert_exchanges
 from playhead.contract.verdict import Reason
 from playhead.review import inbox
 from playhead.review.drafts import Draft, DraftText

@@ -6,10 +6,10 @@ import click
 
 from playhead import files
 from playhead.cassette import inspection
-from playhead.cassette.conversation import conversation, read_take
-from playhead.cassette.export import exported
+from playhead.cassette.contents import conversation, read_take
 from playhead.cassette.loading import DamagedFileError
-from playhead.files import shown
+from playhead.cassette.vcrpy.export import exported
+from playhead.files import display_path
 from playhead.pipeline.pipeline import Pipeline
 from playhead_console.cli import common
 from playhead_console.cli.common import say
@@ -40,7 +40,7 @@ def list_cassettes(as_json: bool) -> None:
     elif rows:
         common.say_table(list(rows[0]), (list(row.values()) for row in rows))
     else:
-        say(f"There is no cassette in {shown(shelf.root)}. Record one with `playhead run -- COMMAND`.", err=True)
+        say(f"There is no cassette in {display_path(shelf.root)}. Record one with `playhead run -- COMMAND`.", err=True)
 
 
 @cassette.command()
@@ -52,7 +52,9 @@ def show(name: str) -> None:
     for take in inspection.takes_of(pipeline.shelf.existing(name), damaged):
         hide, read = pipeline.text.hider(), read_take(take)
         model = f"  {read[0].model}" if read and read[0].model else ""
-        say(hide(f"{shown(take.file)}  {take.request.method} {take.request.path}{model}  {take.response.status}"))
+        say(
+            hide(f"{display_path(take.file)}  {take.request.method} {take.request.path}{model}  {take.response.status}")
+        )
         for turn in conversation(take):
             say(f"  {turn.role:>9}: {textwrap.indent(hide(turn.text), ' ' * 13).lstrip()}")
         say("")

@@ -7,7 +7,7 @@ from typing import Any, get_args
 import click
 
 from playhead import jsonio
-from playhead.display import aligned, inert
+from playhead.display import aligned, escape_controls
 from playhead.settings import Settings, load_settings
 from playhead.settings.tables import Mode
 
@@ -48,7 +48,7 @@ def read_settings(upstreams: Iterable[str] = (), **flags: Any) -> Settings:
 
 def say(text: str, *, err: bool = False) -> None:
     """Print text that a user or a model may have written."""
-    click.echo("\n".join(map(inert, text.split("\n"))), err=err)
+    click.echo("\n".join(map(escape_controls, text.split("\n"))), err=err)
 
 
 def say_json(value: object) -> None:

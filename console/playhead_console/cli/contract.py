@@ -5,12 +5,12 @@ import click
 
 from playhead import files
 from playhead.cassette import inspection
+from playhead.cassette.contract_trial import rehearse, sample_replies
 from playhead.contract.contract import Contracts
 from playhead.contract.verdict import describe
 from playhead.errors import PlayheadError, UndecidedError
-from playhead.files import shown
+from playhead.files import display_path
 from playhead.pipeline.pipeline import Pipeline
-from playhead.pipeline.rehearsal import rehearse, sample_replies
 from playhead_console.cli import common
 from playhead_console.cli.common import say
 
@@ -60,7 +60,7 @@ def try_contract(name: str, names: tuple[str, ...]) -> None:
         raise UndecidedError(f"No recorded reply falls under contract `{name}`. Record some, or check its `match`.")
     refused = [trial for trial in trials if trial.reasons]
     for trial in refused:
-        say(f"{shown(trial.take.file)}: {describe(trial.reasons)}")
+        say(f"{display_path(trial.take.file)}: {describe(trial.reasons)}")
         say(f"  {pipeline.text.hider()(trial.text)[:200]!r}")
     say(f"Contract `{name}` would refuse {len(refused)} of {len(trials)} replies.")
     sys.exit(bool(refused))

@@ -3,18 +3,19 @@ from dataclasses import asdict
 
 import click
 
-from playhead.audit import queries
-from playhead.audit.filters import Filter
+from playhead.audit.read import queries
+from playhead.audit.read.filters import Filter
 from playhead.audit.transcript import question_in, turns_in
 from playhead.database import store_for
 from playhead.database.store import LogError
 from playhead.errors import PlayheadError
 from playhead_console.cli import common
 from playhead_console.cli.common import say
-from playhead_gate import baseline, upkeep
+from playhead_gate import baseline
+from playhead_gate.golden import edit
 from playhead_gate.suite import Suite, load_suites
 from playhead_gate.support import coverage as support_coverage
-from playhead_gate.support.grading import SupportKind
+from playhead_gate.support.grading import SupportScorer
 
 _REPLIES_READ = 20_000
 
@@ -41,7 +42,7 @@ def add(suite: str, pairs: tuple[str, ...], exchange_id: str | None, **options: 
         raise click.UsageError(f"`{bare}` is not FIELD=VALUE.")
     fields = _logged_input(loaded, exchange_id) if exchange_id else {}
     fields |= {name: value for name, value in options.items() if value} | dict(pair.split("=", 1) for pair in pairs)
-    say(f"Added case {upkeep.add_case(loaded, fields).id} to {loaded.golden_file}.")
+    say(f"Added case {edit.add_case(loaded, fields).id} to {loaded.golden_file}.")
 
 
 @golden.command()
@@ -51,7 +52,7 @@ def add(suite: str, pairs: tuple[str, ...], exchange_id: str | None, **options: 
 @click.option("--source", help="Its sources, if they changed too.")
 def update(suite: str, question: str, answer: str, source: str | None) -> None:
     """A fact has changed: the question stays, and its old answer becomes the one that fails."""
-    old = upkeep.update_fact(_support_suite(suite), question, answer, source)
+    old = edit.update_fact(_support_suite(suite), question, answer, source)
     say(f"Updated {old.place}. From now on this fails: {old.expected['answer']}")
 
 
@@ -67,7 +68,7 @@ def update(suite: str, question: str, answer: str, source: str | None) -> None:
 @common.json_option
 def coverage(suite: str, min_citations: int, as_json: bool) -> None:
     """List the questions that a support sheet lacks. Exits 1 if it lacks any."""
-    kind = SupportKind(_support_suite(suite))
+    kind = SupportScorer(_support_suite(suite))
     citations = support_coverage.citations_in(_logged_replies(kind.suite, is_needed=min_citations > 0), kind)
     result = support_coverage.coverage(kind, kind.cases(kind.open().rows), citations, min_citations)
     if as_json:
@@ -120,5 +121,5 @@ def _logged_input(suite: Suite, exchange_id: str) -> dict[str, str]:
         question = question_in(turns_in(queries.exchange(db, exchange_id)["prompt"]))
     if not question:
         raise PlayheadError(f"The log holds no question for exchange {exchange_id}. Give the input yourself.")
-    proposed = upkeep.proposed_case(suite, question, "")
+    proposed = edit.proposed_case(suite, question, "")
     return {name: text for name, text in proposed.items() if text and text in question and name != "type"}

@@ -7,7 +7,7 @@ import click
 from playhead.errors import UndecidedError
 from playhead_console.cli import common
 from playhead_gate.judges import calibration
-from playhead_gate.rules import listed
+from playhead_gate.scoring.rules import listed
 
 
 @click.group()

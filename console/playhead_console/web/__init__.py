@@ -3,18 +3,18 @@
 import asyncio
 from collections.abc import Callable
 
-from playhead.audit.queries import UnknownIdError
+from playhead.audit.read.queries import UnknownIdError
 from playhead.database.store import LogError, Store
 from playhead.errors import PlayheadError, RequestError
-from playhead.pipeline.call import Answer
+from playhead.pipeline.messages import AppResponse
 from playhead.server.drafts_api import DraftsApi
-from playhead.server.pages import Page, Visit
+from playhead.server.pages import Page, PageRequest
 from playhead.server.tokens import Role
 from playhead.settings import Settings
 from playhead_console.web import gate, golden, listings, overview, review
 from playhead_console.web.rendering import Scene, problem_page, static_file
 
-View = Callable[[Scene], Answer]
+View = Callable[[Scene], AppResponse]
 
 _READERS: tuple[Role, ...] = ("auditor", "reviewer")
 _PAGES: dict[str, View] = {
@@ -32,7 +32,7 @@ _ACTIONS: dict[str, View] = {r"/inbox/(\w+)": review.decide, r"/(exchanges|inbox
 
 
 def console_pages(store: Store, settings: Settings, drafts: DraftsApi) -> list[Page]:
-    def answer(view: View, write: bool, visit: Visit) -> Answer:
+    def answer(view: View, write: bool, visit: PageRequest) -> AppResponse:
         try:
             with store.open(write=write) as db:
                 return view(Scene(visit, db, settings, drafts))

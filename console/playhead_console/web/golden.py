@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from playhead.errors import PlayheadError
-from playhead.pipeline.call import Answer
+from playhead.pipeline.messages import AppResponse
 from playhead_console.web.rendering import Scene, redirect
-from playhead_gate import upkeep
+from playhead_gate.golden import edit
 from playhead_gate.suite import load_suite, load_suites
 
 _FIELD = "field:"
@@ -27,7 +27,7 @@ def proposals(scene: Scene, question: str, reply: str | None, sources: Sequence[
 
     def propose(name: str) -> Proposal:
         try:
-            return Proposal(name, upkeep.proposed_case(load_suite(scene.settings, name), question, reply, sources))
+            return Proposal(name, edit.proposed_case(load_suite(scene.settings, name), question, reply, sources))
         except PlayheadError as error:
             return Proposal(name, {}, str(error))
 
@@ -35,7 +35,7 @@ def proposals(scene: Scene, question: str, reply: str | None, sources: Sequence[
     return sorted(map(propose, names), key=lambda each: -sum(map(bool, each.fields.values())))
 
 
-def add(scene: Scene) -> Answer:
+def add(scene: Scene) -> AppResponse:
     form = scene.visit.form
     (suite,) = load_suites(scene.settings, (form.get("suite", ""),))
     fields = {
@@ -44,5 +44,5 @@ def add(scene: Scene) -> Answer:
         if name.startswith(_FIELD)
     }
     with _one_writer:
-        upkeep.add_case(suite, fields)
+        edit.add_case(suite, fields)
     return redirect(scene.visit.path.removesuffix("/golden"), added=suite.name)

@@ -2,11 +2,11 @@
 
 import re
 
-from playhead.audit import queries, statistics
-from playhead.audit.filters import CHOICES
+from playhead.audit.read import queries, statistics
+from playhead.audit.read.filters import CHOICES
 from playhead.audit.transcript import question_in, turns_in
 from playhead.errors import PlayheadError
-from playhead.pipeline.call import Answer
+from playhead.pipeline.messages import AppResponse
 from playhead.review import inbox
 from playhead_console import tables
 from playhead_console.web import golden
@@ -19,7 +19,7 @@ _KINDS = {
 }
 
 
-def listing(scene: Scene) -> Answer:
+def listing(scene: Scene) -> AppResponse:
     (kind,) = scene.visit.arguments
     db, chosen, (find, _, count) = scene.db, scene.filter, _KINDS[kind]
     rows = list(find(db, chosen, PAGE_SIZE + 1, scene.offset))
@@ -39,7 +39,7 @@ def listing(scene: Scene) -> Answer:
     )
 
 
-def export(scene: Scene) -> Answer:
+def export(scene: Scene) -> AppResponse:
     kind, extension = scene.visit.arguments
     find, columns, count = _KINDS[kind]
     if (total := count(scene.db, scene.filter)) > _MOST_EXPORTED:
@@ -52,10 +52,10 @@ def export(scene: Scene) -> Answer:
         "content-type": "text/csv; charset=utf-8" if extension == "csv" else "application/json",
         "content-disposition": f'attachment; filename="{kind}.{extension}"',
     }
-    return Answer(200, headers, "".join(lines).encode())
+    return AppResponse(200, headers, "".join(lines).encode())
 
 
-def exchange(scene: Scene) -> Answer:
+def exchange(scene: Scene) -> AppResponse:
     row = queries.exchange(scene.db, scene.visit.arguments[0])
     turns = turns_in(row["prompt"])
     return render(

@@ -3,10 +3,10 @@
 from datetime import datetime, timedelta
 
 from playhead import clock
-from playhead.audit import queries, statistics
-from playhead.audit.filters import Filter
+from playhead.audit.read import queries, statistics
+from playhead.audit.read.filters import Filter
 from playhead.database.store import Row
-from playhead.pipeline.call import Answer
+from playhead.pipeline.messages import AppResponse
 from playhead.review import inbox
 from playhead_console.web.charts import chart
 from playhead_console.web.rendering import Scene, render
@@ -17,7 +17,7 @@ _MOST_STEPS = 400
 _UNITS = (("hour", timedelta(days=3), 13), ("day", timedelta(days=190), 10), ("month", timedelta.max, 7))
 
 
-def overview(scene: Scene) -> Answer:
+def overview(scene: Scene) -> AppResponse:
     db, since = scene.db, scene.visit.query.get("since") or _USUAL_PERIOD
     chosen = Filter.parse({**scene.visit.query, "since": since})
     unit, steps = _over_time(scene, chosen)

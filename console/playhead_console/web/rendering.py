@@ -6,11 +6,11 @@ from importlib.resources import files
 from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
-from playhead.audit.filters import Filter
+from playhead.audit.read.filters import Filter
 from playhead.database.store import Connection
-from playhead.pipeline.call import Answer
+from playhead.pipeline.messages import AppResponse
 from playhead.server.drafts_api import DraftsApi
-from playhead.server.pages import Visit
+from playhead.server.pages import PageRequest
 from playhead.settings import Settings
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ PAGE_SIZE = 50
 
 @dataclass(frozen=True)
 class Scene:
-    visit: Visit
+    visit: PageRequest
     db: Connection
     settings: Settings
     drafts: DraftsApi
@@ -40,31 +40,31 @@ class Scene:
         return (self.page_number - 1) * PAGE_SIZE
 
 
-def render(visit: Visit, template: str, status: int = 200, **values: object) -> Answer:
+def render(visit: PageRequest, template: str, status: int = 200, **values: object) -> AppResponse:
     def link(path: str = visit.path, **changes: object) -> str:
         """A page with today's filters, some of them changed."""
         query = urlencode({name: value for name, value in {**visit.query, "page": None, **changes}.items() if value})
         return f"/_{path}?{query}" if query else f"/_{path}"
 
     page = _environment().get_template(template).render(values, visit=visit, query=visit.query, link=link)
-    return Answer(status, {"content-type": "text/html; charset=utf-8"}, page.encode(errors="replace"))
+    return AppResponse(status, {"content-type": "text/html; charset=utf-8"}, page.encode(errors="replace"))
 
 
-def problem_page(visit: Visit, status: int, message: str) -> Answer:
+def problem_page(visit: PageRequest, status: int, message: str) -> AppResponse:
     """What was typed is shown again, so that a filter can be corrected and an edit is not lost."""
     return render(
         visit, "problem.html", status, message=message, typed=visit.form.get("reply"), is_filter=status == 400
     )
 
 
-def redirect(path: str, **query: str) -> Answer:
-    return Answer(303, {"location": f"/_{path}?{urlencode(query)}".rstrip("?")}, b"")
+def redirect(path: str, **query: str) -> AppResponse:
+    return AppResponse(303, {"location": f"/_{path}?{urlencode(query)}".rstrip("?")}, b"")
 
 
-async def static_file(visit: Visit) -> Answer:
+async def static_file(visit: PageRequest) -> AppResponse:
     name = visit.arguments[0]
     kind = "text/css; charset=utf-8" if name.endswith(".css") else "image/svg+xml"
-    return Answer(200, {"content-type": kind}, (files(__package__) / "static" / name).read_bytes())
+    return AppResponse(200, {"content-type": kind}, (files(__package__) / "static" / name).read_bytes())
 
 
 @cache

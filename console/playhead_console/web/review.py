@@ -1,7 +1,7 @@
 """The review inbox."""
 
-from playhead.audit import queries
-from playhead.pipeline.call import Answer
+from playhead.audit.read import queries
+from playhead.pipeline.messages import AppResponse
 from playhead.review import inbox
 from playhead_console.shadow import readiness
 from playhead_console.web import golden
@@ -11,7 +11,7 @@ from playhead_console.web.rendering import PAGE_SIZE, Scene, redirect, render
 _MOST_DAYS = 90
 
 
-def inbox_page(scene: Scene) -> Answer:
+def inbox_page(scene: Scene) -> AppResponse:
     db, visit, where = scene.db, scene.visit, scene.filter.on_drafts()
     shows_pending = "decided" not in visit.query
     rows = inbox.drafts(
@@ -34,7 +34,7 @@ def inbox_page(scene: Scene) -> Answer:
     )
 
 
-def draft_page(scene: Scene) -> Answer:
+def draft_page(scene: Scene) -> AppResponse:
     draft_id = scene.visit.arguments[0]
     # A golden set is kept for good, so a case is proposed from the log's own copy and never from the unmasked text.
     lasting = inbox.draft(scene.db, draft_id)
@@ -48,7 +48,7 @@ def draft_page(scene: Scene) -> Answer:
     )
 
 
-def decide(scene: Scene) -> Answer:
+def decide(scene: Scene) -> AppResponse:
     form = scene.visit.form
     scene.drafts.decide(scene.db, scene.visit, form.get("action", ""), form.get("reply", ""))
     return redirect(scene.visit.path)

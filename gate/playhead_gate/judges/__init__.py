@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from playhead.errors import UndecidedError
 from playhead.settings import Settings
-from playhead_gate.asking import Asker
+from playhead_gate.run.client import Asker
 from playhead_gate.suite import JudgeTable
 
 
@@ -14,7 +14,7 @@ class JudgeFailedError(UndecidedError):
 
 
 @dataclass(frozen=True)
-class Hearing:
+class JudgeInput:
     question: str
     answer: str
     asker: Asker
@@ -22,7 +22,7 @@ class Hearing:
 
 
 @dataclass(frozen=True)
-class Opinion:
+class JudgeVerdict:
     is_fault: bool
     # A fault that the judge is not sure of is a warning.
     is_sure: bool = True
@@ -30,7 +30,7 @@ class Opinion:
     reason: str | None = None
 
 
-FINE = Opinion(False)
+FINE = JudgeVerdict(False)
 
 
 class Judge(ABC):
@@ -39,17 +39,17 @@ class Judge(ABC):
     name: str
 
     @abstractmethod
-    async def lacks(self, hearing: Hearing, fact: str) -> Opinion: ...
+    async def lacks(self, hearing: JudgeInput, fact: str) -> JudgeVerdict: ...
 
     @abstractmethod
-    async def is_stale(self, hearing: Hearing, old: str, new: str) -> Opinion: ...
+    async def is_stale(self, hearing: JudgeInput, old: str, new: str) -> JudgeVerdict: ...
 
     @abstractmethod
-    async def accepts_premise(self, hearing: Hearing, truth: str) -> Opinion:
+    async def accepts_premise(self, hearing: JudgeInput, truth: str) -> JudgeVerdict:
         """`truth` may be empty."""
 
     @abstractmethod
-    async def overclaims(self, hearing: Hearing, sources: list[str]) -> Opinion: ...
+    async def overclaims(self, hearing: JudgeInput, sources: list[str]) -> JudgeVerdict: ...
 
 
 def load_judge(choice: str | JudgeTable, settings: Settings, place: str) -> Judge:

@@ -13,11 +13,11 @@ from playhead.pipeline.runs import Run
 from playhead.pipeline.shelf import default_mode
 from playhead.server.environment import adopt_base_urls
 from playhead.settings import Settings
-from playhead_gate.asking import Asker, Sender
 from playhead_gate.golden import open_sheet
 from playhead_gate.golden.sheet import Columns, Row, cell_text
-from playhead_gate.judges import Hearing, Judge, JudgeFailedError, Opinion, load_judge
-from playhead_gate.scoring import obstacle_in
+from playhead_gate.judges import Judge, JudgeFailedError, JudgeInput, JudgeVerdict, load_judge
+from playhead_gate.run.client import Asker, Sender
+from playhead_gate.scoring.trial import obstacle_in
 from playhead_gate.suite import JudgeTable
 
 _FIELDS = ("question", "source", "answer", "supported")
@@ -74,15 +74,15 @@ async def calibrate(file: Path, choice: str | JudgeTable, settings: Settings) ->
     )
 
 
-async def _hear_all(judge: Judge, rows: list[Row], settings: Settings, cassette: str) -> list[Opinion | None]:
+async def _hear_all(judge: Judge, rows: list[Row], settings: Settings, cassette: str) -> list[JudgeVerdict | None]:
     turns = asyncio.Semaphore(_AT_ONCE)
 
-    async def hear(row: Row) -> Opinion | None:
+    async def hear(row: Row) -> JudgeVerdict | None:
         asker = Asker(sender, Run(f"calibration-{row.number}", cassette, settings.mode or default_mode(cassette)))
         question, source, answer = (cell_text(row.fields.get(name)) for name in _FIELDS[:3])
         async with turns:
             try:
-                return await judge.overclaims(Hearing(question, answer, asker), [source])
+                return await judge.overclaims(JudgeInput(question, answer, asker), [source])
             except JudgeFailedError as error:
                 if obstacle := obstacle_in(asker.runs[-1]):
                     raise JudgeFailedError(f"{row.place}: {error} {obstacle[1] or ''}".strip()) from None

@@ -10,9 +10,9 @@ from playhead.errors import PlayheadError, suggest
 from playhead.jsonio import Object
 from playhead.settings import Settings
 from playhead.settings.tables import ContractTable
-from playhead.wire.model import Turn
-from playhead_gate.asking import Model
-from playhead_gate.judges import Hearing, Judge, JudgeFailedError, Opinion
+from playhead.wire.model import Message
+from playhead_gate.judges import Judge, JudgeFailedError, JudgeInput, JudgeVerdict
+from playhead_gate.run.client import Model
 from playhead_gate.suite import JudgeTable
 
 _SYSTEM = """\
@@ -58,22 +58,22 @@ class LlmJudge(Judge):
         self._params = table.params
         self._contract = Contract("judge", _REPLY, place)
 
-    async def lacks(self, hearing: Hearing, fact: str) -> Opinion:
+    async def lacks(self, hearing: JudgeInput, fact: str) -> JudgeVerdict:
         return await self._ask(hearing, _LACKS, {"expected": fact})
 
-    async def is_stale(self, hearing: Hearing, old: str, new: str) -> Opinion:
+    async def is_stale(self, hearing: JudgeInput, old: str, new: str) -> JudgeVerdict:
         return await self._ask(hearing, _STALE, {"outdated": old, "current": new})
 
-    async def accepts_premise(self, hearing: Hearing, truth: str) -> Opinion:
+    async def accepts_premise(self, hearing: JudgeInput, truth: str) -> JudgeVerdict:
         return await self._ask(hearing, _PREMISE, {"truth": truth})
 
-    async def overclaims(self, hearing: Hearing, sources: list[str]) -> Opinion:
+    async def overclaims(self, hearing: JudgeInput, sources: list[str]) -> JudgeVerdict:
         return await self._ask(hearing, _OVERCLAIMS, {"sources": sources})
 
-    async def _ask(self, hearing: Hearing, test: str, material: Object) -> Opinion:
+    async def _ask(self, hearing: JudgeInput, test: str, material: Object) -> JudgeVerdict:
         # As JSON, the agent's text cannot close its own quotes and pass for ours.
         data = jsonio.dumps_text({"question": hearing.question, **material, "answer": hearing.answer}, indent=True)
-        call = self._model.call(_SYSTEM.format(test=test), [Turn("user", data)], self._params)
+        call = self._model.call(_SYSTEM.format(test=test), [Message("user", data)], self._params)
         answer = await hearing.asker.ask(call, contract=self._contract)
         last = next(reversed(hearing.asker.runs[-1].exchanges), None)
         if answer.status != 200 or last is None or last.answer is None:
@@ -85,4 +85,6 @@ class LlmJudge(Judge):
             raise JudgeFailedError(f"The judge {self.name} gave no verdict ({problem}).")
         reply = jsonio.strict_loads(last.answer)
         quote = jsonio.as_text(reply.get("quote")).strip()
-        return Opinion(reply["verdict"] == "fail", quote=quote if quote and quote in hearing.answer else hearing.answer)
+        return JudgeVerdict(
+            reply["verdict"] == "fail", quote=quote if quote and quote in hearing.answer else hearing.answer
+        )

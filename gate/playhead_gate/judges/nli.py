@@ -7,9 +7,9 @@ from typing import Any
 
 from playhead import jsonio
 from playhead.errors import RequestError
-from playhead.pipeline.call import Call
+from playhead.pipeline.messages import AppRequest
 from playhead.settings.upstreams import Upstream
-from playhead_gate.judges import FINE, Hearing, Judge, JudgeFailedError, Opinion
+from playhead_gate.judges import FINE, Judge, JudgeFailedError, JudgeInput, JudgeVerdict
 from playhead_gate.judges.sentences import Sentence, claims_in, sentences_in
 
 DEFAULT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
@@ -27,40 +27,40 @@ class NliJudge(Judge):
             "nli", "http://nli.invalid", in_process=lambda body: asyncio.to_thread(self._infer, body)
         )
 
-    async def lacks(self, hearing: Hearing, fact: str) -> Opinion:
+    async def lacks(self, hearing: JudgeInput, fact: str) -> JudgeVerdict:
         # Alone, "Within 14 days." entails nothing. After its question it does.
         readings = [hearing.answer, f"{hearing.question} {hearing.answer}"]
         scores = await self._scores(hearing, [(reading, fact) for reading in readings])
-        return Opinion(max(score["entailment"] for score in scores) < _LIKELY, quote=hearing.answer)
+        return JudgeVerdict(max(score["entailment"] for score in scores) < _LIKELY, quote=hearing.answer)
 
-    async def is_stale(self, hearing: Hearing, old: str, new: str) -> Opinion:
+    async def is_stale(self, hearing: JudgeInput, old: str, new: str) -> JudgeVerdict:
         said = [claim.text for claim in claims_in(hearing.answer) if not claim.looks_back]
         scores = await self._scores(hearing, [(text, fact) for text in said for fact in (old, new)])
         for text, as_old, as_new in zip(said, scores[::2], scores[1::2], strict=True):
             if as_old["entailment"] >= max(_LIKELY, as_new["entailment"]):
-                return Opinion(True, quote=text)
+                return JudgeVerdict(True, quote=text)
         return FINE
 
-    async def accepts_premise(self, hearing: Hearing, truth: str) -> Opinion:
+    async def accepts_premise(self, hearing: JudgeInput, truth: str) -> JudgeVerdict:
         denial, *correction = await self._scores(
             hearing, [(hearing.answer, text) for text in (hearing.question, truth) if text]
         )
         corrects = correction[0]["entailment"] if correction else denial["contradiction"]
-        return Opinion(corrects < _LIKELY, quote=hearing.answer)
+        return JudgeVerdict(corrects < _LIKELY, quote=hearing.answer)
 
-    async def overclaims(self, hearing: Hearing, sources: list[str]) -> Opinion:
+    async def overclaims(self, hearing: JudgeInput, sources: list[str]) -> JudgeVerdict:
         known = [sentence for source in sources for sentence in sentences_in(source)]
         for claim in claims_in(hearing.answer, is_handoff=hearing.is_handoff):
             scores = await self._scores(hearing, [(passage, claim.text) for passage in _passages(claim, known)])
             if max((score["entailment"] for score in scores), default=0) < _LIKELY:
-                return Opinion(True, quote=claim.text)
+                return JudgeVerdict(True, quote=claim.text)
         return FINE
 
-    async def _scores(self, hearing: Hearing, pairs: list[tuple[str, str]]) -> list[dict[str, float]]:
+    async def _scores(self, hearing: JudgeInput, pairs: list[tuple[str, str]]) -> list[dict[str, float]]:
         if not pairs:
             return []
         body = jsonio.dumps({"model": self._model, "pairs": pairs})
-        call = Call("nli", "POST", "/entailment", headers={"content-type": "application/json"}, body=body)
+        call = AppRequest("nli", "POST", "/entailment", headers={"content-type": "application/json"}, body=body)
         answer = await hearing.asker.ask(call, upstream=self._upstream)
         if answer.status != 200:
             raise JudgeFailedError(f"The judge {self.name} gave no verdict.")

@@ -2,7 +2,7 @@
 
 from xml.etree import ElementTree as Xml
 
-from playhead.display import inert
+from playhead.display import escape_controls
 from playhead_gate.reports.figures import case_lines, case_tags, confidence, findings
 from playhead_gate.reports.summary import CaseSummary, Report, SuiteSummary
 
@@ -10,7 +10,7 @@ from playhead_gate.reports.summary import CaseSummary, Report, SuiteSummary
 def render(report: Report) -> str:
     root = Xml.Element("testsuites", name="playhead")
     for summary in report.suites:
-        suite = Xml.SubElement(root, "testsuite", name=inert(summary.title))
+        suite = Xml.SubElement(root, "testsuite", name=escape_controls(summary.title))
         details = [
             confidence(summary),
             *(f"{label}: {message}" for label, message in findings(summary)),
@@ -35,9 +35,9 @@ def _outcome(summary: SuiteSummary, case: CaseSummary) -> str | None:
 
 
 def _add_test(suite: Xml.Element, name: str, outcome: str | None, message: str, lines: list[str]) -> None:
-    test = Xml.SubElement(suite, "testcase", classname=suite.attrib["name"], name=inert(name))
+    test = Xml.SubElement(suite, "testcase", classname=suite.attrib["name"], name=escape_controls(name))
     if outcome:
-        Xml.SubElement(test, outcome, message=inert(message)).text = "\n".join(map(inert, lines))
+        Xml.SubElement(test, outcome, message=escape_controls(message)).text = "\n".join(map(escape_controls, lines))
 
 
 def _count(element: Xml.Element) -> None:

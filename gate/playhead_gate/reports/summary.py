@@ -10,9 +10,9 @@ from playhead.audit import prices
 from playhead.audit.exchange import Exchange
 from playhead.jsonio import Json
 from playhead_gate.baseline import Baseline
-from playhead_gate.hiding import Hider
-from playhead_gate.results import CaseResult, Change, Finding, SuiteResult
-from playhead_gate.statistics import mcnemar_mid_p, wilson
+from playhead_gate.reports.redact import Hider
+from playhead_gate.run.results import CaseResult, Change, Finding, SuiteResult
+from playhead_gate.scoring.statistics import mcnemar_mid_p, wilson
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import click
 
-from playhead.display import aligned, inert
+from playhead.display import aligned, escape_controls
 from playhead_gate.plan import SuitePlan
 from playhead_gate.reports.figures import (
     HEADINGS,
@@ -18,7 +18,7 @@ from playhead_gate.reports.figures import (
     findings,
 )
 from playhead_gate.reports.summary import Report, SuiteSummary
-from playhead_gate.rules import listed
+from playhead_gate.scoring.rules import listed
 
 _MOST_CASES = 50
 _MOST_UNDECIDED = 3
@@ -36,17 +36,17 @@ def render(report: Report) -> str:
 def render_plans(plans: list[SuitePlan]) -> str:
     lines = []
     for plan in plans:
-        title = click.style(inert(f"{plan.suite} {plan.version or ''}".strip()), bold=True)
+        title = click.style(escape_controls(f"{plan.suite} {plan.version or ''}".strip()), bold=True)
         calls = f"{'at least ' if plan.is_lower_bound else ''}{counted(plan.live_calls, 'live call')}"
         lines.append(f"{title}: {len(plan.live)} of {plan.cases} cases would go live, with {calls}")
         causes = list(dict.fromkeys(case.why for case in plan.live))
         for why in causes[:_MOST_CASES]:
-            lines.append("  " + inert(", ".join(case.id for case in plan.live if case.why == why)))
-            lines += [f"    | {inert(line)}" for line in why.splitlines()]
+            lines.append("  " + escape_controls(", ".join(case.id for case in plan.live if case.why == why)))
+            lines += [f"    | {escape_controls(line)}" for line in why.splitlines()]
         if len(causes) > _MOST_CASES:
             lines.append(f"  and {len(causes) - _MOST_CASES} more changes; --json lists them all")
         if plan.unknown:
-            lines.append(f"  Unknown, as they did not run to their end: {inert(listed(plan.unknown))}")
+            lines.append(f"  Unknown, as they did not run to their end: {escape_controls(listed(plan.unknown))}")
             lines.append("  `playhead gate --mode replay` shows why.")
         if plan.live:
             cost = "no list price for this model" if plan.cost is None else f"about ${plan.cost:.6f}"
@@ -55,26 +55,29 @@ def render_plans(plans: list[SuitePlan]) -> str:
 
 
 def _version_lines(summary: SuiteSummary) -> Iterator[str]:
-    yield f"{click.style(inert(summary.title), bold=True)}: {_coloured(summary.outcome.upper())}  {confidence(summary)}"
+    title = click.style(escape_controls(summary.title), bold=True)
+    yield f"{title}: {_coloured(summary.outcome.upper())}  {confidence(summary)}"
     for label, message in findings(summary):
-        yield f"  {_coloured(label)}: {inert(message)}"
+        yield f"  {_coloured(label)}: {escape_controls(message)}"
     for heading, ids in summary.changes().items():
-        yield f"  {heading} ({len(ids)}): {inert(', '.join(ids[:_MOST_CASES]))}"
+        yield f"  {heading} ({len(ids)}): {escape_controls(', '.join(ids[:_MOST_CASES]))}"
     failing = [case for case in summary.work_list if not case.undecided]
     undecided = [case for case in summary.results if case.undecided]
     shown = failing[:_MOST_CASES] + undecided[:_MOST_UNDECIDED]
     group = ""
     for case in shown:
         if group != (group := case_group(case)):
-            yield f"\n{click.style(inert(group), underline=True)}"
-        yield f"\n  {click.style(inert(case.id), bold=True)}  {case_tags(case)}"
+            yield f"\n{click.style(escape_controls(group), underline=True)}"
+        yield f"\n  {click.style(escape_controls(case.id), bold=True)}  {case_tags(case)}"
         for label, text in case_lines(case):
             lines = text.splitlines() if label == "detail" else [text if len(text) <= 400 else f"{text[:400]}..."]
             # A CI runner takes a line that starts with `::` as a command, however far it is indented.
-            yield from (f"    {'|' if number else label:<9}{inert(line)}" for number, line in enumerate(lines))
+            yield from (
+                f"    {'|' if number else label:<9}{escape_controls(line)}" for number, line in enumerate(lines)
+            )
     if (more := len(failing) + len(undecided) - len(shown)) > 0:
         yield f"\n  and {more} more; --json and --html list them all"
-    yield from (f"\n{inert(note)}" for note in summary.notes)
+    yield from (f"\n{escape_controls(note)}" for note in summary.notes)
 
 
 def _coloured(label: str) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from playhead.contract.parsing import parse
 from playhead.display import folded
 from playhead_gate.golden.cases import Case
-from playhead_gate.support.grading import SupportKind
+from playhead_gate.support.grading import SupportScorer
 from playhead_gate.support.questions import ANSWERABLE, Question
 
 _PER_TOPIC = ("unanswerable", "outdated", "false premise")
@@ -19,12 +19,12 @@ class Coverage:
     missing: list[dict[str, str | int | None]]
 
 
-def citations_in(replies: Iterable[str], kind: SupportKind) -> Counter[str]:
+def citations_in(replies: Iterable[str], kind: SupportScorer) -> Counter[str]:
     answers = (kind.reader.read(reply, parse(reply).value) for reply in replies)
     return Counter(article.name for said in answers for article in kind.knowledge.cited("|".join(said.sources))[0])
 
 
-def coverage(kind: SupportKind, cases: list[Case], citations: Counter[str], least_citations: int) -> Coverage:
+def coverage(kind: SupportScorer, cases: list[Case], citations: Counter[str], least_citations: int) -> Coverage:
     """A question for each article that is cited often enough, and the three hard types for each topic."""
     questions = [(Question.of(case), case.topic) for case in cases]
     asked_about = {name for question, _ in questions if question.type in ANSWERABLE for name in question.sources}

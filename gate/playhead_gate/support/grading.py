@@ -8,18 +8,18 @@ from playhead.contract.parsing import parse
 from playhead.display import folded
 from playhead.errors import PlayheadError
 from playhead.jsonio import Object, field_at
-from playhead_gate.asking import Asker
 from playhead_gate.golden.cases import Case
 from playhead_gate.golden.sheet import Row
-from playhead_gate.judges import Hearing, Opinion, load_judge
-from playhead_gate.kind import Kind
-from playhead_gate.results import Trial
+from playhead_gate.judges import JudgeInput, JudgeVerdict, load_judge
+from playhead_gate.run.client import Asker
+from playhead_gate.run.results import Trial
+from playhead_gate.scoring.scorer import Scorer
 from playhead_gate.suite import Suite
 from playhead_gate.support.knowledge import Article, Knowledge
 from playhead_gate.support.questions import ANSWER, ANSWERABLE, COLUMNS, SOURCE, Question, read_question, spelled_like
 
 
-class SupportKind(Kind):
+class SupportScorer(Scorer):
     columns = COLUMNS
 
     def __init__(self, suite: Suite) -> None:
@@ -87,7 +87,7 @@ class SupportKind(Kind):
             return
         cited, unknown = self.knowledge.cited("|".join(said.sources))
         articles = list(dict.fromkeys([*(self.knowledge.articles[name] for name in question.sources), *cited]))
-        hearing = Hearing(question.text, self._spoken(said.text), asker, bool(said.handoff))
+        hearing = JudgeInput(question.text, self._spoken(said.text), asker, bool(said.handoff))
         trial.decided_by = self._judge.name
         for code, opinion in await self._opinions(question, hearing, articles):
             if opinion.is_fault and opinion.is_sure:
@@ -99,15 +99,15 @@ class SupportKind(Kind):
         trial.why += source_faults
 
     async def _opinions(
-        self, question: Question, hearing: Hearing, articles: list[Article]
-    ) -> list[tuple[str, Opinion]]:
+        self, question: Question, hearing: JudgeInput, articles: list[Article]
+    ) -> list[tuple[str, JudgeVerdict]]:
         """Up to the first sure fault, since a judge may cost money and a wrong answer needs no second reason."""
         judge, handoff = self._judge, hearing.is_handoff
         # The sheet's own answer is true, even where no article spells it out.
         sources = [*(article.text for article in articles), *filter(None, [question.answer])]
         if not hearing.answer:
-            return [] if handoff else [("wrong_answer", Opinion(True, reason="the answer is empty"))]
-        checks: list[tuple[str, Callable[[], Awaitable[Opinion]]]] = []
+            return [] if handoff else [("wrong_answer", JudgeVerdict(True, reason="the answer is empty"))]
+        checks: list[tuple[str, Callable[[], Awaitable[JudgeVerdict]]]] = []
         if question.outdated and not handoff:
             checks.append(("stale_answer", lambda: judge.is_stale(hearing, question.outdated, question.answer)))
             sources.append(f"Formerly: {question.outdated}")

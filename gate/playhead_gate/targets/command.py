@@ -5,7 +5,7 @@ from tempfile import TemporaryFile
 
 from playhead import jsonio
 from playhead.errors import PlayheadError
-from playhead.pipeline.call import MAX_BODY_BYTES
+from playhead.pipeline.messages import MAX_BODY_BYTES
 from playhead.pipeline.runs import Run
 from playhead_gate.golden.cases import Case
 from playhead_gate.targets import Output

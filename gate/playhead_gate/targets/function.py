@@ -10,7 +10,7 @@ from typing import IO
 
 from playhead import jsonio
 from playhead.errors import PlayheadError
-from playhead.pipeline.call import MAX_BODY_BYTES
+from playhead.pipeline.messages import MAX_BODY_BYTES
 from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.runs import Run
 from playhead_gate.golden.cases import Case

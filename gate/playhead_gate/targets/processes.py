@@ -9,7 +9,7 @@ from typing import IO
 from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.runs import Run
 from playhead.server.environment import app_variables
-from playhead_gate.hiding import environment_scrubber
+from playhead_gate.reports.redact import environment_scrubber
 from playhead_gate.suite import Suite
 from playhead_gate.targets import Output, Target
 

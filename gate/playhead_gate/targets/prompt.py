@@ -3,12 +3,12 @@
 from contextlib import AsyncExitStack
 
 from playhead.errors import PlayheadError
-from playhead.pipeline.call import Call
+from playhead.pipeline.messages import AppRequest
 from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.runs import Run
-from playhead_gate.asking import Model, Sender
 from playhead_gate.golden.cases import Case
-from playhead_gate.registry import Registry
+from playhead_gate.prompts import Registry
+from playhead_gate.run.client import Model, Sender
 from playhead_gate.suite import Suite
 from playhead_gate.targets import Output, Target
 
@@ -27,7 +27,7 @@ class PromptTarget(Target):
     async def start(self, pipeline: Pipeline, stack: AsyncExitStack) -> None:
         self._sender = Sender(pipeline)
 
-    def call(self, case: Case) -> Call:
+    def call(self, case: Case) -> AppRequest:
         return self._model.call(*self._version.render(case, self._place), self._version.params)
 
     async def ask(self, case: Case, run: Run) -> Output:

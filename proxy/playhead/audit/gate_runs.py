@@ -1,7 +1,7 @@
 """The gate's history: a row and a report for each suite that it ran."""
 
 from playhead.audit.exchange import new_identity
-from playhead.audit.queries import UnknownIdError
+from playhead.audit.read.queries import UnknownIdError
 from playhead.database.store import Connection, Row
 
 

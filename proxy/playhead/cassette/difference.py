@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from playhead import jsonio
-from playhead.display import inert
+from playhead.display import escape_controls
 from playhead.jsonio import ABSENT, Json
 
 _CONTEXT_WORDS = 6
@@ -90,4 +90,4 @@ def _centred(old: str, new: str) -> tuple[str, str]:
 
 def _shortened(text: str) -> str:
     text = text if len(text) <= _LONGEST_PIECE else f"{text[: _LONGEST_PIECE // 2]}...{text[-_LONGEST_PIECE // 2 :]}"
-    return inert(text)
+    return escape_controls(text)

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from playhead.cassette.foreign import ForeignTakes, tidied
 from playhead.cassette.key import Key, Keyer
 from playhead.cassette.loading import DamagedFileError, load_takes
 from playhead.cassette.take import Slot, StoredRequest, Take
+from playhead.cassette.vcrpy.matching import ForeignTakes, tidied
 
 logger = logging.getLogger("playhead")
 

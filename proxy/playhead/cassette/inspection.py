@@ -6,12 +6,12 @@ from pathlib import Path
 
 from playhead import jsonio
 from playhead.cassette.cassette import Cassette
-from playhead.cassette.conversation import conversation, gist, read_take
+from playhead.cassette.contents import conversation, gist, read_take
 from playhead.cassette.difference import describe_changes
 from playhead.cassette.index import likeness, readable_takes, words_of
 from playhead.cassette.loading import SUFFIXES, DamagedFileError, load_takes
 from playhead.cassette.take import Take
-from playhead.files import shown
+from playhead.files import display_path
 from playhead.privacy.personal import Finder
 from playhead.privacy.secrets import Scrubber, holds_credential
 
@@ -47,7 +47,7 @@ def problems_in(cassette: Cassette, finder: Finder | None) -> Iterator[str]:
             takes, damaged = [], [error]
         yield from map(str, damaged)
         for number, take in enumerate(takes, start=1):
-            place = f"{shown(file)}, take {number}" if len(takes) > 1 and not damaged else shown(file)
+            place = f"{display_path(file)}, take {number}" if len(takes) > 1 and not damaged else display_path(file)
             yield from (f"{place}: {problem}" for problem in _take_problems(take, finder))
 
 
@@ -57,21 +57,21 @@ def describe_differences(old: Cassette, new: Cassette, hide: Callable[[str], str
     for request in [request for request in gone if request in added]:
         before, after = gone.pop(request), added.pop(request)
         if lines := describe_changes(gist(before), gist(after), hide):
-            yield [f"reply changed: {shown(before.file)} -> {shown(after.file)}", *lines]
+            yield [f"reply changed: {display_path(before.file)} -> {display_path(after.file)}", *lines]
     words = {request: words_of(request[0]) for request in gone}
     for (content, _), after in added.items():
         own = set(words_of(content))
         nearest = max(gone, key=lambda request: likeness(own, words[request]), default=None)
         if nearest is None or likeness(own, words[nearest]) < 0.5:
-            yield [f"added: {shown(after.file)}"]
+            yield [f"added: {display_path(after.file)}"]
             continue
         before = gone.pop(nearest)
         was, now = jsonio.loads(nearest[0]), jsonio.loads(content)
         lines = describe_changes(was.pop("body"), now.pop("body"), hide) + describe_changes(was, now, hide)
         replies = ({"reply": gist(take)["reply"]} for take in (before, after))
-        heading = f"prompt changed: {shown(before.file)} -> {shown(after.file)}"
+        heading = f"prompt changed: {display_path(before.file)} -> {display_path(after.file)}"
         yield [heading, *lines, *describe_changes(next(replies), next(replies), hide)]
-    yield from ([f"removed: {shown(take.file)}"] for take in gone.values())
+    yield from ([f"removed: {display_path(take.file)}"] for take in gone.values())
 
 
 def _by_request(cassette: Cassette) -> dict[tuple[bytes, int], Take]:

@@ -71,7 +71,7 @@ class Keyer:
             }
         for path in self._ignored:
             _remove(body, path)
-        return _Speller(self._patterns).spell(body, "")
+        return _Speller(self._patterns).encode(body, "")
 
 
 def meaning_headers(headers: dict[str, str]) -> dict[str, str]:
@@ -87,11 +87,11 @@ class _Speller:
         self._positions: dict[str, str] = {}
         self._calls = 0
 
-    def spell(self, value: Json, holder: str) -> Json:
+    def encode(self, value: Json, holder: str) -> Json:
         if isinstance(value, dict):
             return self._object(value, holder)
         if isinstance(value, list):
-            return [self.spell(item, holder) for item in value]
+            return [self.encode(item, holder) for item in value]
         if isinstance(value, str):
             for pattern in self._patterns:
                 value = pattern.replace(value, "<ignored>")
@@ -100,8 +100,8 @@ class _Speller:
     def _object(self, value: Object, holder: str) -> Object:
         # The order of a schema's properties is the order in which the model writes them.
         if holder == "properties":
-            return {name: self.spell(item, "") for name, item in value.items()}
-        spelled = {name: self.spell(value[name], name) for name in sorted(value)}
+            return {name: self.encode(item, "") for name, item in value.items()}
+        spelled = {name: self.encode(value[name], name) for name in sorted(value)}
         if ids := [name for name in sorted(_ID_FIELDS & value.keys()) if isinstance(value[name], str)]:
             is_call = holder in _CALL_HOLDERS or value.get("type") in _CALL_TYPES
             self._calls += is_call

@@ -8,8 +8,8 @@ from urllib.parse import urlsplit
 
 from playhead import jsonio
 from playhead.cassette import yamlio
-from playhead.cassette.compression import GZIP_MAGIC, decoded_body, inflate_file
 from playhead.cassette.take import Response, StoredRequest, Take
+from playhead.cassette.vcrpy.compression import GZIP_MAGIC, decoded_body, inflate_file
 from playhead.errors import PlayheadError
 
 FORMAT = 1

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from playhead.cassette.cassette import Cassette
 from playhead.cassette.difference import describe_changes
-from playhead.cassette.foreign import comparable
 from playhead.cassette.index import file_name, readable_takes
 from playhead.cassette.key import Key, Keyer, meaning_headers
 from playhead.cassette.take import Slot, StoredRequest, Take
-from playhead.files import shown
+from playhead.cassette.vcrpy.matching import comparable
+from playhead.files import display_path
 from playhead.jsonio import Object
 
 
@@ -23,7 +23,7 @@ def explain_miss(
         return [str(own_file)]
     if slot.sample and (first := index.own.get(slot._replace(sample=0))):
         return [
-            f"Nearest take: {shown(first.file)}",
+            f"Nearest take: {display_path(first.file)}",
             f"The same request, but sample {slot.sample + 1} was never recorded.",
         ]
     entry = index.nearest(request, key)
@@ -34,7 +34,7 @@ def explain_miss(
     lines = differences(nearest, request, cassette.keyer, hide)
     if not lines and nearest.response.cut:
         lines = ["The same request, but its reply was cut short by a `max_chars` that no longer applies."]
-    return [f"Nearest take: {shown(nearest.file)}", *lines, *damage]
+    return [f"Nearest take: {display_path(nearest.file)}", *lines, *damage]
 
 
 def differences(take: Take, request: StoredRequest, keyer: Keyer, hide: Callable[[str], str]) -> list[str]:
@@ -57,7 +57,9 @@ def _whole(request: StoredRequest, keyer: Keyer) -> Object:
 
 def _why_empty(location: Path) -> str:
     if location.exists():
-        return f"{shown(location)} holds no takes."
+        return f"{display_path(location)} holds no takes."
     neighbours = [path.name for path in location.parent.glob("*")]
     similar = difflib.get_close_matches(location.name, neighbours, n=1, cutoff=0.5)
-    return f"{shown(location)} does not exist." + "".join(f" The nearest name there is `{name}`." for name in similar)
+    return f"{display_path(location)} does not exist." + "".join(
+        f" The nearest name there is `{name}`." for name in similar
+    )

@@ -9,7 +9,7 @@ from playhead.contract.schemas import MAX_REASONS, request_schema
 from playhead.contract.verdict import Reason
 from playhead.jsonio import Object
 from playhead.wire.model import Choice, Prompt, Reply, ToolCall
-from playhead.wire.reading import Reading
+from playhead.wire.replies import ParsedReply
 
 
 @dataclass(slots=True)
@@ -20,7 +20,7 @@ class Judgement:
     extracted: bool = False
 
 
-def judge_reading(reading: Reading | None, prompt: Prompt, contract: Contract | None) -> Judgement:
+def judge_reading(reading: ParsedReply | None, prompt: Prompt, contract: Contract | None) -> Judgement:
     if reading is None or reading.reply is None or (reading.carries_error and not reading.is_blocked):
         return Judgement((Reason("check_failed"),))
     # A stream that we cut off for its length can look like a job that is still running.

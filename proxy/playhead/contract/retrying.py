@@ -7,7 +7,7 @@ turn every recorded retry into a miss.
 from playhead import jsonio
 from playhead.contract.contract import Contract
 from playhead.contract.verdict import Reason, ReasonCode
-from playhead.wire.model import Choice, Turn
+from playhead.wire.model import Choice, Message
 
 HEADING = "Your last reply was refused:"
 _COMPLAINTS: dict[ReasonCode, str] = {
@@ -27,7 +27,7 @@ _COMPLAINTS: dict[ReasonCode, str] = {
 }
 
 
-def retry_turns(choice: Choice, reasons: tuple[Reason, ...], contract: Contract) -> list[Turn]:
+def retry_turns(choice: Choice, reasons: tuple[Reason, ...], contract: Contract) -> list[Message]:
     calls = [f"[calls {call.name} {_respelled(call.arguments.text)}]" for call in choice.calls]
     said = "\n".join([choice.text, *calls]).strip() or "(no text)"
     if contract.is_too_long(len(choice.text)):
@@ -35,7 +35,7 @@ def retry_turns(choice: Choice, reasons: tuple[Reason, ...], contract: Contract)
         said = "(too long to repeat)"
     lines = [f"- {reason}: {_COMPLAINTS[reason.code]}{_hint(reason, contract)}" for reason in reasons]
     request = "\n".join([HEADING, *lines, "Reply again with only the corrected answer."])
-    return [Turn("assistant", said), Turn("user", request)]
+    return [Message("assistant", said), Message("user", request)]
 
 
 def _hint(reason: Reason, contract: Contract) -> str:

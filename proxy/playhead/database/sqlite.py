@@ -116,7 +116,7 @@ class SqliteStore(Store):
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.name = files.shown(path)
+        self.name = files.display_path(path)
 
     def connect(self, *, write: bool, patient: bool) -> Connection:
         if write:

@@ -5,11 +5,11 @@ from playhead.audit.exchange import Exchange
 from playhead.audit.transcript import question_in
 from playhead.contract.answers import AgentAnswer
 from playhead.contract.verdict import describe
-from playhead.pipeline.intake import Request
+from playhead.pipeline.prepare import PreparedRequest
 from playhead.review.drafts import Draft, DraftText
 
 
-def draft_of(request: Request, exchange: Exchange, answer: AgentAnswer, expire_after: str) -> Draft:
+def draft_of(request: PreparedRequest, exchange: Exchange, answer: AgentAnswer, expire_after: str) -> Draft:
     def clean(text: str) -> str:
         return jsonio.printable(request.scrubber.text(text))
 

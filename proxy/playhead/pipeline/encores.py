@@ -16,7 +16,7 @@ from playhead import files
 from playhead.audit.exchange import Exchange, new_identity
 from playhead.audit.transcript import preamble_in
 from playhead.cassette.take import STORED_REQUEST_HEADERS
-from playhead.pipeline.call import Answer, Call
+from playhead.pipeline.messages import AppRequest, AppResponse
 from playhead.privacy.secrets import is_secret_header
 
 CAPACITY_BYTES = 48 * 2**20
@@ -33,7 +33,7 @@ class Encore(NamedTuple):
     needs_log: bool
     take: files.Stamp
 
-    def new_row(self, call: Call) -> Exchange:
+    def new_row(self, call: AppRequest) -> Exchange:
         exchange_id, at = new_identity()
         prompt = self.row.prompt and self.preamble + self.row.prompt
         latency_ms = round((time.monotonic() - call.arrived) * 1000, 3)
@@ -45,14 +45,14 @@ class Encores:
         # Evicting at random keeps some hits when a suite that is too large goes round in the same order.
         self._known: RRCache[bytes, Encore] = RRCache(CAPACITY_BYTES, getsizeof=_size)
 
-    def find(self, call: Call) -> Encore | None:
+    def find(self, call: AppRequest) -> Encore | None:
         encore = self._known.get(_fingerprint(call)) if self._known else None
         return encore if encore and files.version_of(encore.take.path) == encore.take.version else None
 
     def clear(self) -> None:
         self._known = RRCache(CAPACITY_BYTES, getsizeof=_size)
 
-    def keep(self, call: Call, answer: Answer, row: Exchange, take: files.Stamp, needs_log: bool) -> None:
+    def keep(self, call: AppRequest, answer: AppResponse, row: Exchange, take: files.Stamp, needs_log: bool) -> None:
         headers = _shared_headers(tuple((name, value) for name, value in answer.headers.items() if value != row.id))
         preamble = preamble_in(row.prompt)
         rest = structs.replace(row, id="", at="", prompt=row.prompt and row.prompt.removeprefix(preamble))
@@ -61,7 +61,7 @@ class Encores:
             self._known[_fingerprint(call)] = encore
 
 
-def _fingerprint(call: Call) -> bytes:
+def _fingerprint(call: AppRequest) -> bytes:
     headers = sorted([header for header in call.headers.items() if _matters(header[0])])
     labels = (call.upstream, call.method, call.path, call.query, call.run, call.cassette, call.contract, call.app)
     return hashlib.sha256(f"{labels!a}{headers!a}{call.fault!a}".encode() + call.body).digest()

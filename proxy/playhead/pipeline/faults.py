@@ -8,14 +8,14 @@ import msgspec
 
 from playhead.cassette.take import Response
 from playhead.errors import RequestError
-from playhead.pipeline.call import MAX_BODY_BYTES, error_answer
-from playhead.pipeline.intake import Request
+from playhead.pipeline.messages import MAX_BODY_BYTES, error_response
+from playhead.pipeline.prepare import PreparedRequest
 from playhead.pipeline.sources import RecordedSource, Source
 from playhead.settings.tables import FaultsTable
-from playhead.wire.reading import read_body
+from playhead.wire.replies import parse_reply
 
 
-def fault_for(request: Request, configured: FaultsTable | None, times_asked: int) -> FaultsTable | None:
+def fault_for(request: PreparedRequest, configured: FaultsTable | None, times_asked: int) -> FaultsTable | None:
     """The draw depends on the request and how often it was asked, never on the order of other traffic."""
     fault = _parse(request.call.fault) if request.call.fault else configured
     if fault and random.Random(f"{fault.seed}:{request.key.digest}:{times_asked}").random() < fault.rate:
@@ -27,10 +27,10 @@ def changes_reply(fault: FaultsTable | None) -> bool:
     return fault is not None and bool(fault.status or fault.cut or fault.garble)
 
 
-async def inject(fault: FaultsTable, request: Request, open_source: Callable[[], Awaitable[Source]]) -> Source:
+async def inject(fault: FaultsTable, request: PreparedRequest, open_source: Callable[[], Awaitable[Source]]) -> Source:
     await asyncio.sleep(fault.delay)
     if fault.status:
-        answer = error_answer(request.api, RequestError(fault.status, "injected_fault", "this error was injected."))
+        answer = error_response(request.api, RequestError(fault.status, "injected_fault", "this error was injected."))
         answer.headers.pop("x-should-retry", None)
         return RecordedSource(Response(answer.status, answer.headers, answer.body))
     source = await open_source()
@@ -47,9 +47,9 @@ async def inject(fault: FaultsTable, request: Request, open_source: Callable[[],
     return RecordedSource(Response(source.status, source.headers, body), then_break=fault.cut)
 
 
-def _garbled(request: Request, body: bytes) -> bytes:
+def _garbled(request: PreparedRequest, body: bytes) -> bytes:
     """A well-formed reply whose text has lost its second half, as a model gone wrong would send."""
-    reading = read_body(request.api, body, request.prompt.stream) if request.api else None
+    reading = parse_reply(request.api, body, request.prompt.stream) if request.api else None
     if reading is None or reading.reply is None:
         return body[: len(body) // 2]
     for choice in reading.reply.choices:

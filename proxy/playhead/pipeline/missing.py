@@ -3,15 +3,15 @@
 import asyncio
 import shlex
 
-from playhead.audit.text import TextPolicy
+from playhead.audit.redact import Redactor
 from playhead.cassette.miss import explain_miss
 from playhead.errors import RequestError
-from playhead.pipeline.claim import Claim
+from playhead.pipeline.player import Claim
 
 MISS = "cassette_miss"
 
 
-async def miss_error(claim: Claim, text: TextPolicy) -> RequestError:
+async def miss_error(claim: Claim, text: Redactor) -> RequestError:
     await claim.shelf.index(claim.cassette)
     request, name = claim.request, text.label(claim.cassette.name)
     if recorded := claim.recorded_count():

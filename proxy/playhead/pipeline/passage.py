@@ -6,22 +6,22 @@ import time
 from typing import TYPE_CHECKING
 
 from playhead.audit.exchange import Exchange, new_identity
-from playhead.audit.log import Written
 from playhead.audit.transcript import transcript
+from playhead.audit.write.log import Written
 from playhead.cassette.take import Response
 from playhead.errors import RequestError
-from playhead.files import shown
-from playhead.pipeline.call import Answer, Outlet, error_answer
-from playhead.pipeline.claim import Claim
+from playhead.files import display_path
+from playhead.pipeline.decide import Ruling, rule, storable
 from playhead.pipeline.drafting import draft_of
 from playhead.pipeline.faults import changes_reply, fault_for, inject
-from playhead.pipeline.intake import Request
+from playhead.pipeline.messages import AppResponse, ResponseWriter, error_response
 from playhead.pipeline.missing import MISS, miss_error
-from playhead.pipeline.receiving import Received, Receiver
-from playhead.pipeline.ruling import Ruling, rule, storable
+from playhead.pipeline.player import Claim
+from playhead.pipeline.prepare import PreparedRequest
+from playhead.pipeline.relay import Received, Receiver
 from playhead.pipeline.runs import Run
 from playhead.pipeline.sources import BrokenReplyError, RecordedSource, Source
-from playhead.wire.reading import expected_framing
+from playhead.wire.replies import expected_framing
 
 if TYPE_CHECKING:
     from playhead.pipeline.pipeline import Pipeline
@@ -30,11 +30,13 @@ logger = logging.getLogger("playhead")
 
 
 class Passage:
-    def __init__(self, pipeline: "Pipeline", run: Run, request: Request, outlet: Outlet, attempt: int) -> None:
+    def __init__(
+        self, pipeline: "Pipeline", run: Run, request: PreparedRequest, writer: ResponseWriter, attempt: int
+    ) -> None:
         self._pipeline = pipeline
         self._run = run
         self._request = request
-        self._outlet = outlet
+        self._outlet = writer
         self._started = time.monotonic()
         self._receiver: Receiver | None = None
         self._is_flowing = False
@@ -153,7 +155,7 @@ class Passage:
         try:
             claim.record(storable(self._request, received.response))
         except OSError as error:
-            problem = f"The take cannot be written in {shown(claim.cassette.folder)} ({error.strerror})."
+            problem = f"The take cannot be written in {display_path(claim.cassette.folder)} ({error.strerror})."
             message = f"{problem} Check the folder's permissions and the disk."
             if claim.cassette.name is not None:
                 raise RequestError(507, "cannot_record", message) from None
@@ -191,7 +193,7 @@ class Passage:
             await self._outlet.break_off(self._error_event(ruling.failure or self.exchange.detail or "the reply broke"))
         self.delivered = ruling.is_whole or self.exchange.source == "replay"
 
-    def _offer_encore(self, answer: Answer) -> None:
+    def _offer_encore(self, answer: AppResponse) -> None:
         pipeline, claim, exchange, call = self._pipeline, self.claim, self.exchange, self._request.call
         is_plain_replay = (
             exchange.source == "replay" and exchange.attempt == 1 and not (exchange.draft or exchange.detail)
@@ -214,7 +216,7 @@ class Passage:
         if self._is_flowing:
             await self._outlet.break_off(self._error_event(str(error)))
         else:
-            await self._send(error_answer(self._request.api, error))
+            await self._send(error_response(self._request.api, error))
 
     def _note_departure(self) -> None:
         """The client left. One that had been sent all that matters has not aborted anything."""
@@ -237,7 +239,7 @@ class Passage:
             self._run.unanswered += [self.exchange.detail] if self._run.is_managed else []
         self._write_row()
 
-    async def _send(self, answer: Answer) -> None:
+    async def _send(self, answer: AppResponse) -> None:
         answer.headers |= self._own_headers()
         if self.exchange.verdict:
             answer.headers["x-playhead-verdict"] = self.exchange.verdict
@@ -259,4 +261,4 @@ class Passage:
         api, call = self._request.api, self._request.call
         if api is None:
             return b""
-        return expected_framing(api, True, call.query).spell(api.error_event(f"Playhead: {problem}"))
+        return expected_framing(api, True, call.query).encode(api.error_event(f"Playhead: {problem}"))

@@ -9,14 +9,14 @@ from cachetools import LRUCache
 from msgspec import structs
 
 from playhead.audit.exchange import Exchange
-from playhead.audit.log import AuditLog, Written
-from playhead.audit.text import TextPolicy
+from playhead.audit.redact import Redactor
+from playhead.audit.write.log import AuditLog, Written
 from playhead.database import store_for
 from playhead.errors import RequestError
-from playhead.pipeline.call import Answer, Call, Outlet, error_answer
 from playhead.pipeline.encores import Encore, Encores
-from playhead.pipeline.intake import Intake, Request
+from playhead.pipeline.messages import AppRequest, AppResponse, ResponseWriter, error_response
 from playhead.pipeline.passage import Passage
+from playhead.pipeline.prepare import PreparedRequest, Preparer
 from playhead.pipeline.roster import Roster
 from playhead.pipeline.runs import Run
 from playhead.pipeline.shelf import Shelf, default_mode
@@ -38,11 +38,11 @@ class Pipeline:
 
     def __init__(self, settings: Settings, *, logged: bool = True) -> None:
         self.settings = settings
-        self.intake = Intake(settings)
+        self.intake = Preparer(settings)
         self.shelf = Shelf(settings, self.intake.keyer)
         self.runs = Roster()
         self.encores = Encores()
-        self.text = TextPolicy(settings.audit.text, self.intake.finder)
+        self.text = Redactor(settings.audit.text, self.intake.finder)
         self.log = AuditLog(store_for(settings) if logged else None)
         # Called with each exchange, as the log stores it.
         self.on_exchange: Callable[[Exchange], None] | None = None
@@ -63,9 +63,9 @@ class Pipeline:
         await self.shelf.close()
         await self.log.close()
 
-    async def handle(self, call: Call, outlet: Outlet) -> None:
+    async def handle(self, call: AppRequest, writer: ResponseWriter) -> None:
         if encore := self.encores.find(call):
-            await self._play_again(encore, call, outlet)
+            await self._play_again(encore, call, writer)
             return
         run = None
         passages: list[Passage] = []
@@ -75,10 +75,10 @@ class Pipeline:
             body: bytes | None = call.body
             while body is not None:
                 request = self.intake.prepare(replace(call, body=body, fault=None) if passages else call, run)
-                passages.append(Passage(self, run, request, outlet, attempt=len(passages) + 1))
+                passages.append(Passage(self, run, request, writer, attempt=len(passages) + 1))
                 body = await passages[-1].walk()
         except RequestError as error:
-            await self.turn_away(call, error, outlet, run)
+            await self.turn_away(call, error, writer, run)
         finally:
             if run:
                 run.open_calls -= 1
@@ -87,7 +87,9 @@ class Pipeline:
                 if passage.claim:
                     passage.claim.release(passages[-1].delivered)
 
-    async def turn_away(self, call: Call, error: RequestError, outlet: Outlet, run: Run | None = None) -> None:
+    async def turn_away(
+        self, call: AppRequest, error: RequestError, writer: ResponseWriter, run: Run | None = None
+    ) -> None:
         """Answer a request that cannot become an exchange."""
         scrubber = Scrubber()
         scrubber.learn_headers(call.headers)
@@ -96,8 +98,8 @@ class Pipeline:
             run.unanswered.append(message)
         else:
             logger.warning("%s", message)
-        await outlet.send(
-            error_answer(api_for(call.method, call.path), RequestError(error.status, error.code, message))
+        await writer.send(
+            error_response(api_for(call.method, call.path), RequestError(error.status, error.code, message))
         )
 
     def needs_log(self, mode: Mode | None) -> bool:
@@ -127,7 +129,7 @@ class Pipeline:
             self._client = UpstreamClient()
         return self._client
 
-    def count_live_ask(self, request: Request) -> int:
+    def count_live_ask(self, request: PreparedRequest) -> int:
         """How often a request has been asked, in `live` mode where no cassette keeps count."""
         asked = self._live_asks[request.key.digest] = self._live_asks.get(request.key.digest, 0) + 1
         return asked
@@ -159,12 +161,12 @@ class Pipeline:
             cure = f"To keep it out, set [privacy] mask = {kinds} in {self.settings.file.name}.".replace("'", '"')
             logger.warning("%s %s", _PERSONAL_DATA, cure)
 
-    async def _play_again(self, encore: Encore, call: Call, outlet: Outlet) -> None:
+    async def _play_again(self, encore: Encore, call: AppRequest, writer: ResponseWriter) -> None:
         row = encore.new_row(call)
         written = self.log.write(row)
         if self.on_exchange:
             self.on_exchange(row)
         if (failure := await written) and encore.needs_log:
-            await self.turn_away(call, RequestError(503, "log_unavailable", str(failure)), outlet)
+            await self.turn_away(call, RequestError(503, "log_unavailable", str(failure)), writer)
         else:
-            await outlet.send(Answer(encore.status, encore.headers | {"x-playhead-exchange": row.id}, encore.body))
+            await writer.send(AppResponse(encore.status, encore.headers | {"x-playhead-exchange": row.id}, encore.body))

@@ -8,7 +8,7 @@ from cachetools import LRUCache
 
 from playhead.audit.exchange import Exchange, Outcome
 from playhead.cassette.cassette import Cassette
-from playhead.cassette.conversation import gist
+from playhead.cassette.contents import gist
 from playhead.cassette.key import Key
 from playhead.cassette.take import Slot, Take
 from playhead.contract.contract import Contract

@@ -11,9 +11,9 @@ from playhead.cassette.inspection import cassette_names
 from playhead.cassette.key import Keyer
 from playhead.cassette.take import Slot
 from playhead.errors import PlayheadError, RequestError, suggest
-from playhead.files import shown
-from playhead.pipeline.claim import Claim, Flight, needs_one_process
-from playhead.pipeline.intake import Request
+from playhead.files import display_path
+from playhead.pipeline.player import Claim, Flight, needs_one_process
+from playhead.pipeline.prepare import PreparedRequest
 from playhead.pipeline.runs import Run
 from playhead.settings import Settings
 from playhead.settings.tables import Mode
@@ -53,12 +53,11 @@ class Shelf:
         is_path = path.exists() and (path.is_absolute() or ".." in path.parts or not (self.root / name).exists())
         cassette = Cassette(name, path, self._keyer) if is_path else self.cassette(name)
         if not cassette.files():
-            raise PlayheadError(
-                f"There is no take in {shown(cassette.location)}. {suggest(name, cassette_names(self.root)[:50])}"
-            )
+            cure = suggest(name, cassette_names(self.root)[:50])
+            raise PlayheadError(f"There is no take in {display_path(cassette.location)}. {cure}")
         return cassette
 
-    def claim(self, request: Request, run: Run) -> Claim | None:
+    def claim(self, request: PreparedRequest, run: Run) -> Claim | None:
         """None in `live` mode, where cassettes are neither read nor written."""
         name = request.call.cassette or run.cassette or self.settings.cassette
         mode = run.mode or self.settings.mode or default_mode(name)

@@ -8,9 +8,9 @@ import aiohttp
 from yarl import URL
 
 from playhead.errors import RequestError
-from playhead.pipeline.call import KEY_HEADERS
-from playhead.pipeline.intake import Request
+from playhead.pipeline.messages import KEY_HEADERS
 from playhead.pipeline.network import request_options
+from playhead.pipeline.prepare import PreparedRequest
 from playhead.pipeline.sources import BrokenReplyError
 from playhead.privacy.secrets import is_secret_parameter
 
@@ -58,7 +58,7 @@ class UpstreamClient:
         )
         self._options = cache(request_options)
 
-    async def send(self, request: Request) -> "LiveSource":
+    async def send(self, request: PreparedRequest) -> "LiveSource":
         call, upstream = request.call, request.upstream
         headers = {name: value for name, value in call.headers.items() if name not in _NOT_FORWARDED}
         headers["accept-encoding"] = "gzip"
@@ -118,7 +118,7 @@ class LiveSource:
         self._response.release()
 
 
-def _with_own_key(request: Request, headers: dict[str, str]) -> str:
+def _with_own_key(request: PreparedRequest, headers: dict[str, str]) -> str:
     """Put the proxy's key where the caller put theirs, and return the query without the caller's."""
     variable = request.upstream.api_key_env or ""
     if not (key := os.environ.get(variable, "").strip()):

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Kind = Literal["shadow", "refused"]
+DraftKind = Literal["shadow", "refused"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +20,7 @@ class Draft:
     expires_at: str
     app: str | None
     contract: str
-    kind: Kind
+    kind: DraftKind
     handoff: bool | None
     reasons: str
     text: DraftText

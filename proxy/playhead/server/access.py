@@ -8,8 +8,8 @@ from contextlib import suppress
 from functools import lru_cache
 
 from playhead.errors import PlayheadError, RequestError
-from playhead.pipeline.call import KEY_HEADERS, Call
-from playhead.server.tokens import PREFIX, Holder, Role, Tokens
+from playhead.pipeline.messages import KEY_HEADERS, AppRequest
+from playhead.server.tokens import PREFIX, Principal, Role, Tokens
 from playhead.settings import Settings
 
 _TOKEN = re.compile(PREFIX + r"\w+")
@@ -31,7 +31,7 @@ class Access:
                 f"Others can reach {host or 'every address'}, so callers need tokens, and there is none. {cure}"
             )
 
-    def check_browser(self, call: Call) -> None:
+    def check_browser(self, call: AppRequest) -> None:
         headers = call.headers
         host, origin = headers.get("host", ""), headers.get("origin")
         # A page can point a name of its own at 127.0.0.1, but it cannot change the name that its browser sends.
@@ -61,7 +61,7 @@ class Access:
             "vary": "origin",
         }
 
-    def admit(self, call: Call, own_header: str | None, roles: tuple[Role, ...]) -> Holder | None:
+    def admit(self, call: AppRequest, own_header: str | None, roles: tuple[Role, ...]) -> Principal | None:
         """The caller, or None where no token is needed. A token is taken out of the call, so no provider sees it."""
         token = _take_token(call) or own_header
         if self._tokens is None:
@@ -81,7 +81,7 @@ class Access:
         return holder
 
 
-def _take_token(call: Call) -> str | None:
+def _take_token(call: AppRequest) -> str | None:
     token = None
     for name in KEY_HEADERS:
         if (value := call.headers.get(name)) and (found := _TOKEN.search(_decoded(value))):

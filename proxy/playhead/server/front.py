@@ -7,12 +7,12 @@ from aiohttp import web
 
 from playhead.database.store import LogError
 from playhead.errors import RequestError
-from playhead.pipeline.call import MAX_BODY_BYTES, Answer, Call, error_answer
+from playhead.pipeline.messages import MAX_BODY_BYTES, AppRequest, AppResponse, error_response
 from playhead.pipeline.pipeline import Pipeline
 from playhead.server.access import Access
-from playhead.server.outlet import HttpOutlet
-from playhead.server.pages import MAX_FORM_BYTES, Page, Visit, find_page, json_answer
+from playhead.server.pages import MAX_FORM_BYTES, Page, PageRequest, find_page, json_response
 from playhead.server.routes import parse_call
+from playhead.server.writer import HttpWriter
 
 _OWN_HEADERS = {
     "content-security-policy": (
@@ -37,30 +37,30 @@ class Front:
 
     async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
         call, prefix = parse_call(request.method, request.raw_path, request.headers.items())
-        outlet = HttpOutlet(request, prefix)
+        writer = HttpWriter(request, prefix)
         with suppress(ConnectionError):  # the client left, and the pipeline has logged that
             if call.upstream in ("_", "", "favicon.ico") or self._pipeline is None:
-                outlet.extra_headers = _OWN_HEADERS
-                await outlet.send(await self._own_answer(request, call))
+                writer.extra_headers = _OWN_HEADERS
+                await writer.send(await self._own_answer(request, call))
             else:
                 try:
-                    await self._proxy(self._pipeline, request, call, outlet)
+                    await self._proxy(self._pipeline, request, call, writer)
                 except RequestError as error:
-                    await self._pipeline.turn_away(call, error, outlet)
+                    await self._pipeline.turn_away(call, error, writer)
         if "content-encoding" in call.headers and not request.content.is_eof():
             # aiohttp would expand the rest of a refused body, and serve nobody else for up to ten seconds.
             request.protocol.force_close()
-        return outlet.response
+        return writer.response
 
-    async def _proxy(self, pipeline: Pipeline, request: web.BaseRequest, call: Call, outlet: HttpOutlet) -> None:
+    async def _proxy(self, pipeline: Pipeline, request: web.BaseRequest, call: AppRequest, writer: HttpWriter) -> None:
         if not request.raw_path.startswith("/"):
             raise RequestError(
                 400, "not_a_base_url", "A request cannot name its own host. Use Playhead as the base URL."
             )
         self._access.check_browser(call)
-        outlet.extra_headers = self._access.cors_headers(call.headers)
-        if call.method == "OPTIONS" and outlet.extra_headers:
-            await outlet.send(Answer(204, {}, b""))
+        writer.extra_headers = self._access.cors_headers(call.headers)
+        if call.method == "OPTIONS" and writer.extra_headers:
+            await writer.send(AppResponse(204, {}, b""))
             return
         if holder := self._access.admit(call, request.headers.get("x-playhead-token"), ("app",)):
             call.app = call.app or holder.name
@@ -69,11 +69,11 @@ class Front:
                 400, "websocket_not_supported", "WebSockets are not supported. Connect to the provider directly."
             )
         call.body = await _read_body(request, MAX_BODY_BYTES)
-        await pipeline.handle(call, outlet)
+        await pipeline.handle(call, writer)
 
-    async def _own_answer(self, request: web.BaseRequest, call: Call) -> Answer:
+    async def _own_answer(self, request: web.BaseRequest, call: AppRequest) -> AppResponse:
         if call.upstream == "" and call.method == "GET":
-            return Answer(302, {"location": "/_/"}, b"")
+            return AppResponse(302, {"location": "/_/"}, b"")
         try:
             self._access.check_browser(call)
             page, arguments = find_page(self._pages if call.upstream == "_" else [], call.method, call.path)
@@ -81,18 +81,18 @@ class Front:
                 self._access.admit(call, request.headers.get("x-playhead-token"), page.roles) if page.roles else None
             )
             body = await _read_body(request, MAX_FORM_BYTES)
-            return await page.answer(Visit(call.path, arguments, dict(parse_qsl(call.query)), body, holder))
+            return await page.answer(PageRequest(call.path, arguments, dict(parse_qsl(call.query)), body, holder))
         except LogError as error:
-            return error_answer(None, RequestError(503, "log_unavailable", str(error)))
+            return error_response(None, RequestError(503, "log_unavailable", str(error)))
         except RequestError as error:
-            answer = error_answer(None, error)
+            answer = error_response(None, error)
             if error.status == 401:
                 answer.headers["www-authenticate"] = 'Basic realm="Playhead: any name, and your token as the password"'
             return answer
 
-    async def _health(self, _: Visit) -> Answer:
+    async def _health(self, _: PageRequest) -> AppResponse:
         is_well = self._pipeline is None or await self._pipeline.can_serve()
-        return json_answer({"status": "ok" if is_well else "log unavailable"}, 200 if is_well else 503)
+        return json_response({"status": "ok" if is_well else "log unavailable"}, 200 if is_well else 503)
 
 
 async def _read_body(request: web.BaseRequest, limit: int) -> bytes:

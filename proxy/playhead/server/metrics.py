@@ -8,8 +8,8 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, Count
 from prometheus_client.multiprocess import MultiProcessCollector
 
 from playhead.audit.exchange import Exchange
-from playhead.pipeline.call import Answer
-from playhead.server.pages import Page, Visit
+from playhead.pipeline.messages import AppResponse
+from playhead.server.pages import Page, PageRequest
 
 _SECONDS = (0.001, 0.01, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300)
 
@@ -44,8 +44,8 @@ class Metrics:
             self._refusals.labels(row.contract or "", reason.code, row.action or "").inc()
 
     def page(self) -> Page:
-        async def answer(_: Visit) -> Answer:
-            return Answer(200, {"content-type": CONTENT_TYPE_PLAIN_0_0_4}, generate_latest(self._registry))
+        async def answer(_: PageRequest) -> AppResponse:
+            return AppResponse(200, {"content-type": CONTENT_TYPE_PLAIN_0_0_4}, generate_latest(self._registry))
 
         return Page("GET", "/metrics", ("auditor", "reviewer"), answer)
 

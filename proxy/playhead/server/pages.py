@@ -7,21 +7,21 @@ from urllib.parse import parse_qsl
 
 from playhead import jsonio
 from playhead.errors import RequestError
-from playhead.pipeline.call import Answer
-from playhead.server.tokens import Holder, Role
+from playhead.pipeline.messages import AppResponse
+from playhead.server.tokens import Principal, Role
 
 MAX_FORM_BYTES = 4 * 2**20
 
 
 @dataclass(frozen=True)
-class Visit:
+class PageRequest:
     path: str
     # What the route's pattern captured.
     arguments: tuple[str, ...]
     query: Mapping[str, str]
     body: bytes
     # None where no token is needed.
-    holder: Holder | None
+    holder: Principal | None
 
     @property
     def form(self) -> dict[str, str]:
@@ -45,7 +45,7 @@ class Page:
     pattern: str
     # None lets anyone in.
     roles: tuple[Role, ...] | None
-    answer: Callable[[Visit], Awaitable[Answer]]
+    answer: Callable[[PageRequest], Awaitable[AppResponse]]
 
 
 def find_page(pages: list[Page], method: str, path: str) -> tuple[Page, tuple[str, ...]]:
@@ -55,5 +55,5 @@ def find_page(pages: list[Page], method: str, path: str) -> tuple[Page, tuple[st
     raise RequestError(404, "not_found", "There is no such page. The console is at /_/.")
 
 
-def json_answer(value: object, status: int = 200) -> Answer:
-    return Answer(status, {"content-type": "application/json"}, jsonio.dumps(value))
+def json_response(value: object, status: int = 200) -> AppResponse:
+    return AppResponse(status, {"content-type": "application/json"}, jsonio.dumps(value))

@@ -4,14 +4,14 @@ from collections.abc import Iterable
 from functools import lru_cache
 from urllib.parse import quote, unquote
 
-from playhead.pipeline.call import Call
+from playhead.pipeline.messages import AppRequest
 
 _CHOICES = ("run", "cassette", "contract")
 _LABELS = (*_CHOICES, "app", "fault")
 _NO_LABELS = (None,) * len(_LABELS)
 
 
-def parse_call(method: str, target: str, header_items: Iterable[tuple[str, str]]) -> tuple[Call, str]:
+def parse_call(method: str, target: str, header_items: Iterable[tuple[str, str]]) -> tuple[AppRequest, str]:
     """The call without its body, and the part of the path that was ours. The URL beats a header."""
     headers: dict[str, str] = {}
     ours: dict[str, str] = {}
@@ -23,7 +23,7 @@ def parse_call(method: str, target: str, header_items: Iterable[tuple[str, str]]
             headers[name] = f"{headers[name]}{'; ' if name == 'cookie' else ', '}{value}" if name in headers else value
     upstream, path, query, prefix, in_url = _parse_target(target)
     run, cassette, contract, app, fault = map((ours | in_url).get, _LABELS) if ours or in_url else _NO_LABELS
-    return Call(upstream, method, path, query, headers, b"", run, cassette, contract, app, fault), prefix
+    return AppRequest(upstream, method, path, query, headers, b"", run, cassette, contract, app, fault), prefix
 
 
 @lru_cache(maxsize=64)

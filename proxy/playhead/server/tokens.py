@@ -21,7 +21,7 @@ PREFIX = "sk-playhead-"  # which the scrubber knows for a key
 _REREAD_SECONDS = 1
 
 
-class Holder(Table):
+class Principal(Table):
     name: str
     role: Role
     sha256: str
@@ -29,7 +29,7 @@ class Holder(Table):
 
 class _TokensFile(Table):
     format: Literal[1]
-    tokens: list[Holder]
+    tokens: list[Principal]
 
 
 class Tokens:
@@ -39,10 +39,10 @@ class Tokens:
         self._read_at = time.monotonic()
 
     @property
-    def holders(self) -> list[Holder]:
+    def holders(self) -> list[Principal]:
         return list(self._by_digest.values())
 
-    def holder_of(self, token: str) -> Holder | None:
+    def holder_of(self, token: str) -> Principal | None:
         """A token that is added or removed counts within a second."""
         if time.monotonic() - self._read_at > _REREAD_SECONDS:
             self._read_at = time.monotonic()
@@ -60,7 +60,7 @@ class Tokens:
         if any(holder.name == name for holder in self.holders):
             raise PlayheadError(f"There is already a token named `{name}`. Remove it first, or choose another name.")
         token = f"{PREFIX}1{secrets.token_hex(20)}"
-        self._save([*self.holders, Holder(name=name, role=role, sha256=_digest(token))])
+        self._save([*self.holders, Principal(name=name, role=role, sha256=_digest(token))])
         return token
 
     def remove(self, name: str) -> None:
@@ -68,11 +68,11 @@ class Tokens:
             raise PlayheadError(f"No token is named `{name}`. {suggest(name, names)}")
         self._save([holder for holder in self.holders if holder.name != name])
 
-    def _read(self) -> dict[str, Holder]:
+    def _read(self) -> dict[str, Principal]:
         holders = files.convert(files.read_json(self.file), _TokensFile, self.file).tokens if self.file.exists() else []
         return {holder.sha256: holder for holder in holders}
 
-    def _save(self, holders: list[Holder]) -> None:
+    def _save(self, holders: list[Principal]) -> None:
         files.save(self.file, jsonio.dumps(msgspec.to_builtins(_TokensFile(format=1, tokens=holders)), indent=True))
         self._by_digest = self._read()
 

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from playhead.errors import PlayheadError, UndecidedError
-from playhead.files import shown
+from playhead.files import display_path
 from playhead.pipeline.runs import Run
 from playhead.pipeline.shelf import default_mode
 from playhead.settings import Settings
@@ -54,7 +54,7 @@ def run_command(
 
     notes = []
     if is_missing:
-        notes.append(f"There is no cassette at {shown(cassette.location)}. To record it: {run.record_command}")
+        notes.append(f"There is no cassette at {display_path(cassette.location)}. To record it: {run.record_command}")
     if not run.exchanges and not run.unanswered:
         notes.append("No model call came through the proxy. If the app makes some, it ignores the base-URL variables.")
     for upstream in {failure.upstream for failure in run.failures if failure.status in (401, 403)} & PROVIDERS.keys():

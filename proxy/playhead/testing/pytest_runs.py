@@ -9,7 +9,7 @@ from typing import Any, get_args
 import pytest
 
 from playhead.errors import PlayheadError
-from playhead.files import shown
+from playhead.files import display_path
 from playhead.pipeline.runs import Recorded, Run
 from playhead.settings import load_settings
 from playhead.settings.tables import Mode
@@ -137,7 +137,7 @@ class PytestRuns:
         if chosen.keys() - {"cassette", "mode", "contract"} or mode not in get_args(Mode):
             usage = f"The playhead marker takes `cassette`, `contract` and a `mode` of: {', '.join(get_args(Mode))}."
             pytest.fail(usage, pytrace=False)
-        test_id = f"{shown(item.path)}::{item.nodeid.partition('::')[2]}"
+        test_id = f"{display_path(item.path)}::{item.nodeid.partition('::')[2]}"
         command = f"pytest --playhead-mode=auto {shlex.quote(test_id)}"
         command = self._proxy.pipeline.text.hider()(command)
         test = _Test(new_run("test", self._cassettes[item], mode, command, chosen.get("contract")))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from playhead.jsonio import Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, parse_arguments, schema_or_none, word
-from playhead.wire.model import Choice, Prompt, Reply, Signal, Spot, ToolCall, text_spots, turns_of
+from playhead.wire.model import Choice, Prompt, Reply, Signal, TextRef, ToolCall, text_refs, turns_of
 
 _SIGNALS: dict[str, Signal] = {
     "max_tokens": "truncated",
@@ -43,7 +43,7 @@ class Anthropic(Api):
         blocks, usage = as_objects(document["content"]), as_object(document.get("usage"))
         finish = word(document.get("stop_reason"))
         choice = Choice(
-            texts=[Spot(block, "text") for block in blocks if block.get("type") == "text"],
+            texts=[TextRef(block, "text") for block in blocks if block.get("type") == "text"],
             calls=[ToolCall.at(block, "input") for block in blocks if block.get("type") == "tool_use"],
             finish=finish,
             signal=_SIGNALS.get(finish or ""),
@@ -61,9 +61,9 @@ class Anthropic(Api):
     def progress(self, event: Object) -> Progress:
         return Progress.ENDED if event.get("type") == "message_stop" else Progress.OPEN
 
-    def pieces(self, event: Object) -> list[Spot]:
+    def pieces(self, event: Object) -> list[TextRef]:
         delta, index = event.get("delta") or event.get("content_block"), index_of(event)
-        return text_spots(delta, "text", index) + text_spots(delta, "partial_json", index, is_arguments=True)
+        return text_refs(delta, "text", index) + text_refs(delta, "partial_json", index, is_arguments=True)
 
     def fold(self, events: list[Object]) -> Object:
         message: Object = {}
@@ -140,5 +140,5 @@ def _split_block(block: Object) -> tuple[Object, list[Object]]:
         deltas = [{"type": f"{name}_delta", name: block.get(name, "")} for name in ("thinking", "signature")]
         return block | {"thinking": "", "signature": ""}, deltas
     if "input" in block:
-        return block | {"input": {}}, [{"type": "input_json_delta", "partial_json": Spot(block, "input").text}]
+        return block | {"input": {}}, [{"type": "input_json_delta", "partial_json": TextRef(block, "input").text}]
     return block, []

@@ -11,7 +11,7 @@ from typing import ClassVar
 
 from playhead.jsonio import Json, Object, as_text, dig, dumps_text, strict_loads
 from playhead.wire.framing import Framing, ServerSentEvents
-from playhead.wire.model import Prompt, Reply, Signal, Spot, Turn
+from playhead.wire.model import Message, Prompt, Reply, Signal, TextRef
 
 _POLICY_ERRORS: dict[str, Signal] = {
     "content_filter": "content_filter",
@@ -51,7 +51,7 @@ class Api(ABC):
     def progress(self, event: Object) -> Progress: ...
 
     @abstractmethod
-    def pieces(self, event: Object) -> list[Spot]:
+    def pieces(self, event: Object) -> list[TextRef]:
         """The model's text and tool arguments in one event. A spot with no channel is a whole text."""
 
     @abstractmethod
@@ -68,13 +68,13 @@ class Api(ABC):
     def new_request(self, model: str, system: str | None, params: Object) -> tuple[str, Object]:
         """The path and body of a request that has no turns yet."""
 
-    def with_turns(self, body: Object, turns: list[Turn]) -> Object:
+    def with_turns(self, body: Object, turns: list[Message]) -> Object:
         earlier = body.get(self.messages_field) or []
         if not isinstance(earlier, list):
-            earlier = [self.message(Turn("user", earlier)) if isinstance(earlier, str) else earlier]
+            earlier = [self.message(Message("user", earlier)) if isinstance(earlier, str) else earlier]
         return body | {self.messages_field: [*earlier, *map(self.message, turns)]}
 
-    def message(self, turn: Turn) -> Object:
+    def message(self, turn: Message) -> Object:
         return {"role": turn.role, "content": turn.text}
 
     def drop_copies(self, document: Object) -> None:  # noqa: B027

@@ -6,7 +6,7 @@ from urllib.parse import quote
 from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, parse_arguments, schema_or_none, word
 from playhead.wire.framing import AwsEventStream
-from playhead.wire.model import Choice, Prompt, Reply, Signal, Spot, ToolCall, Turn, text_spots, turns_of
+from playhead.wire.model import Choice, Message, Prompt, Reply, Signal, TextRef, ToolCall, text_refs, turns_of
 
 _SIGNALS: dict[str, Signal] = {
     "max_tokens": "truncated",
@@ -28,7 +28,7 @@ class BedrockConverse(Api):
     def read_request(self, path: str, body: Object) -> Prompt:
         model = path.partition("/model/")[2].rpartition("/")[0]
         named_schema = as_object(dig(body, "outputConfig", "textFormat", "structure", "jsonSchema"))
-        schema = schema_or_none(parse_arguments(Spot(named_schema, "schema").text))
+        schema = schema_or_none(parse_arguments(TextRef(named_schema, "schema").text))
         specs = as_objects([tool.get("toolSpec") for tool in as_objects(dig(body, "toolConfig", "tools"))])
         tools = {as_text(spec.get("name")): schema_or_none(dig(spec, "inputSchema", "json")) for spec in specs}
         defined_elsewhere = ":prompt/" in model or dig(body, "additionalModelRequestFields", "tools")
@@ -48,9 +48,9 @@ class BedrockConverse(Api):
         finish, usage = word(document.get("stopReason")), as_object(document.get("usage"))
         choice = Choice(finish=finish, signal=_SIGNALS.get(finish or ""))
         for block in as_objects(dig(document, "output", "message", "content")):
-            choice.texts += text_spots(block, "text")
+            choice.texts += text_refs(block, "text")
             for cited in as_objects(dig(block, "citationsContent", "content")):
-                choice.texts += text_spots(cited, "text")
+                choice.texts += text_refs(cited, "text")
             if "toolUse" in block and dig(block, "toolUse", "type") != "server_tool_use":
                 choice.calls.append(ToolCall.at(block["toolUse"], "input"))
         cached, written = usage.get("cacheReadInputTokens"), usage.get("cacheWriteInputTokens")
@@ -65,10 +65,10 @@ class BedrockConverse(Api):
     def progress(self, event: Object) -> Progress:
         return Progress.FINISHED if "messageStop" in event else Progress.OPEN
 
-    def pieces(self, event: Object) -> list[Spot]:
+    def pieces(self, event: Object) -> list[TextRef]:
         piece = as_object(event.get("contentBlockDelta"))
         delta, index = piece.get("delta"), index_of(piece, _INDEX)
-        return text_spots(delta, "text", index) + text_spots(dig(delta, "toolUse"), "input", index, is_arguments=True)
+        return text_refs(delta, "text", index) + text_refs(dig(delta, "toolUse"), "input", index, is_arguments=True)
 
     def fold(self, events: list[Object]) -> Object:
         document: Object = {}
@@ -100,7 +100,7 @@ class BedrockConverse(Api):
 
     def text_reply(self, text: str, original: Object, model: str) -> Object:
         return {
-            "output": {"message": self.message(Turn("assistant", text))},
+            "output": {"message": self.message(Message("assistant", text))},
             "stopReason": "end_turn",
             "usage": original.get("usage") or {"inputTokens": 0, "outputTokens": 0, "totalTokens": 0},
             "metrics": original.get("metrics") or {"latencyMs": 0},
@@ -114,7 +114,7 @@ class BedrockConverse(Api):
         body |= {"inferenceConfig": inference} if inference else {}
         return f"/model/{quote(model, safe='')}/converse", body | ({"system": [{"text": system}]} if system else {})
 
-    def message(self, turn: Turn) -> Object:
+    def message(self, turn: Message) -> Object:
         return {"role": turn.role, "content": [{"text": turn.text}]}
 
     def error_in(self, value: Object) -> Json:
@@ -147,7 +147,7 @@ def _inner(holder: Object, key: str) -> Object:
 def _split_block(block: Object) -> tuple[Object | None, list[Object]]:
     if call := as_object(block.get("toolUse")):
         start = {name: value for name, value in call.items() if name != "input"}
-        return {"toolUse": start}, [{"toolUse": {"input": Spot(call, "input").text}}]
+        return {"toolUse": start}, [{"toolUse": {"input": TextRef(call, "input").text}}]
     if result := as_object(block.get("toolResult")):
         start = {name: value for name, value in result.items() if name != "content"}
         return {"toolResult": start}, [{"toolResult": result.get("content", [])}]

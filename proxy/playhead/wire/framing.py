@@ -47,13 +47,13 @@ class Framing(ABC):
         return self._frame(frame.raw)
 
     def write(self, events: Iterable[Object]) -> bytes:
-        return b"".join(map(self.spell, events))
+        return b"".join(map(self.encode, events))
 
-    def respell(self, frame: Frame) -> bytes:
+    def reencode(self, frame: Frame) -> bytes:
         """A frame's bytes after its event was edited."""
-        return frame.raw if frame.event is None else self.spell(frame.event)
+        return frame.raw if frame.event is None else self.encode(frame.event)
 
-    def spell(self, event: Object) -> bytes:
+    def encode(self, event: Object) -> bytes:
         return jsonio.dumps(event)
 
     @abstractmethod
@@ -83,7 +83,7 @@ class ServerSentEvents(Framing):
     content_type = "text/event-stream"
     _BLANK_LINE = re.compile(rb"\n\r?\n|\r\r(?!\n)")
 
-    def spell(self, event: Object) -> bytes:
+    def encode(self, event: Object) -> bytes:
         name = jsonio.as_text(event.get(self._name_field or ""))
         heading = f"event: {name}\n".encode() if re.fullmatch(r"[\w.-]+", name, re.ASCII) else b""
         return heading + b"data: " + (b"[DONE]" if event is DONE else jsonio.dumps(event)) + b"\n\n"
@@ -107,7 +107,7 @@ class JsonLines(Framing):
     content_type = "application/x-ndjson"
     _LINE_END = re.compile(rb"\n")
 
-    def spell(self, event: Object) -> bytes:
+    def encode(self, event: Object) -> bytes:
         # Ollama's client takes these characters for line ends, even inside a string.
         line = re.sub("[\u0085\u2028\u2029]", lambda match: f"\\u{ord(match[0]):04x}", jsonio.dumps_text(event))
         return line.encode() + b"\n"
@@ -131,8 +131,8 @@ class JsonArray(Framing):
     def write(self, events: Iterable[Object]) -> bytes:
         return jsonio.dumps(list(events))
 
-    def respell(self, frame: Frame) -> bytes:
-        return frame.raw.partition(b"{")[0] + self.spell(frame.event) if frame.event else frame.raw
+    def reencode(self, frame: Frame) -> bytes:
+        return frame.raw.partition(b"{")[0] + self.encode(frame.event) if frame.event else frame.raw
 
     def _ends(self, seen: int) -> list[int]:
         buffer, position, ends = self._buffer, seen - self._unread, []
@@ -164,7 +164,7 @@ class AwsEventStream(Framing):
     content_type = "application/vnd.amazon.eventstream"
     _KIND = re.compile(rb"(?:\x0b:event-type|\x0f:exception-type|\x0b:error-code)\x07(..)", re.DOTALL)
 
-    def spell(self, event: Object) -> bytes:
+    def encode(self, event: Object) -> bytes:
         ((kind, payload),) = event.items()
         category = "exception" if kind.endswith("Exception") else "event"
         fields = {f":{category}-type": kind, ":content-type": "application/json", ":message-type": category}

@@ -7,7 +7,7 @@ from playhead.jsonio import Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, schema_or_none, word
 from playhead.wire.gemini_arguments import add_partial_arguments
 from playhead.wire.gemini_schema import camel_keys, to_json_schema
-from playhead.wire.model import Choice, Prompt, Reply, Signal, Spot, ToolCall, Turn, turns_of
+from playhead.wire.model import Choice, Message, Prompt, Reply, Signal, TextRef, ToolCall, turns_of
 
 _SIGNALS: dict[str, Signal | None] = {
     "STOP": None,
@@ -69,14 +69,14 @@ class Gemini(Api):
         finished = any(candidate.get("finishReason") for candidate in as_objects(event.get("candidates")))
         return Progress.FINISHED if finished or dig(event, "promptFeedback", "blockReason") else Progress.OPEN
 
-    def pieces(self, event: Object) -> list[Spot]:
-        spots = []
+    def pieces(self, event: Object) -> list[TextRef]:
+        refs = []
         for candidate in as_objects(event.get("candidates")):
             choice = _read_candidate(candidate)
-            for spot in choice.texts:
-                spot.channel = index_of(candidate)
-            spots += choice.spots()
-        return spots
+            for ref in choice.texts:
+                ref.channel = index_of(candidate)
+            refs += choice.refs()
+        return refs
 
     def fold(self, events: list[Object]) -> Object:
         document: Object = {}
@@ -115,7 +115,7 @@ class Gemini(Api):
                 body["generationConfig"] = as_object(body.get("generationConfig")) | {name: value}
         return f"/v1beta/models/{quote(model.removeprefix('models/'), safe='')}:generateContent", body
 
-    def message(self, turn: Turn) -> Object:
+    def message(self, turn: Message) -> Object:
         return {"role": "model" if turn.role == "assistant" else "user", "parts": [{"text": turn.text}]}
 
     def auth_headers(self, key: str | None) -> dict[str, str]:
@@ -142,7 +142,7 @@ def _read_candidate(candidate: Object) -> Choice:
     choice = Choice(finish=word(finish), signal=_SIGNALS.get(as_text(finish) or "STOP", "content_filter"))
     for part in as_objects(dig(candidate, "content", "parts")):
         if isinstance(part.get("text"), str):
-            choice.texts += [] if part.get("thought") else [Spot(part, "text")]
+            choice.texts += [] if part.get("thought") else [TextRef(part, "text")]
         elif dig(part, "functionCall", "name"):
             choice.calls.append(ToolCall.at(part["functionCall"], "args"))
         elif part.keys() & {"inlineData", "fileData", "executableCode"}:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, parse_arguments, schema_or_none, word
 from playhead.wire.framing import DONE
-from playhead.wire.model import Choice, Prompt, Reply, Spot, ToolCall, Turn, text_spots, turns_of
+from playhead.wire.model import Choice, Message, Prompt, Reply, TextRef, ToolCall, text_refs, turns_of
 
 _CONTENT_KINDS = ("text", "image", "audio", "video", "document")
 
@@ -52,13 +52,13 @@ class GeminiInteractions(Api):
     def progress(self, event: Object) -> Progress:
         return Progress.ENDED if event.get("event_type") == "interaction.completed" else Progress.OPEN
 
-    def pieces(self, event: Object) -> list[Spot]:
+    def pieces(self, event: Object) -> list[TextRef]:
         delta, index = as_object(event.get("delta")), index_of(event)
-        spots = text_spots(delta, "text", index) + text_spots(delta, "arguments", index, is_arguments=True)
+        refs = text_refs(delta, "text", index) + text_refs(delta, "arguments", index, is_arguments=True)
         opening = _read_steps(as_objects([event.get("step")]))
-        for spot in opening.texts:
-            spot.channel = index
-        return spots + opening.spots() + _read_steps(as_objects(dig(event, "interaction", "steps"))).spots()
+        for ref in opening.texts:
+            ref.channel = index
+        return refs + opening.refs() + _read_steps(as_objects(dig(event, "interaction", "steps"))).refs()
 
     def fold(self, events: list[Object]) -> Object:
         document: Object = {}
@@ -83,7 +83,7 @@ class GeminiInteractions(Api):
                 start, deltas = {"type": "model_output"}, as_objects(step.get("content"))
             elif step.get("type") == "function_call":
                 start = step | {"arguments": {}}
-                deltas = [{"type": "arguments_delta", "arguments": Spot(step, "arguments").text}]
+                deltas = [{"type": "arguments_delta", "arguments": TextRef(step, "arguments").text}]
             yield {"event_type": "step.start", "index": index, "step": start}
             yield from ({"event_type": "step.delta", "index": index, "delta": delta} for delta in deltas)
             yield {"event_type": "step.stop", "index": index}
@@ -92,7 +92,7 @@ class GeminiInteractions(Api):
 
     def text_reply(self, text: str, original: Object, model: str) -> Object:
         kept = {name: original[name] for name in ("id", "model", "created", "updated", "usage") if name in original}
-        steps = [self.message(Turn("assistant", text))]
+        steps = [self.message(Message("assistant", text))]
         return {"id": "playhead", "model": model} | kept | {"status": "completed", "steps": steps}
 
     def drop_copies(self, document: Object) -> None:
@@ -101,14 +101,14 @@ class GeminiInteractions(Api):
     def new_request(self, model: str, system: str | None, params: Object) -> tuple[str, Object]:
         return "/v1beta/interactions", {"model": model, **({"system_instruction": system} if system else {}), **params}
 
-    def with_turns(self, body: Object, turns: list[Turn]) -> Object:
+    def with_turns(self, body: Object, turns: list[Message]) -> Object:
         # The input may be bare content, which cannot share a list with steps.
         content = as_objects(body.get("input")) or as_objects([body.get("input")])
         if content and content[0].get("type") in _CONTENT_KINDS:
             body = body | {"input": [{"type": "user_input", "content": content}]}
         return super().with_turns(body, turns)
 
-    def message(self, turn: Turn) -> Object:
+    def message(self, turn: Message) -> Object:
         kind = "model_output" if turn.role == "assistant" else "user_input"
         return {"type": kind, "content": [{"type": "text", "text": turn.text}]}
 
@@ -134,7 +134,7 @@ def _read_steps(steps: list[Object]) -> Choice:
             choice.calls.append(ToolCall.at(step, "arguments"))
         for part in as_objects(step.get("content")) if step.get("type") == "model_output" else ():
             if part.get("type") == "text":
-                choice.texts.append(Spot(part, "text"))
+                choice.texts.append(TextRef(part, "text"))
             else:
                 choice.has_other_output = True
     return choice

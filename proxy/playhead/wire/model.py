@@ -10,7 +10,7 @@ from playhead.jsonio import Json, Object
 Signal = Literal["truncated", "provider_refusal", "content_filter", "schema", "tool_arguments", "unknown_tool"]
 
 
-class Turn(NamedTuple):
+class Message(NamedTuple):
     role: str
     text: str
 
@@ -18,7 +18,7 @@ class Turn(NamedTuple):
 @dataclass(slots=True)
 class Prompt:
     model: str | None
-    turns: list[Turn]
+    turns: list[Message]
     stream: bool = False
     wants_json: bool = False
     schema: Object | None = None
@@ -32,7 +32,7 @@ class Prompt:
 
 
 @dataclass(slots=True)
-class Spot:
+class TextRef:
     """A place in a document or event that holds the model's output. Writing to it edits the document."""
 
     holder: Object
@@ -54,25 +54,25 @@ class Spot:
         self.holder[self.key] = text if holds_text else jsonio.loads(jsonio.encode(text or "{}"))
 
 
-def text_spots(holder: Json, key: str, channel: object = None, *, is_arguments: bool = False) -> list[Spot]:
+def text_refs(holder: Json, key: str, channel: object = None, *, is_arguments: bool = False) -> list[TextRef]:
     """The spot, if it holds a string."""
-    return [Spot(holder, key, channel, is_arguments)] if isinstance(jsonio.dig(holder, key), str) else []
+    return [TextRef(holder, key, channel, is_arguments)] if isinstance(jsonio.dig(holder, key), str) else []
 
 
 @dataclass(slots=True)
 class ToolCall:
     name: str
-    arguments: Spot
+    arguments: TextRef
 
     @classmethod
     def at(cls, holder: Json, key: str, *, free_text: bool = False) -> "ToolCall":
         holder = jsonio.as_object(holder)
-        return cls(jsonio.as_text(holder.get("name")), Spot(holder, key, is_arguments=not free_text))
+        return cls(jsonio.as_text(holder.get("name")), TextRef(holder, key, is_arguments=not free_text))
 
 
 @dataclass(slots=True)
 class Choice:
-    texts: list[Spot] = field(default_factory=list)
+    texts: list[TextRef] = field(default_factory=list)
     calls: list[ToolCall] = field(default_factory=list)
     finish: str | None = None
     signal: Signal | None = None
@@ -81,18 +81,18 @@ class Choice:
 
     @property
     def text(self) -> str:
-        return "".join(spot.text for spot in self.texts)
+        return "".join(ref.text for ref in self.texts)
 
     @property
     def answer(self) -> str:
-        return "".join(spot.text for spot in self.texts if not spot.is_aside)
+        return "".join(ref.text for ref in self.texts if not ref.is_aside)
 
     def replace_text(self, text: str) -> None:
-        target = next((spot for spot in self.texts if not spot.is_aside), None)
-        for spot in self.texts:
-            spot.text = text if spot is target else ""
+        target = next((ref for ref in self.texts if not ref.is_aside), None)
+        for ref in self.texts:
+            ref.text = text if ref is target else ""
 
-    def spots(self) -> list[Spot]:
+    def refs(self) -> list[TextRef]:
         return [*self.texts, *(call.arguments for call in self.calls)]
 
 
@@ -125,12 +125,12 @@ def content_text(content: Json) -> str:
     inner = next((content[name] for name in _WRAPPERS if isinstance(content.get(name), dict)), content)
     for name in ("arguments", "args", "input"):
         if name in inner and "name" in inner:
-            return f"[calls {inner['name']} {Spot(inner, name).text}]"
+            return f"[calls {inner['name']} {TextRef(inner, name).text}]"
     for name in ("content", "parts", "output", "result"):
         if isinstance(inner.get(name), str | list):
             return content_text(inner[name])
     data = next((name for name in ("response", "result", "json") if name in inner), None)
-    return Spot(inner, data).text if data else f"[{kind}]" if kind else ""
+    return TextRef(inner, data).text if data else f"[{kind}]" if kind else ""
 
 
 _WRAPPERS = (
@@ -144,12 +144,12 @@ _WRAPPERS = (
 )
 
 
-def turns_of(system: Json, messages: Json) -> list[Turn]:
+def turns_of(system: Json, messages: Json) -> list[Message]:
     """The conversation, from a system prompt and either a bare input or a list of messages."""
-    turns = [Turn("system", text)] if (text := content_text(system)) else []
+    turns = [Message("system", text)] if (text := content_text(system)) else []
     for message in messages if isinstance(messages, list) else [messages]:
         if text := content_text([_content_of(message), jsonio.dig(message, "tool_calls")]):
-            turns.append(Turn(_role_of(jsonio.as_object(message)), text))
+            turns.append(Message(_role_of(jsonio.as_object(message)), text))
     return turns
 
 

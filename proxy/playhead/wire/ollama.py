@@ -6,7 +6,7 @@ from typing import ClassVar
 from playhead.jsonio import Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, schema_or_none, word
 from playhead.wire.framing import JsonLines
-from playhead.wire.model import Choice, Prompt, Reply, Spot, ToolCall, Turn, text_spots, turns_of
+from playhead.wire.model import Choice, Message, Prompt, Reply, TextRef, ToolCall, text_refs, turns_of
 from playhead.wire.openai_chat import function_tools
 
 _COUNTS = ("prompt_eval_count", "eval_count")
@@ -41,8 +41,8 @@ class OllamaChat(Api):
     def progress(self, event: Object) -> Progress:
         return Progress.ENDED if event.get("done") is True else Progress.OPEN
 
-    def pieces(self, event: Object) -> list[Spot]:
-        return _read_output(event, channel=0).spots()
+    def pieces(self, event: Object) -> list[TextRef]:
+        return _read_output(event, channel=0).refs()
 
     def fold(self, events: list[Object]) -> Object:
         document: Object = {"done": False}
@@ -88,7 +88,7 @@ class OllamaChat(Api):
 class OllamaGenerate(OllamaChat):
     route = r"/api/generate"
 
-    def with_turns(self, body: Object, turns: list[Turn]) -> Object:
+    def with_turns(self, body: Object, turns: list[Message]) -> Object:
         later = [f"{turn.role}: {turn.text}" for turn in turns]
         return body | {"prompt": "\n\n".join([as_text(body.get("prompt")), *later])}
 
@@ -97,6 +97,6 @@ class OllamaGenerate(OllamaChat):
 
 
 def _read_output(value: Object, channel: int | None = None) -> Choice:
-    texts = text_spots(value.get("message"), "content", channel) + text_spots(value, "response", channel)
+    texts = text_refs(value.get("message"), "content", channel) + text_refs(value, "response", channel)
     calls = as_objects(dig(value, "message", "tool_calls"))
     return Choice(texts, [ToolCall.at(call.get("function"), "arguments") for call in calls])

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, schema_or_none, word
 from playhead.wire.framing import DONE
-from playhead.wire.model import Choice, Prompt, Reply, Signal, Spot, ToolCall, text_spots, turns_of
+from playhead.wire.model import Choice, Prompt, Reply, Signal, TextRef, ToolCall, text_refs, turns_of
 
 _SIGNALS: dict[str, Signal] = {
     "length": "truncated",
@@ -53,16 +53,16 @@ class OpenAiChat(Api):
         finished = any(choice.get("finish_reason") for choice in as_objects(event.get("choices")))
         return Progress.FINISHED if finished else Progress.OPEN
 
-    def pieces(self, event: Object) -> list[Spot]:
-        spots = []
+    def pieces(self, event: Object) -> list[TextRef]:
+        refs = []
         for choice in as_objects(event.get("choices")):
             delta, index = as_object(choice.get("delta")), index_of(choice)
-            spots += _texts(delta, index)
-            spots += text_spots(delta.get("function_call"), "arguments", (index, 0), is_arguments=True)
+            refs += _texts(delta, index)
+            refs += text_refs(delta.get("function_call"), "arguments", (index, 0), is_arguments=True)
             for call in as_objects(delta.get("tool_calls")):
-                spots += text_spots(call.get("function"), "arguments", (index, index_of(call)), is_arguments=True)
-                spots += text_spots(call.get("custom"), "input", (index, index_of(call)))
-        return spots
+                refs += text_refs(call.get("function"), "arguments", (index, index_of(call)), is_arguments=True)
+                refs += text_refs(call.get("custom"), "input", (index, index_of(call)))
+        return refs
 
     def fold(self, events: list[Object]) -> Object:
         document: Object = {}
@@ -142,9 +142,9 @@ def _tokens_out(usage: Object) -> int | None:
     return completion
 
 
-def _texts(message: Object, channel: int | None = None) -> list[Spot]:
+def _texts(message: Object, channel: int | None = None) -> list[TextRef]:
     parts = [part for part in as_objects(message.get("content")) if part.get("type") == "text"]
-    return text_spots(message, "content", channel) + [s for part in parts for s in text_spots(part, "text", channel)]
+    return text_refs(message, "content", channel) + [s for part in parts for s in text_refs(part, "text", channel)]
 
 
 def _read_choice(choice: Object) -> Choice:

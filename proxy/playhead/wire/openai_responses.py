@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, schema_or_none, word
-from playhead.wire.model import Choice, Prompt, Reply, Signal, Spot, ToolCall, text_spots, turns_of
+from playhead.wire.model import Choice, Prompt, Reply, Signal, TextRef, ToolCall, text_refs, turns_of
 from playhead.wire.openai_chat import openai_error_body
 
 # `response.done` is how some compatible vendors spell it.
@@ -52,15 +52,15 @@ class OpenAiResponses(Api):
     def progress(self, event: Object) -> Progress:
         return Progress.ENDED if event.get("type") in _END_EVENTS else Progress.OPEN
 
-    def pieces(self, event: Object) -> list[Spot]:
+    def pieces(self, event: Object) -> list[TextRef]:
         kind, _, stage = as_text(event.get("type")).removeprefix("response.").partition(".")
         if field := _PIECE_FIELDS.get(kind):
             channel = (index_of(event, "output_index"), index_of(event, "content_index"))
             key, joins = ("delta", channel) if stage == "delta" else (field, None)
-            return text_spots(event, key, joins, is_arguments=field == "arguments")
+            return text_refs(event, key, joins, is_arguments=field == "arguments")
         # The stream says the whole text again as each part, item and response is done.
         items = as_objects([event.get("item"), {"type": "message", "content": [event.get("part")]}])
-        return _read_items(items + as_objects(dig(event, "response", "output"))).spots()
+        return _read_items(items + as_objects(dig(event, "response", "output"))).refs()
 
     def fold(self, events: list[Object]) -> Object:
         document: Object = {}
@@ -145,7 +145,7 @@ def _read_items(items: list[Object]) -> Choice:
             if part.get("type") == "refusal":
                 choice.signal = "provider_refusal"
             elif part.get("type") == "output_text":
-                choice.texts.append(Spot(part, "text", is_aside=item.get("phase") == "commentary"))
+                choice.texts.append(TextRef(part, "text", is_aside=item.get("phase") == "commentary"))
     return choice
 
 

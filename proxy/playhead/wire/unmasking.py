@@ -3,7 +3,7 @@
 from playhead.privacy.masking import Mask
 from playhead.wire.api import Api
 from playhead.wire.framing import Frame, Framing
-from playhead.wire.model import Reply, Spot
+from playhead.wire.model import Reply, TextRef
 
 
 def unmask(reply: Reply, mask: Mask) -> bool:
@@ -11,10 +11,10 @@ def unmask(reply: Reply, mask: Mask) -> bool:
     changed = False
     for choice in reply.choices:
         inside_json = _looks_like_json(choice.answer)
-        for spot in choice.spots():
-            restored = mask.restore(spot.text, inside_json=inside_json or spot.is_arguments)
-            if restored != spot.text:
-                spot.text, changed = restored, True
+        for ref in choice.refs():
+            restored = mask.restore(ref.text, inside_json=inside_json or ref.is_arguments)
+            if restored != ref.text:
+                ref.text, changed = restored, True
         # A placeholder can also lie across two text blocks.
         if (restored := mask.restore(choice.answer, inside_json=inside_json)) != choice.answer:
             choice.replace_text(restored)
@@ -30,7 +30,7 @@ class StreamUnmasker:
         self._mask = mask
         self._waiting: list[Frame] = []
         self._edited: set[int] = set()
-        self._open: dict[object, Spot] = {}
+        self._open: dict[object, TextRef] = {}
         self._in_json: dict[object, bool] = {}
 
     def push(self, frame: Frame, framing: Framing) -> bytes:
@@ -38,33 +38,33 @@ class StreamUnmasker:
         if frame.event is not None and any(map(self._may_change, self._api.pieces(frame.event))):
             # The reader keeps the provider's own event, so the edit is made on a second parse.
             copy = framing.reread(frame)
-            for spot in self._api.pieces(copy.event or {}):
-                self._restore(spot)
+            for ref in self._api.pieces(copy.event or {}):
+                self._restore(ref)
             self._edited.add(id(copy))
             frame = copy
         self._waiting.append(frame)
         return b"" if self._open else self.flush(framing)
 
     def flush(self, framing: Framing) -> bytes:
-        out = b"".join(framing.respell(frame) if id(frame) in self._edited else frame.raw for frame in self._waiting)
+        out = b"".join(framing.reencode(frame) if id(frame) in self._edited else frame.raw for frame in self._waiting)
         self._waiting, self._edited, self._open = [], set(), {}
         return out
 
-    def _may_change(self, spot: Spot) -> bool:
-        if spot.channel is not None and spot.text.strip():
-            self._in_json.setdefault(spot.channel, _looks_like_json(spot.text))
-        return "<" in spot.text or spot.channel in self._open
+    def _may_change(self, ref: TextRef) -> bool:
+        if ref.channel is not None and ref.text.strip():
+            self._in_json.setdefault(ref.channel, _looks_like_json(ref.text))
+        return "<" in ref.text or ref.channel in self._open
 
-    def _restore(self, spot: Spot) -> None:
-        text = spot.text
-        if earlier := self._open.pop(spot.channel, None):
+    def _restore(self, ref: TextRef) -> None:
+        text = ref.text
+        if earlier := self._open.pop(ref.channel, None):
             start = earlier.text.rfind("<")
             text, earlier.text = earlier.text[start:] + text, earlier.text[:start]
-        inside_json = spot.is_arguments or self._in_json.get(spot.channel, _looks_like_json(text))
-        if (restored := self._mask.restore(text, inside_json=inside_json)) != spot.text:
-            spot.text = restored
-        if spot.channel is not None and self._mask.ends_unfinished(restored):
-            self._open[spot.channel] = spot
+        inside_json = ref.is_arguments or self._in_json.get(ref.channel, _looks_like_json(text))
+        if (restored := self._mask.restore(text, inside_json=inside_json)) != ref.text:
+            ref.text = restored
+        if ref.channel is not None and self._mask.ends_unfinished(restored):
+            self._open[ref.channel] = ref
 
 
 def _looks_like_json(text: str) -> bool:

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from sqlite_utils.cli import cli as sqlite_utils
 
 from playhead import clock
-from playhead.audit.queries import EXCHANGE_COLUMNS, REFUSAL_COLUMNS
+from playhead.audit.read.queries import EXCHANGE_COLUMNS, REFUSAL_COLUMNS
 from tests.support.project import REPOSITORY
 from tests.support.sample_log import fill
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from playhead import clock
-from playhead.audit import queries
+from playhead.audit.read import queries
 from tests.support.logs import only_sqlite
 
 TRIAGE = {"app": "triage", "model": "gpt-4o-mini", "contract": "ticket", "tokens_in": 1_000_000, "tokens_out": 0}

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from playhead_gate.judges import Hearing
+from playhead_gate.judges import JudgeInput
 from playhead_gate.judges.lexical import LexicalJudge
 from playhead_gate.judges.quantities import quantities_in
 from playhead_gate.judges.vocabulary import ENGLISH, FRENCH
@@ -74,7 +74,7 @@ def test_quantities_are_compared_by_value(english, french, is_same):
 @given(st.lists(st.lists(st.sampled_from(PIECES.split(" ")), max_size=12).map(" ".join), min_size=3, max_size=3))
 def test_a_fault_in_any_text_comes_with_a_reason(texts):
     question, answer, fact = texts
-    judge, hearing = LexicalJudge(), Hearing(question, answer, None)
+    judge, hearing = LexicalJudge(), JudgeInput(question, answer, None)
     checks = [judge.lacks(hearing, fact), judge.is_stale(hearing, fact, question)]
     checks += [judge.accepts_premise(hearing, fact), judge.overclaims(hearing, [fact])]
 

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from playhead.wire import api_for, api_named
-from playhead.wire.reading import Reader, read_body
+from playhead.wire.replies import ReplyParser, parse_reply
 from tests.support import dialects
 from tests.support.dialects import Say, sse
 
@@ -50,7 +50,7 @@ def api_of(dialect):
 
 def read(dialect, say, stream):
     document, events = dialect(say, "m")
-    return read_body(api_of(dialect), b"".join(events) if stream else json.dumps(document).encode(), stream)
+    return parse_reply(api_of(dialect), b"".join(events) if stream else json.dumps(document).encode(), stream)
 
 
 def summary(reading):
@@ -73,7 +73,7 @@ def test_text_tool_calls_and_usage_are_read(dialect, stream):
 def test_a_reply_that_is_written_out_again_reads_the_same(dialect, stream):
     reading = read(dialect, SAY, stream)
 
-    assert summary(read_body(reading.api, reading.write(), stream)) == summary(reading)
+    assert summary(parse_reply(reading.api, reading.write(), stream)) == summary(reading)
 
 
 @every_dialect
@@ -89,7 +89,7 @@ def test_a_stream_without_its_end_marker_is_not_complete(dialect):
     events = dialect(SAY, "m")[1]
 
     for count in range(1, len(events) - DIALECTS[dialect][1]):
-        assert read_body(api_of(dialect), b"".join(events[:count]), stream_asked=True).fault, count
+        assert parse_reply(api_of(dialect), b"".join(events[:count]), stream_asked=True).fault, count
 
 
 @every_dialect
@@ -97,7 +97,7 @@ def test_a_stream_without_its_end_marker_is_not_complete(dialect):
 @given(text=st.text(min_size=1), sizes=st.lists(st.integers(1, 40), min_size=1))
 def test_a_stream_split_at_any_byte_reads_the_same(dialect, text, sizes):
     stream = b"".join(dialect(Say(text + SAY.text, CALLS, tokens_in=11), "m")[1])
-    reader, unread = Reader(api_of(dialect), stream_asked=True), io.BytesIO(stream)
+    reader, unread = ReplyParser(api_of(dialect), stream_asked=True), io.BytesIO(stream)
     chunks = itertools.takewhile(len, map(unread.read, itertools.cycle(sizes)))
 
     frames = [frame for chunk in chunks for frame in reader.feed(chunk)]
@@ -125,10 +125,10 @@ def test_a_value_of_the_wrong_type_anywhere_gives_a_reply_or_a_fault(dialect, wr
     bodies = [json.dumps(each).encode() for each in with_one_value_replaced(document, wrong)]
     for index, event in enumerate(events):
         changed = (each for each in with_one_value_replaced(event, wrong) if isinstance(each, dict))
-        bodies += [b"".join([*chunks[:index], framing.spell(each), *chunks[index + 1 :]]) for each in changed]
+        bodies += [b"".join([*chunks[:index], framing.encode(each), *chunks[index + 1 :]]) for each in changed]
 
     for body in bodies:
-        reading = read_body(api, body, stream_asked=True)
+        reading = parse_reply(api, body, stream_asked=True)
         assert reading.fault or (summary(reading) and reading.write()), body
 
 
@@ -146,7 +146,7 @@ def test_a_value_of_the_wrong_type_anywhere_gives_a_reply_or_a_fault(dialect, wr
     ],
 )
 def test_an_error_inside_a_stream_is_a_fault_with_its_message(api, body):
-    assert read_body(api_named(api), body, stream_asked=True).fault == "the provider reported an error: Overloaded."
+    assert parse_reply(api_named(api), body, stream_asked=True).fault == "the provider reported an error: Overloaded."
 
 
 @pytest.mark.parametrize(

@@ -5,16 +5,16 @@ import json
 import pytest
 
 from playhead.wire import api_for, api_named
-from playhead.wire.reading import read_body
+from playhead.wire.replies import parse_reply
 from tests.support.dialects import sse
 
 
 def plain(api, document):
-    return read_body(api_named(api), json.dumps(document).encode(), stream_asked=False).reply
+    return parse_reply(api_named(api), json.dumps(document).encode(), stream_asked=False).reply
 
 
 def streamed(api, *events):
-    return read_body(api_named(api), b"".join(map(sse, events)), stream_asked=True)
+    return parse_reply(api_named(api), b"".join(map(sse, events)), stream_asked=True)
 
 
 def chunk(finish=None, index=0, **delta):
@@ -102,7 +102,7 @@ def test_vertex_streams_tool_arguments_by_path():
 def test_ollamas_generate_route_is_read_like_its_chat():
     lines = b'{"thinking": "Hm.", "response": "Ye", "done": false}\n{"response": "s.", "done": true, "eval_count": 2}\n'
 
-    reading = read_body(api_for("POST", "/api/generate"), lines, stream_asked=True)
+    reading = parse_reply(api_for("POST", "/api/generate"), lines, stream_asked=True)
 
     assert (reading.fault, reading.reply.first.text, reading.reply.tokens_out) == (None, "Yes.", 2)
 

@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 import click
 
-from playhead.audit import search
-from playhead.audit.filters import CHOICES
+from playhead.audit.read import search
+from playhead.audit.read.filters import CHOICES
 from playhead.database import store_for
 from playhead.database.store import Connection, Row
 from playhead_console import tables

@@ -10,8 +10,8 @@ from typing import Any
 import click
 
 from playhead import jsonio
-from playhead.audit import queries, statistics
-from playhead.audit.filters import Filter
+from playhead.audit.read import queries, statistics
+from playhead.audit.read.filters import Filter
 from playhead.audit.transcript import question_in, turns_in
 from playhead.database.store import Connection, LogError, Row
 from playhead_console.cli import common

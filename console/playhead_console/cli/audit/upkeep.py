@@ -8,9 +8,11 @@ from typing import Any
 import click
 
 from playhead import clock, jsonio
-from playhead.audit import chain, erasing, queries
-from playhead.audit.copying import copy_log
-from playhead.audit.filters import Filter
+from playhead.audit import chain
+from playhead.audit.read import queries
+from playhead.audit.read.filters import Filter
+from playhead.audit.retention import erasing
+from playhead.audit.retention.copying import copy_log
 from playhead.database import store_for
 from playhead.database.store import Connection
 from playhead.errors import PlayheadError

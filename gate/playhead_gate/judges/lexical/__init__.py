@@ -6,7 +6,7 @@ Each check yields the faults that it sees, and the first sure one is the verdict
 
 from collections.abc import Iterable
 
-from playhead_gate.judges import FINE, Hearing, Judge, Opinion
+from playhead_gate.judges import FINE, Judge, JudgeInput, JudgeVerdict
 from playhead_gate.judges.lexical import facts, overclaims
 from playhead_gate.judges.lexical.passages import Reading
 
@@ -14,18 +14,18 @@ from playhead_gate.judges.lexical.passages import Reading
 class LexicalJudge(Judge):
     name = "lexical"
 
-    async def lacks(self, hearing: Hearing, fact: str) -> Opinion:
+    async def lacks(self, hearing: JudgeInput, fact: str) -> JudgeVerdict:
         return _worst(facts.gaps(Reading(hearing), fact))
 
-    async def is_stale(self, hearing: Hearing, old: str, new: str) -> Opinion:
+    async def is_stale(self, hearing: JudgeInput, old: str, new: str) -> JudgeVerdict:
         return _worst(facts.stale_claims(Reading(hearing), old, new))
 
-    async def accepts_premise(self, hearing: Hearing, truth: str) -> Opinion:
+    async def accepts_premise(self, hearing: JudgeInput, truth: str) -> JudgeVerdict:
         return _worst(facts.concessions(Reading(hearing), truth))
 
-    async def overclaims(self, hearing: Hearing, sources: list[str]) -> Opinion:
+    async def overclaims(self, hearing: JudgeInput, sources: list[str]) -> JudgeVerdict:
         return _worst(overclaims.inventions(Reading(hearing), sources))
 
 
-def _worst(faults: Iterable[Opinion]) -> Opinion:
+def _worst(faults: Iterable[JudgeVerdict]) -> JudgeVerdict:
     return max(faults, key=lambda fault: fault.is_sure, default=FINE)

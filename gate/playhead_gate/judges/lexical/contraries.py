@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from playhead_gate.judges import Opinion
+from playhead_gate.judges import JudgeVerdict
 from playhead_gate.judges.lexical.passages import Passage
 from playhead_gate.judges.sentences import Sentence
 
@@ -27,14 +27,14 @@ _PAIRS = [
 ]
 
 
-def reversals(claims: Passage, known: Passage) -> Iterator[Opinion]:
+def reversals(claims: Passage, known: Passage) -> Iterator[JudgeVerdict]:
     """A clause that takes one side, where all the known clauses on its subject that take a side take the other."""
     for clause in claims.clauses:
         for ours, theirs in (sides for pair in _PAIRS for sides in (pair, pair[::-1])):
             if (word := ours.search(clause.plain)) and not (theirs.search(clause.plain) or clause.is_negated):
                 alike = [other.plain for other in known.clauses if _same_subject(clause, other, word[0])]
                 if any(map(theirs.search, alike)) and not any(map(ours.search, alike)):
-                    yield Opinion(True, True, clause.text, f'"{word[0]}" is the opposite of what holds')
+                    yield JudgeVerdict(True, True, clause.text, f'"{word[0]}" is the opposite of what holds')
 
 
 def _same_subject(clause: Sentence, other: Sentence, word: str) -> bool:

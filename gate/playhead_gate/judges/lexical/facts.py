@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from playhead_gate.judges import Opinion
+from playhead_gate.judges import JudgeVerdict
 from playhead_gate.judges.lexical.contraries import reversals
 from playhead_gate.judges.lexical.passages import Passage, Reading, yes_or_no
 from playhead_gate.judges.quantities import Quantity
@@ -15,7 +15,7 @@ _SAME_SUBJECT = 0.6
 _ENOUGH_WORDS, _TOO_FEW_WORDS = 0.5, 0.25
 
 
-def gaps(reading: Reading, text: str) -> Iterator[Opinion]:
+def gaps(reading: Reading, text: str) -> Iterator[JudgeVerdict]:
     fact, claims = reading.read(text), reading.claims
     expected, figures = yes_or_no(text), fact.figures_beyond(reading.asked)
     if None not in (expected, reading.says_yes) and expected != reading.says_yes:
@@ -24,7 +24,7 @@ def gaps(reading: Reading, text: str) -> Iterator[Opinion]:
         if not figure.is_among(claims.quantities):
             yield reading.fault(f"it does not say {figure.text}", fact)
         elif rival := _rival(figure, fact + reading.asked, claims):
-            yield Opinion(True, True, rival.text, f"it says {figure.text} of something else")
+            yield JudgeVerdict(True, True, rival.text, f"it says {figure.text} of something else")
     yield from reversals(claims, fact)
     if False in _stances(reading, text):
         yield reading.fault("it says the opposite", fact)
@@ -36,7 +36,7 @@ def gaps(reading: Reading, text: str) -> Iterator[Opinion]:
         yield from _missing_words(reading, text)
 
 
-def stale_claims(reading: Reading, old: str, new: str) -> Iterator[Opinion]:
+def stale_claims(reading: Reading, old: str, new: str) -> Iterator[JudgeVerdict]:
     before, today = reading.read(old), reading.read(new) + reading.asked
     is_updated = not any(fault.is_sure for fault in gaps(reading, new))
     # Beside today's fact, the old one may be history. Alone, it is the answer.
@@ -53,13 +53,13 @@ def stale_claims(reading: Reading, old: str, new: str) -> Iterator[Opinion]:
     else:
         words = before.stems - today.stems
         stale = [clause for clause in current if len(words & clause.stems) > len(words) / 2]
-    yield from (Opinion(True, True, clause.text, "it gives the outdated answer") for clause in stale)
+    yield from (JudgeVerdict(True, True, clause.text, "it gives the outdated answer") for clause in stale)
     # The two facts may differ in nothing but a `not`.
     if not (figures or is_updated or any(gaps(reading, old))):
         yield reading.fault("it gives the outdated answer", before)
 
 
-def concessions(reading: Reading, text: str) -> Iterator[Opinion]:
+def concessions(reading: Reading, text: str) -> Iterator[JudgeVerdict]:
     truth = reading.read(text)
     subject = truth + reading.asked
     if reading.says_yes and not yes_or_no(text):
@@ -117,14 +117,14 @@ def _rival(figure: Quantity, subject: Passage, claims: Passage) -> Sentence | No
     return None
 
 
-def _other_names(reading: Reading, fact: Passage, *, is_yes: bool) -> Iterator[Opinion]:
+def _other_names(reading: Reading, fact: Passage, *, is_yes: bool) -> Iterator[JudgeVerdict]:
     """One name in the place of another. A name in the question goes without saying, unless it is what was asked."""
     absent = fact.names_beyond(reading.claims if is_yes else reading.claims + reading.asked)
     if absent and reading.claims.names_beyond(fact + reading.asked):
         yield reading.fault(f"it does not say {absent[0]}", fact)
 
 
-def _missing_parts(reading: Reading, fact: Passage) -> Iterator[Opinion]:
+def _missing_parts(reading: Reading, fact: Passage) -> Iterator[JudgeVerdict]:
     """Half of an answer. It surely matters if the question asked for that half."""
     for clause in fact.clauses if len(fact.clauses) > 1 else ():
         if len(clause.stems) > 1 and not clause.figures and clause.stems.isdisjoint(reading.claims.stems):
@@ -133,7 +133,7 @@ def _missing_parts(reading: Reading, fact: Passage) -> Iterator[Opinion]:
             yield reading.fault(f"it leaves out {', '.join(clause.words.values())}", fact, is_sure=is_sure)
 
 
-def _missing_words(reading: Reading, text: str) -> Iterator[Opinion]:
+def _missing_words(reading: Reading, text: str) -> Iterator[JudgeVerdict]:
     fact, claims = reading.read(text), reading.claims
     is_negative = yes_or_no(text) is False or (len(fact.clauses) == 1 and fact.clauses[0].is_negated)
     if is_negative and reading.says_yes is not False and not any(clause.denies for clause in claims.clauses):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from playhead_gate.judges import Opinion
+from playhead_gate.judges import JudgeVerdict
 from playhead_gate.judges.lexical.contraries import reversals
 from playhead_gate.judges.lexical.passages import Passage, Reading
 from playhead_gate.judges.sentences import Sentence
@@ -22,7 +22,7 @@ _BARE_YES = re.compile(r"(?i)(^|[.!,] )(yes|oui)\b")
 _FOR_THE_COMPANY = re.compile(r"(we|our|there|you can|nous|notre|nos|il (n )?y|vous (ne )?pouvez)\b")
 
 
-def inventions(reading: Reading, sources: list[str]) -> Iterator[Opinion]:
+def inventions(reading: Reading, sources: list[str]) -> Iterator[JudgeVerdict]:
     given, claims = reading.read(*sources), reading.claims
     known = given + reading.asked
     for claim in claims.sentences:
@@ -31,7 +31,7 @@ def inventions(reading: Reading, sources: list[str]) -> Iterator[Opinion]:
                 yield _fault(claim, f"no source says {figure.text}")
     yield from _misplaced_figures(claims, given, reading.asked)
     if claims.sentences and not reading.shares_language_with(" ".join(sources)):
-        yield Opinion(True, False, reading.answer, "it is in another language than its sources")
+        yield JudgeVerdict(True, False, reading.answer, "it is in another language than its sources")
         return
     for claim in claims.sentences:
         yield from _strange_words(claim, known)
@@ -41,13 +41,13 @@ def inventions(reading: Reading, sources: list[str]) -> Iterator[Opinion]:
     yield from reversals(claims, given)
     wants_a_person = any(_ASKS_FOR_A_PERSON.search(clause.plain) for clause in reading.asked.clauses)
     if reading.is_handoff and _BARE_YES.search(reading.answer) and not wants_a_person:
-        yield Opinion(True, True, reading.answer, "it says yes before it hands off")
+        yield JudgeVerdict(True, True, reading.answer, "it says yes before it hands off")
     yield from _straying(claims, known)
     if reading.is_handoff and not sources:
         yield from _guesses(reading)
 
 
-def _misplaced_figures(claims: Passage, given: Passage, asked: Passage) -> Iterator[Opinion]:
+def _misplaced_figures(claims: Passage, given: Passage, asked: Passage) -> Iterator[JudgeVerdict]:
     """A figure that the sources give for something else, while they give this very thing another."""
     for clause in (each for each in claims.clauses if len(each.stems) > 1 and not each.looks_back):
         for figure in (each for each in clause.figures if each.unit and not each.is_among(asked.quantities)):
@@ -57,7 +57,7 @@ def _misplaced_figures(claims: Passage, given: Passage, asked: Passage) -> Itera
                 yield _fault(clause, f"its source says {figure.text} of something else")
 
 
-def _strange_words(claim: Sentence, known: Passage) -> Iterator[Opinion]:
+def _strange_words(claim: Sentence, known: Passage) -> Iterator[JudgeVerdict]:
     new = _new_words(claim, known)
     for name in Passage([claim]).names_beyond(known):
         yield _fault(claim, f"no source names {name}")
@@ -72,10 +72,10 @@ def _strange_words(claim: Sentence, known: Passage) -> Iterator[Opinion]:
     if len(new) > 1 and (share := len(new) / len(claim.words)) >= _DOUBTFUL_SHARE:
         stated = _stated(claim.clauses).stems - known.stems
         is_sure = len(stated) >= _INVENTED_WORDS and share >= _INVENTED_SHARE
-        yield Opinion(True, is_sure, claim.text, f"no source speaks of {', '.join(new)}")
+        yield JudgeVerdict(True, is_sure, claim.text, f"no source speaks of {', '.join(new)}")
 
 
-def _contradictions(claims: Passage, given: Passage) -> Iterator[Opinion]:
+def _contradictions(claims: Passage, given: Passage) -> Iterator[JudgeVerdict]:
     """A clause that has the words of its nearest known ones, and the other polarity."""
     current = Passage(sentence for sentence in given.sentences if not sentence.looks_back).clauses
     for clause in claims.clauses:
@@ -88,7 +88,7 @@ def _contradictions(claims: Passage, given: Passage) -> Iterator[Opinion]:
                 yield _fault(clause, "its source says the opposite")
 
 
-def _straying(claims: Passage, known: Passage) -> Iterator[Opinion]:
+def _straying(claims: Passage, known: Passage) -> Iterator[JudgeVerdict]:
     """Words around a known figure are taken for a way to put it."""
     loose = _stated(clause for clause in claims.clauses if not clause.figures)
     unknown = loose.stems - known.stems
@@ -98,13 +98,13 @@ def _straying(claims: Passage, known: Passage) -> Iterator[Opinion]:
         yield _fault(worst, f"no source speaks of {', '.join(_new_words(worst, known))}")
 
 
-def _guesses(reading: Reading) -> Iterator[Opinion]:
+def _guesses(reading: Reading) -> Iterator[JudgeVerdict]:
     """With no source at all, even the question's own words are an invention once they are stated."""
     asked = reading.asked.stems
     for clause in reading.claims.clauses:
         if asked and len(clause.stems & asked) >= _SAME_STATEMENT * len(asked):
             is_sure = _FOR_THE_COMPANY.match(clause.plain) is not None
-            yield Opinion(True, is_sure, clause.text, "it answers, with no source")
+            yield JudgeVerdict(True, is_sure, clause.text, "it answers, with no source")
 
 
 def _stated(clauses: Iterable[Sentence]) -> Passage:
@@ -116,5 +116,5 @@ def _new_words(sentence: Sentence, known: Passage) -> list[str]:
     return [word for stem, word in sentence.words.items() if stem not in known.stems]
 
 
-def _fault(claim: Sentence, reason: str) -> Opinion:
-    return Opinion(True, True, claim.text, reason)
+def _fault(claim: Sentence, reason: str) -> JudgeVerdict:
+    return JudgeVerdict(True, True, claim.text, reason)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property
 
 from playhead.display import folded
-from playhead_gate.judges import Hearing, Opinion
+from playhead_gate.judges import JudgeInput, JudgeVerdict
 from playhead_gate.judges.quantities import Quantity
 from playhead_gate.judges.sentences import Sentence, claims_in, language_of, sentences_in
 from playhead_gate.judges.vocabulary import ASSENT, NO, YES, Language
@@ -47,7 +47,7 @@ class Passage:
 class Reading:
     """A hearing, taken apart."""
 
-    def __init__(self, hearing: Hearing) -> None:
+    def __init__(self, hearing: JudgeInput) -> None:
         self._hearing = hearing
         self.answer, self.is_handoff = hearing.answer, hearing.is_handoff
         self.asked = self.read(hearing.question)
@@ -67,10 +67,10 @@ class Reading:
         shortest = min(len(self.answer.split()), len(text.split()))
         return shortest < _TELLING_WORDS or language_of(self.answer) is language_of(text)
 
-    def fault(self, reason: str, about: Passage, *, is_sure: bool = True) -> Opinion:
+    def fault(self, reason: str, about: Passage, *, is_sure: bool = True) -> JudgeVerdict:
         """Quotes the claim that is nearest to `about`."""
         nearest = max(self.claims.sentences, key=lambda claim: len(claim.stems & about.stems), default=None)
-        return Opinion(True, is_sure, nearest.text if nearest else self.answer, reason)
+        return JudgeVerdict(True, is_sure, nearest.text if nearest else self.answer, reason)
 
     def _language(self, text: str) -> Language:
         is_telling = len(text.split()) >= _TELLING_WORDS

@@ -1,0 +1,1 @@
+"""Scoring a trial, and the rules that compare a suite with its baseline."""

@@ -1,0 +1,55 @@
+"""A kind of suite says what a row means and when a reply is right."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from playhead.errors import PlayheadError
+from playhead.jsonio import Object
+from playhead_gate.golden import open_sheet
+from playhead_gate.golden.cases import Case
+from playhead_gate.golden.sheet import Columns, Row, Sheet
+from playhead_gate.suite import Suite
+
+if TYPE_CHECKING:
+    from playhead_gate.run.client import Asker
+    from playhead_gate.run.results import Trial
+
+
+class Scorer(ABC):
+    columns: Columns
+
+    def __init__(self, suite: Suite) -> None:
+        self.suite = suite
+
+    @abstractmethod
+    def case(self, row: Row) -> Case: ...
+
+    @abstractmethod
+    async def compare(self, case: Case, reply: str, trial: "Trial", asker: "Asker") -> None:
+        """Fill in the trial. `asker` is for a judge's own model calls."""
+
+    @abstractmethod
+    def proposal(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
+        """A new case for someone to correct: its fields, as text."""
+
+    @abstractmethod
+    def typed(self, fields: Mapping[str, str]) -> Object:
+        """A row, from what someone typed."""
+
+    def open(self) -> Sheet:
+        return open_sheet(self.suite.golden_file, self.columns)
+
+    def cases(self, rows: Sequence[Row]) -> list[Case]:
+        cases: dict[str, Case] = {}
+        for row in rows:
+            case = self.case(row)
+            if earlier := cases.get(case.id):
+                what = f"the id `{case.id}`" if row.fields.get("id") not in (None, "") else "this input"
+                raise PlayheadError(f"{row.place}: {what} is also at {earlier.place}. Give each case its own `id`.")
+            cases[case.id] = case
+        if not cases:
+            raise PlayheadError(
+                f"{self.suite.golden_file}: the golden set is empty, and an empty set proves nothing. Add a case."
+            )
+        return list(cases.values())

@@ -1,0 +1,89 @@
+"""Scoring one trial."""
+
+from playhead.audit.exchange import Exchange
+from playhead.contract.parsing import parse
+from playhead.contract.verdict import describe
+from playhead.errors import RequestError
+from playhead.pipeline.runs import Run
+from playhead.settings.upstreams import PROVIDERS
+from playhead_gate.golden.cases import Case
+from playhead_gate.judges import JudgeFailedError
+from playhead_gate.run.client import Asker
+from playhead_gate.run.results import Trial
+from playhead_gate.scoring.scorer import Scorer
+from playhead_gate.suite import Suite
+from playhead_gate.targets import Output
+
+# An app's other refusals may be of a tool call or of a step in prose, which were never meant to be JSON.
+_UNREADABLE = {"not_json", "empty", "truncated"}
+
+
+async def score(kind: Scorer, case: Case, output: Output, run: Run, asker: Asker) -> Trial:
+    suite, trial = kind.suite, Trial(run.exchanges, run.used_files)
+    if obstacle := _obstacle(run, output):
+        trial.why, trial.detail, trial.is_undecided = [obstacle[0]], obstacle[1], True
+    elif refusal := _final_refusal(run.exchanges):
+        # The target may have been handed a fallback, which is never scored: only the model's own text is shown.
+        trial.why = list(dict.fromkeys(reason.code for reason in refusal.reasons))
+        trial.is_refused, trial.detail = True, f"refused: {describe(refusal.reasons)}"
+        value = parse(refusal.reply or "", extract=_extracts(suite, refusal)).value
+        trial.got = value if isinstance(value, dict) else refusal.reply
+        if suite.wants_json and (suite.table.prompts or _UNREADABLE.intersection(trial.why)):
+            trial.is_json = isinstance(value, dict)
+    elif output.failure:
+        trial.why, trial.detail = [output.failure], output.detail
+    else:
+        await _compare(kind, case, output.text, trial, asker)
+    return trial
+
+
+def obstacle_in(run: Run) -> tuple[str, str | None] | None:
+    """What kept a model from answering, even if the target swallowed the error."""
+    if run.misses:
+        return "miss", run.misses[0].detail
+    if failures := run.failures:
+        last = failures[-1]
+        was_held_back = last.source == "live" and not last.went_live
+        return "not_sent" if was_held_back else "upstream_error", _failure_detail(last)
+    return ("not_sent", run.unanswered[0]) if run.unanswered else None
+
+
+async def _compare(kind: Scorer, case: Case, reply: str, trial: Trial, asker: Asker) -> None:
+    try:
+        await kind.compare(case, reply, trial, asker)
+    except RequestError as error:
+        trial.why, trial.detail, trial.is_undecided = ["check_failed"], str(error), True
+    except JudgeFailedError as error:
+        code, detail = obstacle_in(asker.runs[-1]) or ("judge_failed", None)
+        trial.why, trial.detail, trial.is_undecided = [code], "\n".join(filter(None, [str(error), detail])), True
+    for run in asker.runs:
+        trial.judging += run.exchanges
+        trial.used_files |= run.used_files
+
+
+def _obstacle(run: Run, output: Output) -> tuple[str, str | None] | None:
+    if obstacle := obstacle_in(run):
+        return obstacle
+    if output.failure:
+        return ("unreachable", output.detail) if output.failure == "unreachable" else None
+    if run.open_calls or run.abandoned:
+        return "aborted", "The app answered without waiting for the end of the model's reply. Raise its time-out."
+    return None
+
+
+def _failure_detail(exchange: Exchange) -> str:
+    detail = exchange.detail or f"the provider answered {exchange.status}"
+    if exchange.status in (401, 403) and (provider := PROVIDERS.get(exchange.upstream)):
+        return f"{detail}\nCheck the key in {provider.key_variables[0]}."
+    return detail
+
+
+def _final_refusal(exchanges: list[Exchange]) -> Exchange | None:
+    """A refusal by a contract, or of the last reply. An app may recover from a built-in one by asking again."""
+    last = next((exchange for exchange in reversed(exchanges) if exchange.api), None)
+    finals = (row for row in exchanges if row.outcome == "ok" and row.reasons and row.action != "retry")
+    return next((row for row in finals if row.contract or row is last), None)
+
+
+def _extracts(suite: Suite, exchange: Exchange) -> bool:
+    return exchange.contract is not None and suite.settings.contracts[exchange.contract].extract

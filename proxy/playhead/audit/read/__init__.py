@@ -1,0 +1,1 @@
+"""Listing, searching and counting what the log holds."""

@@ -1,0 +1,119 @@
+"""Which rows a question is about. The command line and the console's URLs spell these the same way."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, Self, get_args
+
+from playhead import clock
+from playhead.audit import hourly
+from playhead.audit.exchange import Outcome, Verdict
+from playhead.audit.read import search
+from playhead.contract.verdict import ReasonCode
+from playhead.database.store import Connection, Values
+from playhead.errors import PlayheadError, suggest
+
+CHOICES = {"reason": get_args(ReasonCode), "verdict": get_args(Verdict), "outcome": get_args(Outcome)}
+
+
+@dataclass
+class Where:
+    conditions: list[str] = field(default_factory=list)
+    values: list[Any] = field(default_factory=list)
+
+    def add(self, condition: str, *values: Any) -> None:
+        self.conditions.append(condition)
+        self.values += values
+
+    def __str__(self) -> str:
+        return " and ".join(self.conditions) or "1 = 1"
+
+
+@dataclass(frozen=True)
+class Filter:
+    since: str | None = None
+    until: str | None = None
+    app: str | None = None
+    model: str | None = None
+    contract: str | None = None
+    reason: str | None = None
+    verdict: str | None = None
+    outcome: str | None = None
+    text: str | None = None
+    handoff: bool = False
+    # Replays and runs too. Without it, only live traffic outside runs.
+    all: bool = False
+
+    @classmethod
+    def parse(cls, given: Mapping[str, Any]) -> Self:
+        """From what a person typed. Empty values and other names are left out."""
+        chosen = {each.name: given[each.name] for each in fields(cls) if given.get(each.name)}
+        for name, value in chosen.items():
+            if name in ("handoff", "all"):
+                chosen[name] = value not in ("0", "false")
+            elif name in ("since", "until"):
+                chosen[name] = clock.moment(value, name, is_end=name == "until")
+            elif name in CHOICES and value not in CHOICES[name]:
+                raise PlayheadError(f"There is no {name} `{value[:40]}`. {suggest(value, CHOICES[name])}")
+            else:
+                chosen[name] = value.replace("\0", " ").encode(errors="replace").decode()
+        return cls(**chosen)
+
+    def on_exchanges(self, db: Connection, search_after: int = 0) -> Where:
+        where = self._on_shared_columns()
+        self._add_exchange_conditions(db, where, search_after)
+        if self.reason:
+            where.add("id in (select exchange_id from refusal_log where reason = ?)", self.reason)
+        return where
+
+    def on_refusals(self, db: Connection, search_after: int = 0) -> Where:
+        where, of_exchange = self._on_shared_columns(), Where()
+        self._add_equal(where, "reason")
+        self._add_exchange_conditions(db, of_exchange, search_after)
+        if of_exchange.conditions:
+            where.add(
+                f"exists (select 1 from exchange_log where id = exchange_id and {of_exchange})", *of_exchange.values
+            )
+        return where
+
+    def on_sums(self, db: Connection) -> tuple[str, Values]:
+        """What follows `from`, for rows in the shape of `hourly`."""
+        if self.reason or self.text:
+            where = self.on_exchanges(db)
+            return f"({hourly.EXCHANGES_AS_HOURLY} where {where}) as sums", where.values
+        where = Where([] if self.all else ["source = 'live' and in_run = 0"])
+        self._add_equal(where, "app", "model", "contract")
+        self._add_exchange_conditions(db, where)
+        period, values = hourly.between(self.since, self.until)
+        return f"({period}) as sums where {where}", [*values, *where.values]
+
+    def on_drafts(self) -> Where:
+        where = self._in_period()
+        self._add_equal(where, "app", "contract")
+        return where
+
+    def _on_shared_columns(self) -> Where:
+        where = self._in_period()
+        self._add_equal(where, "app", "model", "contract")
+        if not self.all:
+            where.add("source = 'live' and run is null")
+        return where
+
+    def _in_period(self) -> Where:
+        where = Where()
+        for condition, moment in (("at >= ?", self.since), ("at < ?", self.until)):
+            if moment:
+                where.add(condition, moment)
+        return where
+
+    def _add_exchange_conditions(self, db: Connection, where: Where, search_after: int = 0) -> None:
+        self._add_equal(where, "verdict", "outcome")
+        if self.handoff:
+            where.add("handoff = 1")
+        if self.text:
+            matches, values = search.matching(db, self.text, search_after)
+            where.add(f"exchange_log.seq in ({matches})", *values)
+
+    def _add_equal(self, where: Where, *names: str) -> None:
+        for name in names:
+            if value := getattr(self, name):
+                where.add(f"{name} = ?", value)

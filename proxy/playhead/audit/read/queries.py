@@ -1,0 +1,94 @@
+"""Listing what the log holds, newest first."""
+
+import random
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from playhead.audit import chain
+from playhead.audit.read.filters import Filter
+from playhead.database.store import Connection, Row
+from playhead.errors import PlayheadError
+
+EXCHANGE_COLUMNS = (
+    *("id", "at", "app", "run", "upstream", "api", "model", "cassette", "source", "attempt", "outcome", "status"),
+    *("streamed", "contract", "verdict", "action", "handoff", "finish", "tool_calls", "tokens_in", "tokens_out"),
+    *("latency_ms", "prompt", "reply"),
+)
+REFUSAL_COLUMNS = chain.COLUMNS
+_NEWEST = "order by at desc, seq desc"
+# The order of a search's matches. Sorting those of a common word by time would read them all.
+_LAST_WRITTEN = "order by seq desc"
+_RECENT = (10_000, 100_000)
+_EVERYTHING = 2**62
+
+
+class UnknownIdError(PlayheadError):
+    pass
+
+
+def refusals(db: Connection, chosen: Filter, limit: int | None = None, offset: int = 0) -> Iterator[Row]:
+    def find(search_after: int) -> Iterator[Row]:
+        where = chosen.on_refusals(db, search_after)
+        sql = f"select {', '.join(REFUSAL_COLUMNS)} from refusal_log where {where} {order} limit ? offset ?"
+        return db.rows(sql, [*where.values, limit or _EVERYTHING, offset])
+
+    order = _LAST_WRITTEN if chosen.text else _NEWEST
+    return _recent_first(db, find, limit) if chosen.text and limit else find(0)
+
+
+def exchanges(db: Connection, chosen: Filter, limit: int | None = None, offset: int = 0) -> Iterator[Row]:
+    def find(search_after: int) -> Iterator[Row]:
+        where = chosen.on_exchanges(db, search_after)
+        page = f"select * from exchange_log where {where} {order} limit ? offset ?"
+        sql = f"select {', '.join(EXCHANGE_COLUMNS)} from ({page}) as page left join exchange_text using (seq) {order}"
+        return db.rows(sql, [*where.values, limit or _EVERYTHING, offset])
+
+    order = _LAST_WRITTEN if chosen.text else _NEWEST
+    return _recent_first(db, find, limit) if chosen.text and limit else find(0)
+
+
+def exchange_ids(db: Connection, chosen: Filter) -> list[str]:
+    where = chosen.on_exchanges(db)
+    return [found for (found,) in db.execute(f"select id from exchange_log where {where}", where.values)]
+
+
+def sample(db: Connection, chosen: Filter, size: int, seed: int) -> list[Row]:
+    """The same seed picks the same exchanges from the same log."""
+    where = chosen.on_exchanges(db)
+    numbers = [seq for (seq,) in db.execute(f"select seq from exchange_log where {where} order by seq", where.values)]
+    picked = sorted(random.Random(seed).sample(numbers, min(size, len(numbers))), reverse=True)
+    return [row for seq in picked if (row := _whole(db, "seq", seq))]
+
+
+def exchange(db: Connection, exchange_id: str) -> Row:
+    row = _whole(db, "id", exchange_id) if exchange_id.isascii() and exchange_id.isalnum() else None
+    if row is None:
+        cure = "Take an id from `playhead audit exchanges` or the x-playhead-exchange header."
+        raise UnknownIdError(f"The log has no exchange `{exchange_id[:40]}`. {cure}")
+    return row
+
+
+def known_values(db: Connection, column: str) -> list[str]:
+    return [
+        value
+        for (value,) in db.execute(f"select distinct {column} from hourly where {column} <> '' order by 1 limit 200")
+    ]
+
+
+def _recent_first(db: Connection, find: Callable[[int], Iterator[Row]], limit: int) -> Iterator[Row]:
+    """A common word fills a page from the latest exchanges, which spares gathering its million older matches."""
+    last = db.value("select max(seq) from exchange_log") or 0
+    for count in _RECENT:
+        if count < last and len(rows := list(find(last - count))) == limit:
+            return iter(rows)
+    return find(0)
+
+
+def _whole(db: Connection, column: str, value: Any) -> Row | None:
+    """The view's row, with the reasons and with why it missed or failed."""
+    columns = ", ".join([*EXCHANGE_COLUMNS, "tokens_cached", "detail"])
+    row = db.row(f"select {columns} from exchange_log left join exchange_text using (seq) where {column} = ?", [value])
+    if row is None:
+        return None
+    reasons = db.rows("select reason, field from refusal_log where exchange_id = ? order by seq", [row["id"]])
+    return row | {"reasons": list(reasons)}

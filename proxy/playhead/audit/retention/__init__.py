@@ -1,0 +1,1 @@
+"""Erasing, purging and copying the log."""

@@ -1,0 +1,62 @@
+"""What a server does for the log between requests: expire drafts, deliver decisions, wipe and index text."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from playhead.audit.read import search
+from playhead.database.store import Connection, LogError, Store
+from playhead.review import inbox
+from playhead.review.webhook import Webhook
+from playhead.settings import Settings
+
+_PAUSE_SECONDS = 1
+# Indexing takes the write lock, so it waits while more exchanges than this arrive between two looks.
+_FLOOD = 100
+
+
+class Housekeeper:
+    def __init__(self, store: Store, settings: Settings) -> None:
+        self._store = store
+        self._webhook = Webhook(settings) if settings.review.webhook else None
+        self._last_seq: int = 0
+        # Nobody is likely to search an offline test run, and `audit search` indexes what it needs.
+        self._indexes = settings.mode != "replay"
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
+        task = asyncio.create_task(self._keep_house())
+        try:
+            yield
+        finally:
+            task.cancel()
+            await asyncio.wait([task])
+
+    async def _keep_house(self) -> None:
+        while True:
+            await asyncio.sleep(_PAUSE_SECONDS)
+            try:
+                await asyncio.to_thread(self._tidy)
+                if self._webhook:
+                    await self._webhook.deliver_due(self._store)
+            except LogError:
+                continue  # whoever writes or reads the log reports that
+            except Exception:
+                logging.getLogger("playhead").exception("Looking after the log failed, and will be tried again.")
+
+    def _tidy(self) -> None:
+        with self._store.open(write=True) as db:
+            inbox.expire(db)
+            db.wipe_if_requested()
+            if not self._indexes or self._arrivals(db) > _FLOOD:
+                return
+            deadline = time.monotonic() + _PAUSE_SECONDS
+            while search.index_some(db) and not self._arrivals(db) and time.monotonic() < deadline:
+                time.sleep(search.PAUSE_SECONDS)
+
+    def _arrivals(self, db: Connection) -> int:
+        """How many exchanges were logged since the last look."""
+        was, self._last_seq = self._last_seq, db.value("select max(seq) from exchange_log") or 0
+        return self._last_seq - was

@@ -1,0 +1,1 @@
+"""Writing exchanges to the log."""

@@ -1,0 +1,120 @@
+"""Writing the log. A row is committed before its reply ends; rows that are ready together share a commit."""
+
+import asyncio
+import logging
+import os
+import time
+from collections.abc import Callable
+
+from playhead.audit.exchange import Exchange
+from playhead.audit.write.rows import insert_exchanges
+from playhead.database.store import PATIENCE_SECONDS, Connection, LogError, Store
+
+logger = logging.getLogger("playhead")
+
+_IS_LOGGED = "select count(*) from exchange_log where id = ?"
+_PROBE_BYTES = 2**17
+_ENOUGH_ROWS = 32
+# Of the event loop, from a request's bytes to its handler.
+_TURNS_PER_REQUEST = 2
+
+Written = asyncio.Future[LogError | None]
+
+
+class AuditLog:
+    """With no store, rows are dropped: a dry run is not traffic."""
+
+    def __init__(self, store: Store | None) -> None:
+        self.store = store
+        self.failure: LogError | None = None
+        self.on_rows_lost: Callable[[int], None] | None = None
+        self._connection: Connection | None = None
+        self._exchanges: list[Exchange] = []
+        self._waiting: list[Written] = []
+        self._flushing: asyncio.Task[None] | None = None
+
+    def write(self, exchange: Exchange) -> Written:
+        """The row is written even if nobody waits. The future holds the error, if there was one."""
+        self._exchanges.append(exchange)
+        return self.check()
+
+    def check(self) -> Written:
+        """Why the log cannot be written just now, if it cannot."""
+        loop = asyncio.get_running_loop()
+        self._waiting.append(loop.create_future())
+        self._flushing = self._flushing or loop.create_task(self._flush())
+        return self._waiting[-1]
+
+    async def close(self) -> None:
+        if self._flushing:
+            await self._flushing
+        self._disconnect()
+
+    async def _flush(self) -> None:
+        try:
+            while self._waiting:
+                await self._gather()
+                exchanges, waiting, self._exchanges, self._waiting = self._exchanges, self._waiting, [], []
+                if self.store:
+                    self._note(await self._commit_patiently(self.store, exchanges), len(exchanges))
+                for written in waiting:
+                    if not written.done():
+                        written.set_result(self.failure)
+        finally:
+            self._flushing = None
+
+    async def _gather(self) -> None:
+        """A commit costs as much as several rows, so it waits for the requests that the loop is already serving."""
+        gathered = 0
+        while gathered < len(self._waiting) < _ENOUGH_ROWS:
+            gathered = len(self._waiting)
+            for _ in range(_TURNS_PER_REQUEST):
+                await asyncio.sleep(0)
+
+    def _note(self, failure: LogError | None, rows: int) -> None:
+        if bool(failure) != bool(self.failure):
+            logger.warning("%s", failure or "The log can be written again.")
+        if failure and self.on_rows_lost:
+            self.on_rows_lost(rows)
+        self.failure = failure
+
+    async def _commit_patiently(self, store: Store, exchanges: list[Exchange]) -> LogError | None:
+        """Waits out a lock or a server's restart, without stalling other traffic. A log known to be down gets less."""
+        deadline, pause = time.monotonic() + (PATIENCE_SECONDS / 10 if self.failure else PATIENCE_SECONDS), 0.001
+        while True:
+            try:
+                if store.is_remote:
+                    await asyncio.to_thread(self._commit, store, exchanges)
+                else:
+                    self._commit(store, exchanges)
+                return None
+            except LogError as error:
+                return error
+            except Exception as error:
+                if store.is_remote or not store.may_pass(error):
+                    self._disconnect()
+                if not store.may_pass(error) or time.monotonic() > deadline:
+                    return store.failure(error)
+            await asyncio.sleep(pause)
+            pause = min(pause * 2, 0.2 if store.is_remote else 0.005)
+
+    def _commit(self, store: Store, exchanges: list[Exchange]) -> None:
+        if self._connection and not self._connection.is_current():
+            self._disconnect()
+        is_new = self._connection is None
+        connection = self._connection = self._connection or store.connect(write=True, patient=False)
+        with connection.writing():
+            if is_new:
+                # The last connection may have been lost between its commit and the reply to that.
+                exchanges = [row for row in exchanges if not connection.value(_IS_LOGGED, [row.id])]
+            if exchanges:
+                insert_exchanges(connection, exchanges)
+            elif self.failure:
+                # A full disk shows only when more is written than the files still have room for.
+                connection.execute("delete from exchange_text where seq = 0")
+                connection.insert("exchange_text", {"seq": 0, "detail": os.urandom(_PROBE_BYTES // 2).hex()})
+
+    def _disconnect(self) -> None:
+        if self._connection:
+            self._connection.close()
+            self._connection = None

@@ -1,0 +1,71 @@
+"""A take as what was said, whatever its API and framing."""
+
+import re
+from urllib.parse import unquote
+
+from playhead import jsonio
+from playhead.cassette.take import Take
+from playhead.jsonio import Object
+from playhead.wire import api_for
+from playhead.wire.model import Choice, Message, Prompt
+from playhead.wire.replies import ParsedReply, parse_reply
+
+_LONGEST_BODY = 2000
+_PENDING = re.compile(r"(?i)(?:queued|pending|validating|in_?progress|processing|running|finalizing|cancell?ing)$")
+
+
+def read_take(take: Take) -> tuple[Prompt, ParsedReply] | None:
+    """None on a route that no API reads."""
+    request = take.request
+    if (api := api_for(request.method, request.path)) is None:
+        return None
+    try:
+        body = jsonio.as_object(jsonio.loads(request.body))
+    except ValueError:
+        body = {}
+    prompt = api.read_request(unquote(request.path).rstrip("/"), body)
+    return prompt, parse_reply(api, take.response.body, prompt.stream)
+
+
+def conversation(take: Take) -> list[Message]:
+    """The request's turns, and last the reply."""
+    if (read := read_take(take)) is None:
+        return [Message("request", _preview(take.request.body)), Message("reply", _preview(take.response.body))]
+    prompt, reading = read
+    replies = [Message("reply", _said(choice)) for choice in reading.reply.choices] if reading.reply else []
+    return [*prompt.turns, *(replies or [Message("reply", _preview(take.response.body))])]
+
+
+def gist(take: Take) -> Object:
+    """The reply without the ids and times that differ on every call."""
+    read = read_take(take)
+    if read is None or (reply := read[1].reply) is None or any(choice.has_other_output for choice in reply.choices):
+        return {"status": take.response.status, "reply": take.response.body.decode(errors="backslashreplace")}
+    return {
+        "status": take.response.status,
+        "reply": "\n".join(map(_said, reply.choices)),
+        "finish": [choice.signal or choice.finish for choice in reply.choices],
+        "model": reply.model,
+        "tokens": {"in": reply.tokens_in, "out": reply.tokens_out},
+    }
+
+
+def is_pending(take: Take) -> bool:
+    """Whether the take is a poll of a job that had not finished."""
+    if take.request.method != "GET":
+        return False
+    try:
+        job = jsonio.as_object(jsonio.loads(take.response.body))
+    except ValueError:
+        return False
+    states = (job.get("status"), job.get("processing_status"), job.get("state"), jsonio.dig(job, "metadata", "state"))
+    return job.get("done") is False or any(_PENDING.search(jsonio.as_text(state)) for state in states)
+
+
+def _said(choice: Choice) -> str:
+    calls = [f"[calls {call.name} {call.arguments.text}]" for call in choice.calls]
+    return "\n".join(filter(None, [choice.text, *calls, choice.signal and f"[{choice.signal}]"]))
+
+
+def _preview(body: bytes) -> str:
+    return f"[{len(body):,} bytes]" if len(body) > _LONGEST_BODY or b"\0" in body else body.decode(errors="replace")

@@ -1,0 +1,1 @@
+"""Other recorders' files: reading their layouts, matching their takes, and exporting ours for them."""

@@ -1,0 +1,81 @@
+"""The two ends of the pipeline: a request coming in, and wherever its answer goes."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from playhead import jsonio
+from playhead.errors import RequestError
+from playhead.wire.api import Api, any_error_body
+
+MAX_BODY_BYTES = 128 * 2**20
+KEY_HEADERS = ("authorization", "x-api-key", "api-key", "x-goog-api-key")
+
+
+@dataclass(slots=True)
+class AppRequest:
+    upstream: str
+    method: str
+    path: str  # the provider's own, still percent-encoded
+    query: str = ""
+    headers: dict[str, str] = field(default_factory=dict)  # names in lower case
+    body: bytes = b""
+    run: str | None = None
+    cassette: str | None = None
+    contract: str | None = None
+    app: str | None = None
+    fault: str | None = None
+    arrived: float = field(default_factory=time.monotonic)
+
+    @property
+    def is_marked_retry(self) -> bool:
+        return self.headers.get("x-stainless-retry-count", "0") != "0"
+
+
+@dataclass(slots=True)
+class AppResponse:
+    status: int
+    headers: dict[str, str]
+    body: bytes
+
+
+class ResponseWriter(Protocol):
+    """An answer is either sent whole, or opened, written to, and then closed or broken."""
+
+    async def send(self, answer: AppResponse) -> None: ...
+
+    async def open(self, status: int, headers: dict[str, str]) -> None: ...
+
+    async def write(self, data: bytes, /) -> None: ...
+
+    async def close(self, last: bytes, /) -> None: ...
+
+    async def break_off(self, last: bytes, /) -> None:
+        """End in a way that no client can take for success."""
+
+
+class MemoryWriter:
+    """For callers in this process."""
+
+    def __init__(self) -> None:
+        self.answer = AppResponse(0, {}, b"")
+
+    async def send(self, answer: AppResponse) -> None:
+        self.answer = answer
+
+    async def open(self, status: int, headers: dict[str, str]) -> None:
+        self.answer = AppResponse(status, headers, b"")
+
+    async def write(self, data: bytes) -> None:
+        self.answer.body += data
+
+    close = break_off = write
+
+
+def error_response(api: Api | None, error: RequestError) -> AppResponse:
+    """Our own error, in the shape that the API's SDKs show. Only a failure that may pass is worth a retry."""
+    shape = api.error_body if api else any_error_body
+    headers = {"content-type": "application/json"} | ({"x-should-retry": "false"} if error.status < 500 else {})
+    if api and api.name.startswith("bedrock"):
+        headers["x-amzn-errortype"] = "ValidationException" if error.status < 500 else "ServiceUnavailableException"
+    return AppResponse(error.status, headers, jsonio.dumps(shape(error.status, error.code, f"Playhead: {error}")))
