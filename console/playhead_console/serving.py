@@ -1,4 +1,4 @@
-"""Putting a long-running server together: the proxy with its console, or the console alone."""
+"""The long-running servers: the proxy with its console, or the console alone."""
 
 import asyncio
 import resource
@@ -7,21 +7,22 @@ import socket
 from collections.abc import Callable
 from contextlib import suppress
 
+from aiohttp import web
+
 from playhead.audit.exchange import Exchange
 from playhead.audit.redact import Redactor
-from playhead.audit.retention.housekeeping import Housekeeper
+from playhead.audit.retention.maintenance import LogMaintenance
 from playhead.database import store_for
 from playhead.pipeline.pipeline import Pipeline
 from playhead.privacy.personal import Finder
 from playhead.server.access import Access
 from playhead.server.drafts_api import DraftsApi
-from playhead.server.front import Front
-from playhead.server.pages import Page
-from playhead.server.server import bind, origin_of, serving
+from playhead.server.pages import Route
+from playhead.server.server import bind, create_app, origin_of, serving
 from playhead.server.workers import check_shareable, supervise
 from playhead.settings import Settings
-from playhead_console.journal import Journal
-from playhead_console.web import console_pages
+from playhead_console.serve_output import ServeOutput
+from playhead_console.web import console_routes
 
 DRAIN_SECONDS = 30
 _MOST_OPEN_FILES = 65536
@@ -29,8 +30,9 @@ _MOST_OPEN_FILES = 65536
 
 def serve_proxy(settings: Settings) -> None:
     check_shareable(settings)
-    journal, access = Journal(settings), Access(settings, settings.host, public=True)
-    housekeeper = Housekeeper(store_for(settings), settings)
+    output = ServeOutput(settings)
+    access = Access(settings, settings.host, public=True)
+    maintenance = LogMaintenance(store_for(settings), settings)
     pipeline = Pipeline(settings)
     pipeline.shelf.is_shared = settings.workers > 1
     asyncio.run(_check_log(pipeline))
@@ -43,66 +45,69 @@ def serve_proxy(settings: Settings) -> None:
 
         metrics = Metrics()
 
-        def note(row: Exchange) -> None:
-            metrics.note(row)
-            journal.exchange(row)
+        def on_exchange(row: Exchange) -> None:
+            metrics.count(row)
+            output.print_exchange(row)
 
-        pipeline.on_exchange, pipeline.log.on_rows_lost = note, metrics.log_failures.inc
+        pipeline.on_exchange = on_exchange
+        pipeline.log.on_rows_lost = metrics.log_failures.inc
         async with pipeline:
-            front = Front(access, pipeline, [metrics.page(), *_log_pages(settings, pipeline.text)])
-            await _serve_until_stopped(front, listener, housekeeper, on_ready)
+            app = create_app(access, pipeline, [metrics.route(), *_log_routes(settings, pipeline.text)])
+            await _serve_until_stopped(app, listener, maintenance, on_ready)
             pipeline.runs.end_unmanaged()
-        journal.flush()
+        output.flush()
 
     if settings.workers == 1:
-        asyncio.run(serve(lambda: journal.announce(origin_of(listener))))
+        asyncio.run(serve(lambda: output.announce(origin_of(listener))))
     else:
         supervise(
             settings.workers,
             lambda: asyncio.run(serve(lambda: None)),
             listener,
-            lambda: journal.announce(origin_of(listener)),
+            lambda: output.announce(origin_of(listener)),
         )
 
 
 def serve_console(settings: Settings) -> None:
     store = store_for(settings)
     with store.open():
-        text = Redactor(settings.audit.text, Finder(settings.privacy, f"{settings.file}: privacy"))
-    front = Front(Access(settings, settings.host, public=True), None, _log_pages(settings, text))
-    housekeeper, listener = Housekeeper(store, settings), bind(settings.host, settings.port)
+        redactor = Redactor(settings.audit.text, Finder(settings.privacy, f"{settings.file}: privacy"))
+    app = create_app(Access(settings, settings.host, public=True), None, _log_routes(settings, redactor))
+    maintenance = LogMaintenance(store, settings)
+    listener = bind(settings.host, settings.port)
 
     def announce() -> None:
         print(f"Playhead's console is listening on {origin_of(listener)}/_/", flush=True)
 
-    asyncio.run(_serve_until_stopped(front, listener, housekeeper, announce))
+    asyncio.run(_serve_until_stopped(app, listener, maintenance, announce))
 
 
 def _allow_many_connections() -> None:
-    """A stream takes two sockets, and a shell's usual limit is 256 or 1,024 open files."""
+    """Raises the limit on open files. A stream takes two sockets, and a shell's usual limit is 256 or 1,024."""
     usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (max(usual, min(most, _MOST_OPEN_FILES)), most))
 
 
-def _log_pages(settings: Settings, text: Redactor) -> list[Page]:
+def _log_routes(settings: Settings, redactor: Redactor) -> list[Route]:
+    """The routes that work on the log: the drafts API and the console."""
     store = store_for(settings)
-    drafts = DraftsApi(store, settings, text)
-    return [*drafts.pages(), *console_pages(store, settings, drafts)]
+    drafts = DraftsApi(store, settings, redactor)
+    return [*drafts.routes(), *console_routes(store, settings, drafts)]
 
 
 async def _check_log(pipeline: Pipeline) -> None:
-    """The connection is closed again, since workers must not share one."""
+    """Raises if the log cannot be written. The connection is closed again, since workers must not share one."""
     async with pipeline:
         await pipeline.check_log()
 
 
 async def _serve_until_stopped(
-    front: Front, listener: socket.socket, housekeeper: Housekeeper, on_ready: Callable[[], None]
+    app: web.Application, listener: socket.socket, maintenance: LogMaintenance, on_ready: Callable[[], None]
 ) -> None:
     stop = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
-    async with housekeeper.running(), serving(front, listener, DRAIN_SECONDS):
+    async with maintenance.running(), serving(app, listener, DRAIN_SECONDS):
         on_ready()
         await stop.wait()

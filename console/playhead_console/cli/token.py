@@ -31,7 +31,7 @@ def add(role: Role, name: str) -> None:
 @token.command("ls")
 def list_tokens() -> None:
     """List the tokens' names and roles."""
-    common.say_table(["name", "role"], ([holder.name, holder.role] for holder in _tokens().holders))
+    common.say_table(["name", "role"], ([principal.name, principal.role] for principal in _tokens().principals))
 
 
 @token.command()

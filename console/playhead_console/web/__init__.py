@@ -1,56 +1,69 @@
-"""The console: pages rendered on the server, with no script. A view reads the log and returns an answer."""
+"""The console: pages rendered on the server, with no script. A view reads the log and returns a response."""
 
 import asyncio
 from collections.abc import Callable
 
+from aiohttp import web
+
 from playhead.audit.read.queries import UnknownIdError
 from playhead.database.store import LogError, Store
 from playhead.errors import PlayheadError, RequestError
-from playhead.pipeline.messages import AppResponse
 from playhead.server.drafts_api import DraftsApi
-from playhead.server.pages import Page, PageRequest
+from playhead.server.pages import ID, Route
 from playhead.server.tokens import Role
 from playhead.settings import Settings
 from playhead_console.web import gate, golden, listings, overview, review
-from playhead_console.web.rendering import Scene, problem_page, static_file
+from playhead_console.web.rendering import ViewContext, problem_page, static_file
 
-View = Callable[[Scene], AppResponse]
+View = Callable[[ViewContext], web.Response]
 
 _READERS: tuple[Role, ...] = ("auditor", "reviewer")
-_PAGES: dict[str, View] = {
-    "/": overview.overview,
-    r"/(refusals|exchanges)": listings.listing,
-    r"/(refusals|exchanges)\.(csv|json)": listings.export,
-    r"/exchanges/(\w+)": listings.exchange,
-    "/gate": gate.history,
-    r"/gate/(\w+)": gate.report,
-    "/inbox": review.inbox_page,
-    r"/inbox/(\w+)": review.draft_page,
-    "/(?!api/).*": lambda scene: problem_page(scene.visit, 404, "There is no such page. Choose one above."),
-}
-_ACTIONS: dict[str, View] = {r"/inbox/(\w+)": review.decide, r"/(exchanges|inbox)/(\w+)/golden": golden.add}
+_LISTING = "/{kind:refusals|exchanges}"
 
 
-def console_pages(store: Store, settings: Settings, drafts: DraftsApi) -> list[Page]:
-    def answer(view: View, write: bool, visit: PageRequest) -> AppResponse:
-        try:
-            with store.open(write=write) as db:
-                return view(Scene(visit, db, settings, drafts))
-        except PlayheadError as error:
-            return problem_page(visit, _status(error), str(error))
+def console_routes(store: Store, settings: Settings, drafts: DraftsApi) -> list[Route]:
+    """The console's routes. Auditors and reviewers may read, and only reviewers may post."""
 
-    # A thread keeps a slow question from holding up proxied traffic.
-    def page(method: str, pattern: str, roles: tuple[Role, ...], view: View) -> Page:
-        return Page(method, pattern, roles, lambda visit: asyncio.to_thread(answer, view, method == "POST", visit))
+    def route(method: str, path: str, view: View) -> Route:
+        writes = method == "POST"
+
+        def respond(request: web.Request) -> web.Response:
+            try:
+                with store.open(write=writes) as db:
+                    return view(ViewContext(request, db, settings, drafts))
+            except PlayheadError as error:
+                return problem_page(request, _status_of(error), str(error))
+
+        async def handler(request: web.Request) -> web.Response:
+            # A thread keeps a slow query from holding up proxied traffic.
+            return await asyncio.to_thread(respond, request)
+
+        return Route(method, path, ("reviewer",) if writes else _READERS, handler)
 
     return [
-        Page("GET", r"/static/(console\.css|icon\.svg)", None, static_file),
-        *(page("GET", pattern, _READERS, view) for pattern, view in _PAGES.items()),
-        *(page("POST", pattern, ("reviewer",), view) for pattern, view in _ACTIONS.items()),
+        Route("GET", r"/static/{name:console\.css|icon\.svg}", None, static_file),
+        route("GET", "/", overview.overview),
+        route("GET", _LISTING, listings.listing),
+        route("GET", _LISTING + ".{extension:csv|json}", listings.export),
+        route("GET", f"/exchanges/{ID}", listings.exchange),
+        route("POST", f"/exchanges/{ID}/golden", golden.add),
+        route("GET", "/gate", gate.history),
+        route("GET", f"/gate/{ID}", gate.report),
+        route("GET", "/inbox", review.inbox_page),
+        route("GET", f"/inbox/{ID}", review.draft_page),
+        route("POST", f"/inbox/{ID}", review.decide),
+        route("POST", f"/inbox/{ID}/golden", golden.add),
+        route("GET", "/{path:(?!api/).*}", _no_such_page),
     ]
 
 
-def _status(error: PlayheadError) -> int:
+def _no_such_page(context: ViewContext) -> web.Response:
+    return problem_page(context.request, 404, "There is no such page. Choose one above.")
+
+
+def _status_of(error: PlayheadError) -> int:
     if isinstance(error, RequestError):
         return error.status
-    return 404 if isinstance(error, UnknownIdError) else 503 if isinstance(error, LogError) else 400
+    if isinstance(error, UnknownIdError):
+        return 404
+    return 503 if isinstance(error, LogError) else 400

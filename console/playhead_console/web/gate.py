@@ -1,28 +1,28 @@
 """The gate's history."""
 
 import msgspec
+from aiohttp import web
 
 from playhead.audit import gate_runs
 from playhead.database.store import Row
-from playhead.pipeline.messages import AppResponse
 from playhead_console.web.charts import Chart, chart
-from playhead_console.web.rendering import Scene, render
+from playhead_console.web.rendering import ViewContext, render
 from playhead_gate.reports import figures
 from playhead_gate.reports.summary import SuiteSummary
 
 _MOST_RUNS = 60
 
 
-def history(scene: Scene) -> AppResponse:
-    suites = gate_runs.latest(scene.db, _MOST_RUNS)
+def history(context: ViewContext) -> web.Response:
+    suites = gate_runs.latest(context.db, _MOST_RUNS)
     charts = {suite: _accuracy(runs[::-1]) for suite, runs in suites.items()}
-    return render(scene.visit, "gate.html", suites=suites, charts=charts)
+    return render(context.request, "gate.html", suites=suites, charts=charts)
 
 
-def report(scene: Scene) -> AppResponse:
-    run = gate_runs.with_report(scene.db, scene.visit.arguments[0])
+def report(context: ViewContext) -> web.Response:
+    run = gate_runs.with_report(context.db, context.request.match_info["id"])
     summary = msgspec.json.decode(run["report"], type=SuiteSummary)
-    return render(scene.visit, "gate_run.html", run=run, groups=[[summary]], figures=figures)
+    return render(context.request, "gate_run.html", run=run, groups=[[summary]], figures=figures)
 
 
 def _accuracy(runs: list[Row]) -> Chart:

@@ -4,9 +4,10 @@ import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from aiohttp import web
+
 from playhead.errors import PlayheadError
-from playhead.pipeline.messages import AppResponse
-from playhead_console.web.rendering import Scene, redirect
+from playhead_console.web.rendering import ViewContext, redirect
 from playhead_gate.golden import edit
 from playhead_gate.suite import load_suite, load_suites
 
@@ -22,22 +23,22 @@ class Proposal:
     problem: str | None = None
 
 
-def proposals(scene: Scene, question: str, reply: str | None, sources: Sequence[str] = ()) -> list[Proposal]:
+def proposals(context: ViewContext, question: str, reply: str | None, sources: Sequence[str] = ()) -> list[Proposal]:
     """A case for each suite, for a reviewer to correct. The best filled comes first."""
 
     def propose(name: str) -> Proposal:
         try:
-            return Proposal(name, edit.proposed_case(load_suite(scene.settings, name), question, reply, sources))
+            return Proposal(name, edit.proposed_case(load_suite(context.settings, name), question, reply, sources))
         except PlayheadError as error:
             return Proposal(name, {}, str(error))
 
-    names = scene.settings.suites if scene.visit.may_review else {}
+    names = context.settings.suites if context.may_review else {}
     return sorted(map(propose, names), key=lambda each: -sum(map(bool, each.fields.values())))
 
 
-def add(scene: Scene) -> AppResponse:
-    form = scene.visit.form
-    (suite,) = load_suites(scene.settings, (form.get("suite", ""),))
+def add(context: ViewContext) -> web.Response:
+    form = context.form
+    (suite,) = load_suites(context.settings, (form.get("suite", ""),))
     fields = {
         name.removeprefix(_FIELD): value.replace("\r\n", "\n")
         for name, value in form.items()
@@ -45,4 +46,4 @@ def add(scene: Scene) -> AppResponse:
     }
     with _one_writer:
         edit.add_case(suite, fields)
-    return redirect(scene.visit.path.removesuffix("/golden"), added=suite.name)
+    return redirect(context.request.path.removesuffix("/golden"), added=suite.name)

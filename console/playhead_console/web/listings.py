@@ -2,15 +2,16 @@
 
 import re
 
+from aiohttp import web
+
 from playhead.audit.read import queries, statistics
 from playhead.audit.read.filters import CHOICES
 from playhead.audit.transcript import question_in, turns_in
 from playhead.errors import PlayheadError
-from playhead.pipeline.messages import AppResponse
 from playhead.review import inbox
 from playhead_console import tables
 from playhead_console.web import golden
-from playhead_console.web.rendering import PAGE_SIZE, Scene, render
+from playhead_console.web.rendering import PAGE_SIZE, ViewContext, render
 
 _MOST_EXPORTED = 20_000
 _KINDS = {
@@ -19,51 +20,54 @@ _KINDS = {
 }
 
 
-def listing(scene: Scene) -> AppResponse:
-    (kind,) = scene.visit.arguments
-    db, chosen, (find, _, count) = scene.db, scene.filter, _KINDS[kind]
-    rows = list(find(db, chosen, PAGE_SIZE + 1, scene.offset))
+def listing(context: ViewContext) -> web.Response:
+    kind = context.request.match_info["kind"]
+    db = context.db
+    row_filter = context.filter
+    find, _, count = _KINDS[kind]
+    rows = list(find(db, row_filter, PAGE_SIZE + 1, context.offset))
     choices = {name: queries.known_values(db, name) for name in ("app", "model", "contract")}
     choices |= {name: list(values) for name, values in CHOICES.items() if kind == "exchanges" or name == "reason"}
     return render(
-        scene.visit,
+        context.request,
         "listing.html",
         kind=kind,
         rows=[row | {"question": question_in(turns_in(row.get("prompt")))} for row in rows[:PAGE_SIZE]],
         # Counting the matches of a search would take as long again.
-        total=None if chosen.text else count(db, chosen),
-        others=0 if chosen.text else statistics.count_left_out(db, chosen, count),
-        page=scene.page_number,
+        total=None if row_filter.text else count(db, row_filter),
+        others=0 if row_filter.text else statistics.count_left_out(db, row_filter, count),
+        page=context.page_number,
         has_more=len(rows) > PAGE_SIZE,
         choices=choices,
     )
 
 
-def export(scene: Scene) -> AppResponse:
-    kind, extension = scene.visit.arguments
+def export(context: ViewContext) -> web.Response:
+    kind = context.request.match_info["kind"]
+    extension = context.request.match_info["extension"]
     find, columns, count = _KINDS[kind]
-    if (total := count(scene.db, scene.filter)) > _MOST_EXPORTED:
+    if (total := count(context.db, context.filter)) > _MOST_EXPORTED:
         cure = f"Narrow the filter, or run `playhead audit {kind} --{extension}`, which has no limit."
         raise PlayheadError(f"That is {total:,} rows, and the console exports up to {_MOST_EXPORTED:,}. {cure}")
-    rows = (list(row.values()) for row in find(scene.db, scene.filter))
+    rows = (list(row.values()) for row in find(context.db, context.filter))
     # Without a byte-order mark, Excel reads UTF-8 as something else.
     lines = ["\ufeff", *tables.csv_lines(columns, rows)] if extension == "csv" else tables.json_lines(columns, rows)
     headers = {
         "content-type": "text/csv; charset=utf-8" if extension == "csv" else "application/json",
         "content-disposition": f'attachment; filename="{kind}.{extension}"',
     }
-    return AppResponse(200, headers, "".join(lines).encode())
+    return web.Response(headers=headers, body="".join(lines).encode())
 
 
-def exchange(scene: Scene) -> AppResponse:
-    row = queries.exchange(scene.db, scene.visit.arguments[0])
+def exchange(context: ViewContext) -> web.Response:
+    row = queries.exchange(context.db, context.request.match_info["id"])
     turns = turns_in(row["prompt"])
     return render(
-        scene.visit,
+        context.request,
         "exchange.html",
-        row=row | {"has_draft": inbox.has_draft(scene.db, row["id"])},
+        row=row | {"has_draft": inbox.has_draft(context.db, row["id"])},
         turns=turns,
         cost=statistics.cost_of(row),
         detail=re.split(r"(\[-.*?-\]|\{\+.*?\+\})", row["detail"] or ""),
-        proposals=golden.proposals(scene, question_in(turns), row["reply"]),
+        proposals=golden.proposals(context, question_in(turns), row["reply"]),
     )

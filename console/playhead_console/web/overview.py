@@ -2,14 +2,15 @@
 
 from datetime import datetime, timedelta
 
+from aiohttp import web
+
 from playhead import clock
 from playhead.audit.read import queries, statistics
 from playhead.audit.read.filters import Filter
 from playhead.database.store import Row
-from playhead.pipeline.messages import AppResponse
 from playhead.review import inbox
 from playhead_console.web.charts import chart
-from playhead_console.web.rendering import Scene, render
+from playhead_console.web.rendering import ViewContext, render
 
 _USUAL_PERIOD = "30d"
 _MOST_STEPS = 400
@@ -17,36 +18,36 @@ _MOST_STEPS = 400
 _UNITS = (("hour", timedelta(days=3), 13), ("day", timedelta(days=190), 10), ("month", timedelta.max, 7))
 
 
-def overview(scene: Scene) -> AppResponse:
-    db, since = scene.db, scene.visit.query.get("since") or _USUAL_PERIOD
-    chosen = Filter.parse({**scene.visit.query, "since": since})
-    unit, steps = _over_time(scene, chosen)
-    models = statistics.exchanges_by(db, chosen, ["model", "source"])
-    stats = statistics.stats(db, chosen)
+def overview(context: ViewContext) -> web.Response:
+    db, since = context.db, context.query.get("since") or _USUAL_PERIOD
+    row_filter = Filter.parse({**context.query, "since": since})
+    unit, steps = _over_time(context, row_filter)
+    models = statistics.exchanges_by(db, row_filter, ["model", "source"])
+    stats = statistics.stats(db, row_filter)
     return render(
-        scene.visit,
+        context.request,
         "overview.html",
         since=since,
         unit=unit,
         stats=stats,
-        others=statistics.count_left_out(db, chosen),
+        others=statistics.count_left_out(db, row_filter),
         traffic=chart([(label, row["exchanges"] if row else 0) for label, row in steps], "{:,.0f}"),
         rate=chart(
             [(label, row["refused"] / row["checked"] if row and row["checked"] else None) for label, row in steps],
             "{:.1%}",
         ),
-        reasons=statistics.refusals_by(db, chosen, ["reason"])[:8],
+        reasons=statistics.refusals_by(db, row_filter, ["reason"])[:8],
         models=[row | {"cost": statistics.cost_of(row)} for row in models if row["source"] == "live"][:8],
         apps=queries.known_values(db, "app"),
         pending=inbox.count_pending(db),
     )
 
 
-def _over_time(scene: Scene, chosen: Filter) -> tuple[str, list[tuple[str, Row | None]]]:
+def _over_time(context: ViewContext, row_filter: Filter) -> tuple[str, list[tuple[str, Row | None]]]:
     """The unit, and every hour, day or month of the period, including those with no traffic."""
-    start, end = (datetime.fromisoformat(moment or clock.now()) for moment in (chosen.since, chosen.until))
+    start, end = (datetime.fromisoformat(moment or clock.now()) for moment in (row_filter.since, row_filter.until))
     unit, _, length = next(unit for unit in _UNITS if end - start <= unit[1])
-    found = {row[unit]: row for row in statistics.exchanges_by(scene.db, chosen, [unit])}
+    found = {row[unit]: row for row in statistics.exchanges_by(context.db, row_filter, [unit])}
     stride = timedelta(hours=1) if unit == "hour" else timedelta(days=1)
     count = min((end - start) // stride, _MOST_STEPS * 31)
     moments = [start, *(end - stride * number for number in range(count, -1, -1))]

@@ -1,16 +1,18 @@
 """What every view is given, and how it answers."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
-from urllib.parse import urlencode
+from urllib.parse import parse_qsl, urlencode
+
+from aiohttp import web
 
 from playhead.audit.read.filters import Filter
 from playhead.database.store import Connection
-from playhead.pipeline.messages import AppResponse
 from playhead.server.drafts_api import DraftsApi
-from playhead.server.pages import PageRequest
+from playhead.server.pages import BODY, PRINCIPAL, QUERY
 from playhead.settings import Settings
 
 if TYPE_CHECKING:
@@ -20,19 +22,34 @@ PAGE_SIZE = 50
 
 
 @dataclass(frozen=True)
-class Scene:
-    visit: PageRequest
+class ViewContext:
+    """What a view works with: the request, and the open log."""
+
+    request: web.Request
     db: Connection
     settings: Settings
     drafts: DraftsApi
 
     @property
+    def query(self) -> Mapping[str, str]:
+        return self.request[QUERY]
+
+    @property
+    def form(self) -> dict[str, str]:
+        return _form(self.request)
+
+    @property
+    def may_review(self) -> bool:
+        principal = self.request.get(PRINCIPAL)
+        return principal is None or principal.role == "reviewer"
+
+    @property
     def filter(self) -> Filter:
-        return Filter.parse(self.visit.query)
+        return Filter.parse(self.query)
 
     @property
     def page_number(self) -> int:
-        page = self.visit.query.get("page", "")
+        page = self.query.get("page", "")
         return max(1, int(page)) if page.isdecimal() and len(page) < 10 else 1
 
     @property
@@ -40,31 +57,47 @@ class Scene:
         return (self.page_number - 1) * PAGE_SIZE
 
 
-def render(visit: PageRequest, template: str, status: int = 200, **values: object) -> AppResponse:
-    def link(path: str = visit.path, **changes: object) -> str:
-        """A page with today's filters, some of them changed."""
-        query = urlencode({name: value for name, value in {**visit.query, "page": None, **changes}.items() if value})
+def render(request: web.Request, template: str, status: int = 200, **values: object) -> web.Response:
+    """A page from a template, which also gets `page_path`, `query`, `principal` and `link`."""
+    page_path = request.path.removeprefix("/_")
+
+    def link(path: str = page_path, **changes: object) -> str:
+        """The URL of a page with this request's filters, some of them changed."""
+        query = urlencode({name: value for name, value in {**request[QUERY], "page": None, **changes}.items() if value})
         return f"/_{path}?{query}" if query else f"/_{path}"
 
-    page = _environment().get_template(template).render(values, visit=visit, query=visit.query, link=link)
-    return AppResponse(status, {"content-type": "text/html; charset=utf-8"}, page.encode(errors="replace"))
+    shared = {"page_path": page_path, "query": request[QUERY], "principal": request.get(PRINCIPAL), "link": link}
+    html = _environment().get_template(template).render(values | shared)
+    return web.Response(status=status, content_type="text/html", charset="utf-8", body=html.encode(errors="replace"))
 
 
-def problem_page(visit: PageRequest, status: int, message: str) -> AppResponse:
-    """What was typed is shown again, so that a filter can be corrected and an edit is not lost."""
+def problem_page(request: web.Request, status: int, message: str) -> web.Response:
+    """An error page. It shows what was typed, so that a filter can be corrected and an edit is not lost."""
     return render(
-        visit, "problem.html", status, message=message, typed=visit.form.get("reply"), is_filter=status == 400
+        request,
+        "problem.html",
+        status,
+        message=message,
+        typed=_form(request).get("reply"),
+        is_filter=status == 400,
+        has_form=bool(request[BODY]),
     )
 
 
-def redirect(path: str, **query: str) -> AppResponse:
-    return AppResponse(303, {"location": f"/_{path}?{urlencode(query)}".rstrip("?")}, b"")
+def redirect(path: str, **query: str) -> web.Response:
+    return web.Response(status=303, headers={"location": f"{path}?{urlencode(query)}".rstrip("?")})
 
 
-async def static_file(visit: PageRequest) -> AppResponse:
-    name = visit.arguments[0]
-    kind = "text/css; charset=utf-8" if name.endswith(".css") else "image/svg+xml"
-    return AppResponse(200, {"content-type": kind}, (files(__package__) / "static" / name).read_bytes())
+async def static_file(request: web.Request) -> web.Response:
+    name = request.match_info["name"]
+    content_type = "text/css; charset=utf-8" if name.endswith(".css") else "image/svg+xml"
+    return web.Response(
+        headers={"content-type": content_type}, body=(files(__package__) / "static" / name).read_bytes()
+    )
+
+
+def _form(request: web.Request) -> dict[str, str]:
+    return dict(parse_qsl(request[BODY].decode(errors="replace"), keep_blank_values=True))
 
 
 @cache

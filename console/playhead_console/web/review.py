@@ -1,30 +1,38 @@
 """The review inbox."""
 
+from aiohttp import web
+
 from playhead.audit.read import queries
-from playhead.pipeline.messages import AppResponse
 from playhead.review import inbox
 from playhead_console.shadow import readiness
 from playhead_console.web import golden
 from playhead_console.web.charts import chart
-from playhead_console.web.rendering import PAGE_SIZE, Scene, redirect, render
+from playhead_console.web.rendering import PAGE_SIZE, ViewContext, redirect, render
 
 _MOST_DAYS = 90
 
 
-def inbox_page(scene: Scene) -> AppResponse:
-    db, visit, where = scene.db, scene.visit, scene.filter.on_drafts()
-    shows_pending = "decided" not in visit.query
+def inbox_page(context: ViewContext) -> web.Response:
+    db = context.db
+    where = context.filter.on_drafts()
+    shows_pending = "decided" not in context.query
     rows = inbox.drafts(
-        db, shows_pending, PAGE_SIZE + 1, scene.offset, where=str(where), values=where.values, unmasked=visit.may_review
+        db,
+        shows_pending,
+        PAGE_SIZE + 1,
+        context.offset,
+        where=str(where),
+        values=where.values,
+        unmasked=context.may_review,
     )
-    *days, total = readiness(db, scene.filter)
+    *days, total = readiness(db, context.filter)
     days = [day for day in days if day["unchanged"] is not None][-_MOST_DAYS:]
     points, bands = [(day["period"], day["unchanged"]) for day in days], [(day["low"], day["high"]) for day in days]
     return render(
-        visit,
+        context.request,
         "inbox.html",
         rows=rows[:PAGE_SIZE],
-        page=scene.page_number,
+        page=context.page_number,
         has_more=len(rows) > PAGE_SIZE,
         shows_pending=shows_pending,
         pending=inbox.count_pending(db, str(where), where.values),
@@ -34,21 +42,21 @@ def inbox_page(scene: Scene) -> AppResponse:
     )
 
 
-def draft_page(scene: Scene) -> AppResponse:
-    draft_id = scene.visit.arguments[0]
+def draft_page(context: ViewContext) -> web.Response:
+    draft_id = context.request.match_info["id"]
     # A golden set is kept for good, so a case is proposed from the log's own copy and never from the unmasked text.
-    lasting = inbox.draft(scene.db, draft_id)
+    lasting = inbox.draft(context.db, draft_id)
     lesson = (lasting["question"] or "", lasting["final"], lasting["sources"])
     return render(
-        scene.visit,
+        context.request,
         "draft.html",
-        draft=inbox.draft(scene.db, draft_id, unmasked=scene.visit.may_review),
-        proposals=golden.proposals(scene, *lesson) if lasting["status"] in ("edited", "rejected") else [],
-        following=next(iter(inbox.drafts(scene.db, True, 1)), None),
+        draft=inbox.draft(context.db, draft_id, unmasked=context.may_review),
+        proposals=golden.proposals(context, *lesson) if lasting["status"] in ("edited", "rejected") else [],
+        following=next(iter(inbox.drafts(context.db, True, 1)), None),
     )
 
 
-def decide(scene: Scene) -> AppResponse:
-    form = scene.visit.form
-    scene.drafts.decide(scene.db, scene.visit, form.get("action", ""), form.get("reply", ""))
-    return redirect(scene.visit.path)
+def decide(context: ViewContext) -> web.Response:
+    form = context.form
+    context.drafts.decide(context.db, context.request, form.get("action", ""), form.get("reply", ""))
+    return redirect(context.request.path)

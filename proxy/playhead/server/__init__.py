@@ -1,1 +1,5 @@
-"""The aiohttp front: routes, access, metrics and workers. It turns HTTP requests into calls, and is their outlet."""
+"""The HTTP server, built on aiohttp.
+
+`server` puts the application together. A request goes either to `proxy_route`, which hands it to the pipeline, or to
+one of the routes under `/_/`, which `pages` guards. `access` decides who gets in.
+"""

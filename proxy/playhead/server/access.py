@@ -16,7 +16,7 @@ _TOKEN = re.compile(PREFIX + r"\w+")
 
 
 class Access:
-    """Tokens are needed beyond loopback, and by a `public` server as soon as one has been made."""
+    """The checks on a caller. Tokens are needed beyond loopback, and by a `public` server once one has been made."""
 
     def __init__(self, settings: Settings, host: str, *, public: bool = False) -> None:
         self._hosts = {_host_name(name.rpartition("//")[2].rstrip("/")) for name in settings.access.hosts}
@@ -24,18 +24,20 @@ class Access:
         self._tokens: Tokens | None = None
         if public or not _is_loopback(host):
             tokens = Tokens(settings.fixed_path(settings.access.tokens))
-            self._tokens = tokens if tokens.holders else None
+            self._tokens = tokens if tokens.principals else None
         if self._tokens is None and not _is_loopback(host):
             cure = "Make one with `playhead token add app NAME`, and likewise for `auditor` and `reviewer`."
             raise PlayheadError(
                 f"Others can reach {host or 'every address'}, so callers need tokens, and there is none. {cure}"
             )
 
-    def check_browser(self, call: AppRequest) -> None:
-        headers = call.headers
-        host, origin = headers.get("host", ""), headers.get("origin")
+    def check_browser(self, request: AppRequest) -> None:
+        """Raises if a web page that is not allowed made the request."""
+        headers = request.headers
+        host = headers.get("host", "")
+        origin = headers.get("origin")
         # A page can point a name of its own at 127.0.0.1, but it cannot change the name that its browser sends.
-        if not _is_fixed_name(host) and _host_name(host) not in self._hosts:
+        if not _is_ip_or_localhost(host) and _host_name(host) not in self._hosts:
             raise RequestError(403, "foreign_host", "This Host is not known. If it is yours, add it to [access] hosts.")
         is_foreign = (
             origin.partition("://")[2] != host
@@ -44,13 +46,14 @@ class Access:
         )
         if not is_foreign:
             return
-        is_followed_link = call.method == "GET" and headers.get("sec-fetch-dest") == "document"
-        if not (is_followed_link if call.upstream == "_" else origin in self._origins):
+        is_followed_link = request.method == "GET" and headers.get("sec-fetch-dest") == "document"
+        if not (is_followed_link if request.upstream == "_" else origin in self._origins):
             raise RequestError(
                 403, "foreign_origin", "Web pages may not call the proxy. To allow one, add it to [access] origins."
             )
 
     def cors_headers(self, headers: Mapping[str, str]) -> dict[str, str]:
+        """The response headers that let an allowed origin read a reply. Any other origin gets none."""
         if (origin := headers.get("origin")) is None or origin not in self._origins:
             return {}
         return {
@@ -61,38 +64,40 @@ class Access:
             "vary": "origin",
         }
 
-    def admit(self, call: AppRequest, own_header: str | None, roles: tuple[Role, ...]) -> Principal | None:
-        """The caller, or None where no token is needed. A token is taken out of the call, so no provider sees it."""
-        token = _take_token(call) or own_header
+    def authorize(self, request: AppRequest, token_header: str | None, roles: tuple[Role, ...]) -> Principal | None:
+        """The caller, or None where no token is needed. A token is taken out of the request, so no provider sees it."""
+        token = _take_token(request) or token_header
         if self._tokens is None:
             return None
-        holder = self._tokens.holder_of(token) if token else None
-        if holder is None:
+        principal = self._tokens.principal_of(token) if token else None
+        if principal is None:
             where = (
                 "as the password or a Bearer token"
-                if call.upstream == "_"
+                if request.upstream == "_"
                 else "as the API key, or in x-playhead-token"
             )
             raise RequestError(401, "bad_token", f"This needs a valid token. Send it {where}.")
-        if holder.role not in roles:
+        if principal.role not in roles:
             raise RequestError(
-                403, "wrong_role", f"This token's role is {holder.role}. Use one for: {', '.join(roles)}."
+                403, "wrong_role", f"This token's role is {principal.role}. Use one for: {', '.join(roles)}."
             )
-        return holder
+        return principal
 
 
-def _take_token(call: AppRequest) -> str | None:
+def _take_token(request: AppRequest) -> str | None:
+    """The token among the request's keys and in its query, from which it is removed."""
     token = None
     for name in KEY_HEADERS:
-        if (value := call.headers.get(name)) and (found := _TOKEN.search(_decoded(value))):
+        if (value := request.headers.get(name)) and (found := _TOKEN.search(_decode_basic(value))):
             token = found[0]
-            del call.headers[name]
-    if call.query and (found := _TOKEN.search(call.query)):
-        token, call.query = found[0], "&".join(pair for pair in call.query.split("&") if PREFIX not in pair)
+            del request.headers[name]
+    if request.query and (found := _TOKEN.search(request.query)):
+        token = found[0]
+        request.query = "&".join(pair for pair in request.query.split("&") if PREFIX not in pair)
     return token
 
 
-def _decoded(value: str) -> str:
+def _decode_basic(value: str) -> str:
     if value.startswith("Basic "):
         with suppress(ValueError):
             return base64.b64decode(value[6:]).decode()
@@ -100,7 +105,7 @@ def _decoded(value: str) -> str:
 
 
 def _origin(given: str, settings: Settings) -> str:
-    """As a browser spells it."""
+    """An origin from the settings, as a browser spells it."""
     origin = re.sub(r"^(https://.*):443$|^(http://.*):80$", r"\1\2", given.lower().rstrip("/"))
     if not re.fullmatch(r"[a-z][a-z\d+.-]*://[^/*\s]+", origin):
         cure = "Write each page's scheme, host and port, as in http://localhost:5173."
@@ -113,7 +118,7 @@ def _host_name(host: str) -> str:
 
 
 @lru_cache(maxsize=64)
-def _is_fixed_name(host: str) -> bool:
+def _is_ip_or_localhost(host: str) -> bool:
     try:
         ipaddress.ip_address(name := _host_name(host))
     except ValueError:

@@ -4,13 +4,14 @@ import asyncio
 from collections.abc import Callable
 from typing import get_args
 
+from aiohttp import web
+
 from playhead import clock, jsonio
 from playhead.audit.redact import Redactor
 from playhead.database.store import Connection, Store
 from playhead.errors import RequestError
-from playhead.pipeline.messages import AppResponse
 from playhead.review import inbox
-from playhead.server.pages import Page, PageRequest, json_response
+from playhead.server.pages import BODY, ID, PRINCIPAL, QUERY, Route, json_response
 from playhead.server.tokens import Role
 from playhead.settings import Settings
 
@@ -18,46 +19,64 @@ _PENDING_FIELDS = ("id", "at", "app", "contract", "kind", "handoff", "reasons", 
 
 
 class DraftsApi:
-    def __init__(self, store: Store, settings: Settings, text: Redactor) -> None:
+    def __init__(self, store: Store, settings: Settings, redactor: Redactor) -> None:
         self._store = store
-        self._text = text
+        self._redactor = redactor
         self._keep_seconds = clock.seconds_in(settings.review.expire_after) or 0
 
-    def pages(self) -> list[Page]:
+    def routes(self) -> list[Route]:
         return [
-            self._page("GET", "/api/decisions", "app", self._untaken),
-            self._page("GET", r"/api/drafts/(\w+)", "app", lambda db, visit: inbox.decision(db, visit.arguments[0])),
-            self._page("POST", r"/api/drafts/(\w+)/taken", "app", self._take),
-            self._page("GET", "/api/drafts", "reviewer", self._pending),
-            self._page("POST", r"/api/drafts/(\w+)/decision", "reviewer", self._decide_by_json),
+            self._route("GET", "/api/decisions", "app", _list_untaken),
+            self._route("GET", f"/api/drafts/{ID}", "app", _get_decision),
+            self._route("POST", f"/api/drafts/{ID}/taken", "app", _mark_taken),
+            self._route("GET", "/api/drafts", "reviewer", _list_pending),
+            self._route("POST", f"/api/drafts/{ID}/decision", "reviewer", self._post_decision),
         ]
 
-    def decide(self, db: Connection, visit: PageRequest, action: str, text: str) -> None:
+    def decide(self, db: Connection, request: web.Request, action: str, text: str) -> None:
+        """Records the caller's decision on the draft that the request's path names."""
         known: inbox.Action | None = next((each for each in get_args(inbox.Action) if each == action), None)
         if known is None:
             raise RequestError(400, "bad_action", f"`action` is one of: {', '.join(get_args(inbox.Action))}.")
-        draft_id, reviewer = visit.arguments[0], visit.holder.name if visit.holder else "local"
-        inbox.decide(db, draft_id, known, text, reviewer, self._keep_seconds, self._text.lasting)
+        reviewer = request[PRINCIPAL].name if PRINCIPAL in request else "local"
+        inbox.decide(db, request.match_info["id"], known, text, reviewer, self._keep_seconds, self._redactor.lasting)
 
-    def _page(self, method: str, pattern: str, role: Role, work: Callable[[Connection, PageRequest], object]) -> Page:
-        def answer(visit: PageRequest) -> AppResponse:
+    def _route(self, method: str, path: str, role: Role, view: Callable[[Connection, web.Request], object]) -> Route:
+        """A route that answers with what `view` returns, as JSON. The view runs in a thread, with the log open."""
+
+        def respond(request: web.Request) -> web.Response:
             with self._store.open(write=method == "POST") as db:
-                return json_response(work(db, visit))
+                return json_response(view(db, request))
 
-        return Page(method, pattern, (role,), lambda visit: asyncio.to_thread(answer, visit))
+        async def handler(request: web.Request) -> web.Response:
+            return await asyncio.to_thread(respond, request)
 
-    def _untaken(self, db: Connection, visit: PageRequest) -> object:
-        return inbox.untaken(db, jsonio.printable(visit.query.get("app", "")))
+        return Route(method, path, (role,), handler)
 
-    def _take(self, db: Connection, visit: PageRequest) -> object:
-        if inbox.draft(db, visit.arguments[0])["status"] == "pending":
-            raise RequestError(409, "not_decided", "This draft has no decision to take yet. Ask again later.")
-        inbox.mark_taken(db, visit.arguments[0])
-        return inbox.decision(db, visit.arguments[0])
+    def _post_decision(self, db: Connection, request: web.Request) -> object:
+        try:
+            body = jsonio.as_object(jsonio.loads(request[BODY]))
+        except ValueError:
+            raise RequestError(400, "not_json", "The body is not JSON. Send one object.") from None
+        self.decide(db, request, jsonio.as_text(body.get("action")), jsonio.as_text(body.get("reply")))
+        return _get_decision(db, request)
 
-    def _pending(self, db: Connection, _: PageRequest) -> object:
-        return [{name: row[name] for name in _PENDING_FIELDS} for row in inbox.drafts(db, True, 100, unmasked=True)]
 
-    def _decide_by_json(self, db: Connection, visit: PageRequest) -> object:
-        self.decide(db, visit, jsonio.as_text(visit.json.get("action")), jsonio.as_text(visit.json.get("reply")))
-        return inbox.decision(db, visit.arguments[0])
+def _list_untaken(db: Connection, request: web.Request) -> object:
+    return inbox.untaken(db, jsonio.printable(request[QUERY].get("app", "")))
+
+
+def _get_decision(db: Connection, request: web.Request) -> object:
+    return inbox.decision(db, request.match_info["id"])
+
+
+def _mark_taken(db: Connection, request: web.Request) -> object:
+    draft_id = request.match_info["id"]
+    if inbox.draft(db, draft_id)["status"] == "pending":
+        raise RequestError(409, "not_decided", "This draft has no decision to take yet. Ask again later.")
+    inbox.mark_taken(db, draft_id)
+    return inbox.decision(db, draft_id)
+
+
+def _list_pending(db: Connection, _: web.Request) -> object:
+    return [{name: row[name] for name in _PENDING_FIELDS} for row in inbox.drafts(db, True, 100, unmasked=True)]

@@ -13,7 +13,7 @@ _OUR_URL = "PLAYHEAD_URL"
 
 
 def adopt_base_urls(settings: Settings, environment: Mapping[str, str]) -> None:
-    """A base URL that is already set becomes its upstream's address: the key beside it is meant for that vendor."""
+    """Makes a base URL that is already set its upstream's address: the key beside it is meant for that vendor."""
     for name, provider in PROVIDERS.items():
         variable = next((variable for variable in provider.base_url_variables if environment.get(variable)), None)
         if variable and name not in settings.addressed:
@@ -27,6 +27,7 @@ def adopt_base_urls(settings: Settings, environment: Mapping[str, str]) -> None:
 def app_variables(
     settings: Settings, origin: str, run: str | None, environment: Mapping[str, str], mode: Mode
 ) -> dict[str, str]:
+    """The variables to add to an app's environment: base URLs, and dummy keys where none is needed."""
     variables = {_OUR_URL: base_url(origin, "", run).rstrip("/")}
     for name, provider in PROVIDERS.items():
         variables |= dict.fromkeys(provider.base_url_variables, base_url(origin, name, run) + provider.base_path)
@@ -43,7 +44,7 @@ def app_variables(
 
 
 def _ollama_url(host: str) -> str:
-    """OLLAMA_HOST may leave out the scheme, and then also the port."""
+    """The URL for an OLLAMA_HOST, which may leave out the scheme, and then also the port."""
     if "://" in host:
         return host
     address, slash, path = host.partition("/")

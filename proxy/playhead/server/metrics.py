@@ -4,12 +4,12 @@ import os
 from collections.abc import Callable
 from functools import cache
 
+from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, CollectorRegistry, Counter, Histogram, generate_latest
 from prometheus_client.multiprocess import MultiProcessCollector
 
 from playhead.audit.exchange import Exchange
-from playhead.pipeline.messages import AppResponse
-from playhead.server.pages import Page, PageRequest
+from playhead.server.pages import Route
 
 _SECONDS = (0.001, 0.01, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 60, 300)
 
@@ -38,24 +38,25 @@ class Metrics:
             self._registry = CollectorRegistry()
             MultiProcessCollector(self._registry)  # type: ignore[no-untyped-call]
 
-    def note(self, row: Exchange) -> None:
+    def count(self, row: Exchange) -> None:
         self._recorders(row.upstream, row.source, row.outcome, row.verdict or "")(row)
         for reason in row.reasons:
             self._refusals.labels(row.contract or "", reason.code, row.action or "").inc()
 
-    def page(self) -> Page:
-        async def answer(_: PageRequest) -> AppResponse:
-            return AppResponse(200, {"content-type": CONTENT_TYPE_PLAIN_0_0_4}, generate_latest(self._registry))
+    def route(self) -> Route:
+        async def report(_: web.Request) -> web.Response:
+            return web.Response(
+                headers={"content-type": CONTENT_TYPE_PLAIN_0_0_4}, body=generate_latest(self._registry)
+            )
 
-        return Page("GET", "/metrics", ("auditor", "reviewer"), answer)
+        return Route("GET", "/metrics", ("auditor", "reviewer"), report)
 
     def _recorder(self, upstream: str, source: str, outcome: str, verdict: str) -> Callable[[Exchange], None]:
-        """Finding a metric by its labels costs more than adding to it."""
-        exchanges, seconds = (
-            self._exchanges.labels(upstream, source, outcome, verdict),
-            self._seconds.labels(upstream, source),
-        )
-        tokens_in, tokens_out = (self._tokens.labels(upstream, source, direction) for direction in ("in", "out"))
+        """A function that counts an exchange with these labels. Finding a metric costs more than adding to it."""
+        exchanges = self._exchanges.labels(upstream, source, outcome, verdict)
+        seconds = self._seconds.labels(upstream, source)
+        tokens_in = self._tokens.labels(upstream, source, "in")
+        tokens_out = self._tokens.labels(upstream, source, "out")
 
         def record(row: Exchange) -> None:
             exchanges.inc()

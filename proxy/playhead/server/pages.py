@@ -1,59 +1,120 @@
-"""Playhead's own pages, under `/_/`. The server knows who may see each; others supply what they say."""
+"""The aiohttp application under `/_/`, and the checks that a request passes before it reaches a handler there."""
 
-import re
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from urllib.parse import parse_qsl
 
+from aiohttp import web
+from aiohttp.typedefs import Handler, Middleware
+
 from playhead import jsonio
+from playhead.database.store import LogError
 from playhead.errors import RequestError
-from playhead.pipeline.messages import AppResponse
+from playhead.pipeline.messages import error_response
+from playhead.server.access import Access
+from playhead.server.body import defer_continue, read_body
+from playhead.server.routes import parse_request
 from playhead.server.tokens import Principal, Role
 
-MAX_FORM_BYTES = 4 * 2**20
+# The part of a route's path that is an id, which a handler finds in `request.match_info["id"]`.
+ID = "{id:[A-Za-z0-9_]+}"
+
+# What a handler finds in its request. The query has no token and no empty value. Where no token is needed, there is
+# no principal. The body has been read, so that a handler can run in a thread.
+QUERY = web.RequestKey[Mapping[str, str]]("query")
+PRINCIPAL = web.RequestKey("principal", Principal)
+BODY = web.RequestKey("body", bytes)
+
+_MAX_BODY_BYTES = 4 * 2**20
+_SECURITY_HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; "
+        "frame-ancestors 'none'"
+    ),
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+    "cross-origin-opener-policy": "same-origin",
+    "cache-control": "no-store",
+}
 
 
 @dataclass(frozen=True)
-class PageRequest:
-    path: str
-    # What the route's pattern captured.
-    arguments: tuple[str, ...]
-    query: Mapping[str, str]
-    body: bytes
-    # None where no token is needed.
-    holder: Principal | None
+class Route:
+    """An aiohttp route under `/_`, and the roles that may use it. With `roles=None`, anyone may."""
 
-    @property
-    def form(self) -> dict[str, str]:
-        return dict(parse_qsl(self.body.decode(errors="replace"), keep_blank_values=True))
-
-    @property
-    def json(self) -> jsonio.Object:
-        try:
-            return jsonio.as_object(jsonio.loads(self.body))
-        except ValueError:
-            raise RequestError(400, "not_json", "The body is not JSON. Send one object.") from None
-
-    @property
-    def may_review(self) -> bool:
-        return self.holder is None or self.holder.role == "reviewer"
-
-
-@dataclass(frozen=True)
-class Page:
     method: str
-    pattern: str
-    # None lets anyone in.
+    path: str
     roles: tuple[Role, ...] | None
-    answer: Callable[[PageRequest], Awaitable[AppResponse]]
+    handler: Handler
 
 
-def find_page(pages: list[Page], method: str, path: str) -> tuple[Page, tuple[str, ...]]:
-    for page in pages:
-        if page.method == method.replace("HEAD", "GET") and (match := re.fullmatch(page.pattern, path, re.ASCII)):
-            return page, match.groups()
+def pages_app(access: Access, routes: Iterable[Route]) -> web.Application:
+    """The application to mount at `/_`."""
+    app = web.Application()
+    declared: dict[web.AbstractRoute, Route] = {}
+    for route in routes:
+        methods = ("GET", "HEAD") if route.method == "GET" else (route.method,)
+        for method in methods:
+            added = app.router.add_route(method, route.path, route.handler, expect_handler=defer_continue)
+            declared[added] = route
+    for path in ("", "/{path:.*}"):
+        app.router.add_route("*", path, _not_found, expect_handler=defer_continue)
+    app.middlewares.extend([_add_security_headers, _errors_as_json, _check_caller(access, declared)])
+    return app
+
+
+def json_response(value: object, status: int = 200) -> web.Response:
+    """A JSON response. Unlike aiohttp's own, it names no charset, which JSON does not have."""
+    return web.Response(status=status, content_type="application/json", body=jsonio.dumps(value))
+
+
+async def redirect_to_console(_: web.Request) -> web.Response:
+    return web.Response(status=302, headers={"location": "/_/"} | _SECURITY_HEADERS)
+
+
+async def _not_found(_: web.Request) -> web.Response:
     raise RequestError(404, "not_found", "There is no such page. The console is at /_/.")
 
 
-def json_response(value: object, status: int = 200) -> AppResponse:
-    return AppResponse(status, {"content-type": "application/json"}, jsonio.dumps(value))
+@web.middleware
+async def _add_security_headers(request: web.Request, handler: Handler) -> web.StreamResponse:
+    response = await handler(request)
+    response.headers.update(_SECURITY_HEADERS)
+    return response
+
+
+@web.middleware
+async def _errors_as_json(request: web.Request, handler: Handler) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except ConnectionError:
+        return web.Response(status=500)  # the client left, so nobody reads this
+    except LogError as error:
+        answer = error_response(None, RequestError(503, "log_unavailable", str(error)))
+    except RequestError as error:
+        answer = error_response(None, error)
+    if answer.status == 401:
+        answer.headers["www-authenticate"] = 'Basic realm="Playhead: any name, and your token as the password"'
+    return web.Response(status=answer.status, headers=answer.headers, body=answer.body)
+
+
+def _check_caller(access: Access, declared: Mapping[web.AbstractRoute, Route]) -> Middleware:
+    """Middleware that checks the browser, then the token and its role, and only then reads the body."""
+
+    @web.middleware
+    async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
+        parsed, _ = parse_request(request.method, request.raw_path, request.headers.items())
+        access.check_browser(parsed)
+        route = declared.get(request.match_info.route)
+        if route is None:
+            return await _not_found(request)
+        if route.roles is not None:
+            principal = access.authorize(parsed, request.headers.get("x-playhead-token"), route.roles)
+            if principal:
+                request[PRINCIPAL] = principal
+        request[QUERY] = dict(parse_qsl(parsed.query))
+        request[BODY] = await read_body(request, _MAX_BODY_BYTES)
+        return await handler(request)
+
+    return check

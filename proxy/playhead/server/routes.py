@@ -2,41 +2,58 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 from urllib.parse import quote, unquote
 
 from playhead.pipeline.messages import AppRequest
 
 _CHOICES = ("run", "cassette", "contract")
 _LABELS = (*_CHOICES, "app", "fault")
-_NO_LABELS = (None,) * len(_LABELS)
 
 
-def parse_call(method: str, target: str, header_items: Iterable[tuple[str, str]]) -> tuple[AppRequest, str]:
-    """The call without its body, and the part of the path that was ours. The URL beats a header."""
+class Target(NamedTuple):
+    """The parts of a request's path and query."""
+
+    upstream: str
+    path: str  # the provider's own
+    query: str
+    prefix: str  # all that comes before the provider's path
+    choices: dict[str, str]  # the run, cassette and contract that the prefix names
+
+
+def parse_request(method: str, raw_target: str, header_items: Iterable[tuple[str, str]]) -> tuple[AppRequest, str]:
+    """The request without its body, and its target's prefix. A choice in the URL beats one in a header."""
     headers: dict[str, str] = {}
-    ours: dict[str, str] = {}
+    labels: dict[str, str] = {}
     for name, value in header_items:
         name = name.lower()
         if name.startswith("x-playhead-"):
-            ours |= {name.removeprefix("x-playhead-"): value} if value else {}
+            if value:
+                labels[name.removeprefix("x-playhead-")] = value
+        elif name in headers:
+            separator = "; " if name == "cookie" else ", "
+            headers[name] += separator + value
         else:
-            headers[name] = f"{headers[name]}{'; ' if name == 'cookie' else ', '}{value}" if name in headers else value
-    upstream, path, query, prefix, in_url = _parse_target(target)
-    run, cassette, contract, app, fault = map((ours | in_url).get, _LABELS) if ours or in_url else _NO_LABELS
+            headers[name] = value
+    upstream, path, query, prefix, choices = parse_target(raw_target)
+    labels |= choices
+    run, cassette, contract, app, fault = map(labels.get, _LABELS)
     return AppRequest(upstream, method, path, query, headers, b"", run, cassette, contract, app, fault), prefix
 
 
 @lru_cache(maxsize=64)
-def _parse_target(target: str) -> tuple[str, str, str, str, dict[str, str]]:
-    full_path, _, query = target.partition("?")
+def parse_target(raw_target: str) -> Target:
+    full_path, _, query = raw_target.partition("?")
     upstream, _, rest = full_path.lstrip("/").partition("/")
-    chosen: dict[str, str] = {}
+    choices: dict[str, str] = {}
     while upstream in _CHOICES and rest:
         value, _, rest = rest.partition("/")
-        chosen |= {upstream: unquote(value)} if value else {}
+        if value:
+            choices[upstream] = unquote(value)
         upstream, _, rest = rest.lstrip("/").partition("/")
-    return upstream, "/" + rest.lstrip("/"), query, full_path.removesuffix(rest).rstrip("/"), chosen
+    return Target(upstream, "/" + rest.lstrip("/"), query, full_path.removesuffix(rest).rstrip("/"), choices)
 
 
 def base_url(origin: str, upstream: str, run: str | None = None) -> str:
+    """The URL under which an app reaches an upstream through Playhead."""
     return f"{origin}/run/{quote(run, safe='')}/{upstream}" if run else f"{origin}/{upstream}"

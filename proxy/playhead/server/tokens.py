@@ -22,6 +22,8 @@ _REREAD_SECONDS = 1
 
 
 class Principal(Table):
+    """The app or person that a token belongs to."""
+
     name: str
     role: Role
     sha256: str
@@ -33,17 +35,19 @@ class _TokensFile(Table):
 
 
 class Tokens:
+    """The tokens file."""
+
     def __init__(self, file: Path) -> None:
         self.file = file
         self._by_digest = self._read()
         self._read_at = time.monotonic()
 
     @property
-    def holders(self) -> list[Principal]:
+    def principals(self) -> list[Principal]:
         return list(self._by_digest.values())
 
-    def holder_of(self, token: str) -> Principal | None:
-        """A token that is added or removed counts within a second."""
+    def principal_of(self, token: str) -> Principal | None:
+        """Whose token this is, if anyone's. A token that is added or removed counts within a second."""
         if time.monotonic() - self._read_at > _REREAD_SECONDS:
             self._read_at = time.monotonic()
             try:
@@ -55,25 +59,28 @@ class Tokens:
         return self._by_digest.get(_digest(token))
 
     def add(self, role: Role, name: str) -> str:
+        """Makes a token and returns it. Only its digest is saved."""
         if not re.fullmatch(r"[\w.-]{1,64}", name):
             raise PlayheadError("A token's name is up to 64 letters, digits, `.`, `-` and `_`. Choose another.")
-        if any(holder.name == name for holder in self.holders):
+        if any(principal.name == name for principal in self.principals):
             raise PlayheadError(f"There is already a token named `{name}`. Remove it first, or choose another name.")
         token = f"{PREFIX}1{secrets.token_hex(20)}"
-        self._save([*self.holders, Principal(name=name, role=role, sha256=_digest(token))])
+        self._save([*self.principals, Principal(name=name, role=role, sha256=_digest(token))])
         return token
 
     def remove(self, name: str) -> None:
-        if name not in (names := [holder.name for holder in self.holders]):
+        if name not in (names := [principal.name for principal in self.principals]):
             raise PlayheadError(f"No token is named `{name}`. {suggest(name, names)}")
-        self._save([holder for holder in self.holders if holder.name != name])
+        self._save([principal for principal in self.principals if principal.name != name])
 
     def _read(self) -> dict[str, Principal]:
-        holders = files.convert(files.read_json(self.file), _TokensFile, self.file).tokens if self.file.exists() else []
-        return {holder.sha256: holder for holder in holders}
+        principals = (
+            files.convert(files.read_json(self.file), _TokensFile, self.file).tokens if self.file.exists() else []
+        )
+        return {principal.sha256: principal for principal in principals}
 
-    def _save(self, holders: list[Principal]) -> None:
-        files.save(self.file, jsonio.dumps(msgspec.to_builtins(_TokensFile(format=1, tokens=holders)), indent=True))
+    def _save(self, principals: list[Principal]) -> None:
+        files.save(self.file, jsonio.dumps(msgspec.to_builtins(_TokensFile(format=1, tokens=principals)), indent=True))
         self._by_digest = self._read()
 
 

@@ -21,7 +21,7 @@ _STOPPING = {signal.SIGINT, signal.SIGTERM}
 
 
 def check_shareable(settings: Settings) -> None:
-    """Each process would keep its own place among a request's takes."""
+    """Raises if the settings do not suit several processes, each of which would keep its own place in the takes."""
     if settings.workers > 1 and (settings.repeats == "strict" or (settings.mode == "record" and settings.cassette)):
         option = "--repeats strict" if settings.repeats == "strict" else "--mode record"
         raise PlayheadError(

@@ -16,7 +16,7 @@ from playhead.settings import Settings
 from playhead.settings.upstreams import PROVIDERS
 
 _FLUSH_SECONDS = 0.02
-# The journal goes wherever output is collected, so it holds no prompt and no reply.
+# These lines go wherever output is collected, so they hold no prompt and no reply.
 _JSON_FIELDS = [name for name in EXCHANGE_COLUMNS if name not in ("prompt", "reply")]
 
 
@@ -26,7 +26,9 @@ class _JsonWarnings(logging.Handler):
         print(jsonio.dumps_text(entry), file=sys.stderr, flush=True)
 
 
-class Journal:
+class ServeOutput:
+    """Prints to standard output, as text or as JSON lines."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._is_json = settings.log_format == "json"
@@ -39,7 +41,7 @@ class Journal:
         self._lines.append(jsonio.dumps_text(entry) if self._is_json else _banner(self._settings, origin))
         self.flush()
 
-    def exchange(self, row: Exchange) -> None:
+    def print_exchange(self, row: Exchange) -> None:
         # Lines that come close together share a write.
         if not self._lines:
             asyncio.get_running_loop().call_later(_FLUSH_SECONDS, self.flush)

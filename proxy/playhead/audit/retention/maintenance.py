@@ -17,7 +17,7 @@ _PAUSE_SECONDS = 1
 _FLOOD = 100
 
 
-class Housekeeper:
+class LogMaintenance:
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self._webhook = Webhook(settings) if settings.review.webhook else None

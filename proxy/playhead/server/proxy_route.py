@@ -1,0 +1,90 @@
+"""The route of every call to a provider: it checks the caller, reads the body and hands the call to the pipeline."""
+
+from contextlib import suppress
+from urllib.parse import urlsplit
+
+from aiohttp import web
+
+from playhead.errors import RequestError
+from playhead.pipeline.messages import MAX_BODY_BYTES, AppRequest, AppResponse
+from playhead.pipeline.pipeline import Pipeline
+from playhead.server.access import Access
+from playhead.server.body import read_body
+from playhead.server.routes import parse_request
+
+_UPLOAD_URL = "x-goog-upload-url"
+_UNANSWERED = web.StreamResponse(status=500)
+
+
+class ProxyRoute:
+    def __init__(self, access: Access, pipeline: Pipeline) -> None:
+        self._access = access
+        self._pipeline = pipeline
+
+    async def handle(self, request: web.Request) -> web.StreamResponse:
+        app_request, prefix = parse_request(request.method, request.raw_path, request.headers.items())
+        writer = HttpWriter(request, prefix)
+        with suppress(ConnectionError):  # the client left, and the pipeline has logged that
+            try:
+                await self._check_and_forward(request, app_request, writer)
+            except RequestError as error:
+                await self._pipeline.turn_away(app_request, error, writer)
+        return writer.response
+
+    async def _check_and_forward(self, request: web.Request, app_request: AppRequest, writer: "HttpWriter") -> None:
+        if not request.raw_path.startswith("/"):
+            raise RequestError(
+                400, "not_a_base_url", "A request cannot name its own host. Use Playhead as the base URL."
+            )
+        self._access.check_browser(app_request)
+        writer.extra_headers = self._access.cors_headers(app_request.headers)
+        if app_request.method == "OPTIONS" and writer.extra_headers:
+            await writer.send(AppResponse(204, {}, b""))
+            return
+        if principal := self._access.authorize(app_request, request.headers.get("x-playhead-token"), ("app",)):
+            app_request.app = app_request.app or principal.name
+        if app_request.headers.get("upgrade", "").lower() == "websocket":
+            raise RequestError(
+                400, "websocket_not_supported", "WebSockets are not supported. Connect to the provider directly."
+            )
+        app_request.body = await read_body(request, MAX_BODY_BYTES)
+        await self._pipeline.handle(app_request, writer)
+
+
+class HttpWriter:
+    """The pipeline's `ResponseWriter` for a request that came over HTTP."""
+
+    def __init__(self, request: web.Request, prefix: str) -> None:
+        self._request = request
+        self._prefix = prefix
+        self.extra_headers: dict[str, str] = {}
+        self.response: web.StreamResponse = _UNANSWERED
+
+    async def send(self, answer: AppResponse) -> None:
+        self.response = web.Response(status=answer.status, headers=self._headers(answer.headers), body=answer.body)
+        await self.response.prepare(self._request)
+        await self.response.write_eof()
+
+    async def open(self, status: int, headers: dict[str, str]) -> None:
+        self.response = web.StreamResponse(status=status, headers=self._headers(headers))
+        await self.response.prepare(self._request)
+
+    async def write(self, data: bytes, /) -> None:
+        await self.response.write(data)
+
+    async def close(self, last: bytes, /) -> None:
+        await self.response.write_eof(last)
+
+    async def break_off(self, last: bytes, /) -> None:
+        await self.response.write(last)
+        # Closing without the final chunk is the one failure that every client notices.
+        if transport := self._request.transport:
+            transport.close()
+
+    def _headers(self, headers: dict[str, str]) -> dict[str, str]:
+        if _UPLOAD_URL in headers:
+            # Gemini's SDK sends a file's bytes to this path on our host, so it needs our prefix.
+            upload = urlsplit(headers[_UPLOAD_URL])
+            ours = f"{self._request.scheme}://{self._request.host}{self._prefix}{upload.path}?{upload.query}"
+            headers = headers | {_UPLOAD_URL: ours}
+        return headers | self.extra_headers
