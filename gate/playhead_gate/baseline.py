@@ -28,7 +28,7 @@ class Totals(Struct, omit_defaults=True):
     cost: Amount | None = None
 
 
-class FrozenCase(Struct, omit_defaults=True):
+class BaselineCase(Struct, omit_defaults=True):
     passed: bool
     critical: bool = False
     # Digests, which show when a case is rewritten under its old id.
@@ -47,7 +47,7 @@ class Baseline(Struct, omit_defaults=True, kw_only=True):
     scoring: dict[str, Any] | None = None
     totals: Totals
     # None in a baseline that holds only totals.
-    cases: dict[str, FrozenCase] | None = None
+    cases: dict[str, BaselineCase] | None = None
     # The reason for which each case was taken out.
     retired: dict[str, str] = {}
 
@@ -105,7 +105,7 @@ def _from_saved(data: dict[str, Any], file: Path) -> Baseline:
         raise PlayheadError(f"{file}: it is in format {data['format']}, from a newer release. Upgrade Playhead.")
     # One by one first, so that a fault is reported with its case's id.
     for case_id, case in jsonio.as_object(data.get("cases")).items():
-        files.convert(case, FrozenCase, file, f"cases.{case_id}")
+        files.convert(case, BaselineCase, file, f"cases.{case_id}")
     return files.convert({"format": FORMAT} | data, Baseline, file)
 
 

@@ -21,6 +21,7 @@ class FailedCheckError(PlayheadError):
 
 
 def check_project(settings: Settings) -> Iterator[PlayheadError]:
+    """Every problem in the project's suites and cassettes."""
     pipeline = Pipeline(settings, logged=False)
     for name in settings.suites:
         try:
@@ -33,8 +34,11 @@ def check_project(settings: Settings) -> Iterator[PlayheadError]:
 
 
 def _baseline_problems(candidate: Candidate) -> Iterator[str]:
-    suite, baseline, registry = candidate.suite, candidate.baseline, candidate.registry
-    file, save = suite.baseline_file, f"`playhead gate {suite.name} --save-baseline`"
+    suite = candidate.suite
+    baseline = candidate.baseline
+    registry = candidate.registry
+    file = suite.baseline_file
+    save = f"`playhead gate {suite.name} --save-baseline`"
     if baseline is None:
         # Every new suite starts like this, and the gate itself never passes it.
         logger.warning("%s: there is no baseline yet. Run %s.", file, save)
@@ -49,4 +53,4 @@ def _baseline_problems(candidate: Candidate) -> Iterator[str]:
     if problem := missing_cases(suite, baseline, candidate.cases):
         yield f"{suite.golden_file}: {problem}"
     if problem := scoring_changes(suite, baseline, candidate.cases):
-        yield f"{suite.place}: the scoring differs from the baseline's: {problem}"
+        yield f"{suite.location}: the scoring differs from the baseline's: {problem}"

@@ -12,19 +12,21 @@ from playhead.pipeline.runs import Recorded
 from playhead.pipeline.shelf import default_mode
 from playhead.server.environment import adopt_base_urls
 from playhead.settings import Settings
-from playhead_gate.freezing import freeze
-from playhead_gate.reports.history import remember
-from playhead_gate.reports.redact import Hider
+from playhead_gate.baseline import save_baseline
+from playhead_gate.redact import ReportRedactor
+from playhead_gate.reports.history import save_to_log
 from playhead_gate.reports.summary import Report, SuiteSummary, summarise
-from playhead_gate.run.candidate import Candidate, load_candidates
-from playhead_gate.run.pruning import prune
+from playhead_gate.run.candidate import Candidate, load_candidates, load_every_version
 from playhead_gate.run.results import SuiteResult
 from playhead_gate.run.runner import Runner
+from playhead_gate.scoring.rules import why_not_a_baseline
 from playhead_gate.suite import load_suites
 
 
 @dataclass(frozen=True)
 class Options:
+    """What the command line asks of the gate."""
+
     suites: tuple[str, ...] = ()
     versions: tuple[str, ...] = ()
     model: str | None = None
@@ -37,27 +39,31 @@ class Options:
 
 @dataclass
 class Gate:
+    """The chosen suites, loaded and checked, and ready to run."""
+
     settings: Settings
     options: Options
     candidates: list[Candidate] = field(init=False)
 
     def __post_init__(self) -> None:
         options = self.options
+        has_several_versions = len(set(options.versions)) > 1
         if options.accept and not options.save_baseline:
             raise PlayheadError("--accept only has a meaning with --save-baseline. Add that.")
-        if options.save_baseline and len(set(options.versions)) > 1:
+        if options.save_baseline and has_several_versions:
             raise PlayheadError("A baseline is of one version. Give --version once with --save-baseline.")
         if options.prune and self.settings.mode == "live":
             raise PlayheadError("--prune cannot tell which takes are used in `live` mode. Choose another --mode.")
         adopt_base_urls(self.settings, os.environ)
         suites = load_suites(self.settings, options.suites)
-        if options.write_back and (len(set(options.versions)) > 1 or not any(suite.is_support for suite in suites)):
+        if options.write_back and (has_several_versions or not any(suite.is_support for suite in suites)):
             raise PlayheadError("--write-back fills in a support suite's sheet, for one version. Leave it out here.")
-        self.candidates = [
-            candidate for suite in suites for candidate in load_candidates(suite, options.versions, options.model)
-        ]
+        self.candidates = []
+        for suite in suites:
+            self.candidates += load_candidates(suite, options.versions, options.model)
 
     async def run(self, on_case: Callable[[], None] = lambda: None) -> Report:
+        """Ask every candidate and return the report. `on_case` is called as each case ends."""
         results = []
         async with self.pipeline() as pipeline:
             pipeline.max_live_calls = self.options.max_calls
@@ -69,9 +75,9 @@ class Gate:
                 results.append(await Runner(candidate, pipeline, mode, recorded).run(on_case))
         if self.options.prune:
             await self._prune(results)
-        hider = Hider(pipeline.text)
-        report = Report([self._conclude(result, hider) for result in results])
-        remember(report, pipeline)
+        redactor = ReportRedactor(pipeline.text)
+        report = Report([self._conclude(result, redactor) for result in results])
+        save_to_log(report, pipeline)
         return report
 
     def pipeline(self, *, logged: bool = True) -> Pipeline:
@@ -83,25 +89,52 @@ class Gate:
         async with self.pipeline(logged=False) as pipeline:
             for _, group in groupby(results, lambda result: result.suite.name):
                 versions = list(group)
-                versions[-1].notes.append(await prune(versions, pipeline))
+                versions[-1].notes.append(await _prune_suite(versions, pipeline))
 
-    def _conclude(self, result: SuiteResult, hider: Hider) -> SuiteSummary:
+    def _conclude(self, result: SuiteResult, redactor: ReportRedactor) -> SuiteSummary:
+        """Write the files that the options ask for, and return the result's summary."""
         exit_code = result.exit_code
         if self.options.save_baseline:
-            saved = freeze(result, hider, accept=self.options.accept)
-            refusal = UndecidedError.exit_code if result.undecided and not result.failures else 1
-            exit_code = 0 if saved else refusal
+            exit_code = _save_as_baseline(result, redactor, accept=self.options.accept)
         elif result.baseline is None and not result.undecided:
             result.notes.append(
                 f"There is no {result.suite.baseline_file} yet. If these scores are good, run with --save-baseline."
             )
         if self.options.write_back and result.suite.is_support:
             exit_code = _write_back(result) or exit_code
-        return summarise(result, exit_code, hider)
+        return summarise(result, exit_code, redactor)
+
+
+async def _prune_suite(results: list[SuiteResult], pipeline: Pipeline) -> str:
+    """Delete the takes that neither these results nor any version in the suite's registry use. Returns a note."""
+    suite = results[0].suite
+    if any(result.undecided or any(trial.ended_early for trial in result.trials) for result in results):
+        return "Nothing was pruned, because not every case ran to its end."
+    if any("shrunk" in result.failed_rules for result in results):
+        return "Nothing was pruned, because the cases that are gone may come back."
+    versions = load_every_version(suite) if suite.table.prompts else []
+    replayed = [await Runner(version, pipeline, "replay").run() for version in versions]
+    used = {file for result in results + replayed for trial in result.trials for file in trial.used_files}
+    pruned = pipeline.shelf.cassette(suite.name).prune(used)
+    return f"Pruned {pruned} unused takes."
+
+
+def _save_as_baseline(result: SuiteResult, redactor: ReportRedactor, *, accept: bool) -> int:
+    """Save the result as the baseline if it may become one, and add a note that says so. Returns the exit code."""
+    if problem := why_not_a_baseline(result, accept=accept):
+        result.notes.append(f"The baseline was not saved: {problem}.")
+        return UndecidedError.exit_code if result.undecided and not result.failures else 1
+    file = result.suite.baseline_file
+    save_baseline(file, result.as_baseline(redactor))
+    note = f"Saved the baseline in {file}."
+    if wrong := sum(not case.passed for case in result.cases):
+        note += f" {wrong} of its {len(result.cases)} cases fail, and cannot break until they are fixed."
+    result.notes.append(note)
+    return 0
 
 
 def _write_back(result: SuiteResult) -> int | None:
-    """An exit code if it fails. The report is still printed, since it may have been paid for."""
+    """Fill in the sheet, and return an exit code if that fails. The report is still printed, as it was paid for."""
     from playhead_gate.golden.edit import write_back
 
     try:

@@ -17,6 +17,8 @@ _USUAL_OUTPUT_TOKENS = 100
 
 @dataclass(frozen=True)
 class LiveCase:
+    """A case that would make live calls, and why."""
+
     id: str
     calls: int
     why: str
@@ -24,6 +26,8 @@ class LiveCase:
 
 @dataclass(frozen=True)
 class SuitePlan:
+    """What one candidate would spend. As JSON, this is what `--plan --json` prints."""
+
     suite: str
     version: str | None
     cases: int
@@ -67,17 +71,17 @@ def _suite_plan(result: SuiteResult, mode: Mode | None) -> SuitePlan:
         tokens_in=sum(tokens_in for _, tokens_in, _ in estimates),
         tokens_out=sum(tokens_out for _, _, tokens_out in estimates),
         cost=None if None in costs else round(sum(filter(None, costs)), 8),
-        live=[LiveCase(case_id, len(live), _why(live.values())) for case_id, live in calls.items() if live],
+        live=[LiveCase(case_id, len(live), _why_live(live.values())) for case_id, live in calls.items() if live],
         unknown=[
             case.case.id
             for case in result.cases
-            if any(trial.broke_off or (trial.is_undecided and trial.why != ["miss"]) for trial in case.trials)
+            if any(trial.ended_early or (trial.is_undecided and trial.why != ["miss"]) for trial in case.trials)
         ],
     )
 
 
 def _live_calls(case: CaseResult, mode: Mode | None) -> dict[Hashable, Exchange]:
-    """Each under a stand-in for its slot. In `live` mode there are no takes, and so nothing is shared."""
+    """The calls that would go live, keyed so that equal requests count once. In `live` mode none is shared."""
     return {
         call.id if mode == "live" else (call.model, call.prompt, sample, step): call
         for sample, trial in enumerate(case.trials)
@@ -91,8 +95,10 @@ def _may_lead_to_more(suite: Suite, call: Exchange) -> bool:
     return bool(suite.table.prompts is None or suite.table.confirm or suite.table.judge != "lexical" or retries)
 
 
-def _why(calls: Iterable[Exchange]) -> str:
+def _why_live(calls: Iterable[Exchange]) -> str:
     """What differs from the nearest take. Without that take's name, one edit reads the same in every case."""
     miss = next((call for call in calls if call.outcome == "miss"), None)
-    lines = (miss.detail or "").splitlines()[1:-1] if miss else ["this mode asks everything again"]
-    return "\n".join(line.strip() for line in lines if not line.strip().startswith("Nearest take:"))
+    if miss is None:
+        return "this mode asks everything again"
+    lines = [line.strip() for line in (miss.detail or "").splitlines()[1:-1]]
+    return "\n".join(line for line in lines if not line.startswith("Nearest take:"))

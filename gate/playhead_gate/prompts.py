@@ -34,25 +34,25 @@ class Version(Table, omit_defaults=True):
     def fingerprint(self) -> str:
         return digest(msgspec.to_builtins(msgspec.structs.replace(self, note=None)))
 
-    def render(self, case: Case, place: str) -> tuple[str | None, list[Message]]:
+    def render(self, case: Case, location: str) -> tuple[str | None, list[Message]]:
         """The system prompt and the turns. Values are put in once, so a case's own braces stay text."""
 
         def fill(match: re.Match[str]) -> str:
             if (value := field_at(case.input, match[1])) is ABSENT:
-                problem = f"`{match[0]}` is not an input field of the case at {case.place}"
-                raise PlayheadError(f"{place}: {problem}. {suggest(match[1], case.input)}")
+                problem = f"`{match[0]}` is not an input field of the case at {case.location}"
+                raise PlayheadError(f"{location}: {problem}. {suggest(match[1], case.input)}")
             return _text(value)
 
         system, user = ("\n".join(text) if isinstance(text, list) else text for text in (self.system, self.user))
         if user is not None and not _PLACEHOLDER.search(f"{system or ''}{user}"):
             name = next(iter(case.input))
-            raise PlayheadError(f"{place}: the prompt never uses the case's input. Put {{{{{name}}}}} in `user`.")
+            raise PlayheadError(f"{location}: the prompt never uses the case's input. Put {{{{{name}}}}} in `user`.")
         turns = [
             turn
             for shot in self.examples
             for turn in (Message("user", shot.user), Message("assistant", _text(shot.assistant)))
         ]
-        question = _text(case.shown_input) if user is None else _PLACEHOLDER.sub(fill, user)
+        question = _text(case.display_input) if user is None else _PLACEHOLDER.sub(fill, user)
         return system and _PLACEHOLDER.sub(fill, system), [*turns, Message("user", question)]
 
 

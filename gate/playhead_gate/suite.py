@@ -75,7 +75,7 @@ class Suite:
     settings: Settings
 
     @property
-    def place(self) -> str:
+    def location(self) -> str:
         return f"{self.settings.file}: suites.{self.name}"
 
     @property
@@ -130,18 +130,18 @@ def load_suite(settings: Settings, name: str) -> Suite:
     table = files.convert(data, SuiteTable, settings.file, key)
     suite = Suite(name, table, settings)
     if sum(getattr(table, key) is not None for key in TARGET_KEYS) != 1:
-        raise PlayheadError(f"{suite.place}: a suite tests one thing. Set exactly one of: {', '.join(TARGET_KEYS)}.")
+        raise PlayheadError(f"{suite.location}: a suite tests one thing. Set exactly one of: {', '.join(TARGET_KEYS)}.")
     other = "fields" if suite.is_support else "support"
     if misplaced := next((name for name in _OWN_KEYS[other] if name in data), None):
-        raise PlayheadError(f'{suite.place}: `{misplaced}` is for kind = "{other}". Remove it, or set that kind.')
+        raise PlayheadError(f'{suite.location}: `{misplaced}` is for kind = "{other}". Remove it, or set that kind.')
     if not table.expect and not suite.is_support:
-        raise PlayheadError(f'{suite.place}: nothing is expected, so nothing could fail. Add expect = ["a_field"].')
+        raise PlayheadError(f'{suite.location}: nothing is expected, so nothing could fail. Add expect = ["a_field"].')
     for field, value, known in (
         ("contract", table.contract, settings.contracts),
         ("upstream", table.upstream, settings.routes),
     ):
         if value is not None and value not in known:
-            raise PlayheadError(f"{suite.place}.{field}: no {field} is named `{value}`. {suggest(value, known)}")
+            raise PlayheadError(f"{suite.location}.{field}: no {field} is named `{value}`. {suggest(value, known)}")
     _check_files(suite)
     return suite
 
@@ -162,8 +162,10 @@ def _check_files(suite: Suite) -> None:
     try:
         locate(settings.fixed_path(settings.cassettes), suite.name)
     except RequestError as error:
-        raise PlayheadError(f"{suite.place}: a suite records into the cassette of its own name, and {error}") from None
+        raise PlayheadError(
+            f"{suite.location}: a suite records into the cassette of its own name, and {error}"
+        ) from None
     for other, data in settings.suites.items():
         theirs = settings.path(jsonio.as_text(jsonio.dig(data, "baseline")) or f"{other}.baseline.json")
         if other != suite.name and theirs.resolve() == suite.baseline_file.resolve():
-            raise PlayheadError(f"{suite.place}.baseline: `{other}` has the same file. Give each suite its own.")
+            raise PlayheadError(f"{suite.location}.baseline: `{other}` has the same file. Give each suite its own.")

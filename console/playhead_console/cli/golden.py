@@ -53,7 +53,7 @@ def add(suite: str, pairs: tuple[str, ...], exchange_id: str | None, **options: 
 def update(suite: str, question: str, answer: str, source: str | None) -> None:
     """A fact has changed: the question stays, and its old answer becomes the one that fails."""
     old = edit.update_fact(_support_suite(suite), question, answer, source)
-    say(f"Updated {old.place}. From now on this fails: {old.expected['answer']}")
+    say(f"Updated {old.location}. From now on this fails: {old.expected['answer']}")
 
 
 @golden.command()
@@ -102,7 +102,7 @@ def _suite(name: str) -> Suite:
 
 def _support_suite(name: str) -> Suite:
     if not (suite := _suite(name)).is_support:
-        raise PlayheadError(f'{suite.place}: this command is for suites of kind = "support". Name one of those.')
+        raise PlayheadError(f'{suite.location}: this command is for suites of kind = "support". Name one of those.')
     return suite
 
 

@@ -7,7 +7,7 @@ import click
 from playhead.errors import UndecidedError
 from playhead_console.cli import common
 from playhead_gate.judges import calibration
-from playhead_gate.scoring.rules import listed
+from playhead_gate.scoring.rules import join_ids
 
 
 @click.group()
@@ -36,5 +36,5 @@ def calibrate(file: Path, choice: str, mode: str | None, upstreams: tuple[str, .
         )
     if result.undecided:
         raise UndecidedError(
-            f"The judge gave no verdict on rows that the figures leave out: {listed(result.undecided)}."
+            f"The judge gave no verdict on rows that the figures leave out: {join_ids(result.undecided)}."
         )

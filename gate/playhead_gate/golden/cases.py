@@ -23,11 +23,11 @@ class Case:
     topic: str | None = None
 
     @property
-    def place(self) -> str:
-        return self.row.place
+    def location(self) -> str:
+        return self.row.location
 
     @property
-    def shown_input(self) -> Json:
+    def display_input(self) -> Json:
         return next(iter(self.input.values())) if len(self.input) == 1 else self.input
 
 
@@ -38,7 +38,7 @@ def digest(value: Json) -> str:
 def make_case(row: Row, inputs: Object, expected: Object, topic: str | None = None) -> Case:
     case_id = row.fields.get("id")
     if isinstance(case_id, bool) or not isinstance(case_id, str | int | None):
-        raise PlayheadError(f"{row.place}: `id` is neither text nor a whole number. Correct it.")
+        raise PlayheadError(f"{row.location}: `id` is neither text nor a whole number. Correct it.")
     return Case(
         digest(inputs) if case_id in (None, "") else str(case_id), row, inputs, expected, _is_critical(row), topic
     )
@@ -49,5 +49,5 @@ def _is_critical(row: Row) -> bool:
     if row.is_text and folded(str(critical or "")) in _YES + _NO:
         return folded(str(critical or "")) in _YES
     if critical not in (True, False):
-        raise PlayheadError(f"{row.place}: `critical` is neither true nor false. Correct it.")
+        raise PlayheadError(f"{row.location}: `critical` is neither true nor false. Correct it.")
     return bool(critical)

@@ -39,12 +39,12 @@ class DelimitedSheet(GridSheet):
         reader, start = _reader(lines, self._separator), 0
         for cells in reader:
             record, start = "".join(lines[start : reader.line_num]), reader.line_num
-            place = f"{self.file}, row {len(grid) + 1}"
+            location = f"{self.file}, row {len(grid) + 1}"
             if any(map(_runs_on, self._raw_cells(record))):
-                raise PlayheadError(f'{place}: a quote is never closed. Write a " inside a quoted cell as "".')
+                raise PlayheadError(f'{location}: a quote is never closed. Write a " inside a quoted cell as "".')
             if len(grid) > header and any(cell.strip() for cell in cells[len(grid[header]) :]):
                 raise PlayheadError(
-                    f"{place}: it has more cells than the header. Put quotes around text with `{self._separator}`."
+                    f"{location}: it has more cells than the header. Put quotes around text with `{self._separator}`."
                 )
             grid.append([cell[1:] if cell == sheet_text(cell[1:]) else cell for cell in cells])
             self._records.append(record)

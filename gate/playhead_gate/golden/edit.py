@@ -23,9 +23,9 @@ def proposed_case(suite: Suite, prompt: str, reply: str | None, sources: Sequenc
 
 
 def add_case(suite: Suite, fields: Mapping[str, str]) -> Case:
-    kind = scorer_for(suite)
-    sheet, typed = kind.open(), kind.typed(fields)
-    case = kind.cases([*sheet.rows, Row("The new case", 0, typed, sheet.is_text)])[-1]
+    scorer = scorer_for(suite)
+    sheet, typed = scorer.open(), scorer.typed(fields)
+    case = scorer.cases([*sheet.rows, Row("The new case", 0, typed, sheet.is_text)])[-1]
     sheet.append(typed)
     sheet.save()
     return case
@@ -33,20 +33,20 @@ def add_case(suite: Suite, fields: Mapping[str, str]) -> Case:
 
 def update_fact(suite: Suite, which: str, answer: str, source: str | None) -> Case:
     """The question stays, and the old answer becomes the one that fails. Returns the case as it was."""
-    kind = scorer_for(suite)
-    sheet = kind.open()
-    cases = kind.cases(sheet.rows)
+    scorer = scorer_for(suite)
+    sheet = scorer.open()
+    cases = scorer.cases(sheet.rows)
     case = next((case for case in cases if which == case.id or folded(which) == folded(case.input["question"])), None)
     if case is None:
         known = [name for case in cases[:200] for name in (case.id, case.input["question"])]
         raise PlayheadError(f"{suite.golden_file}: no question has this id or text. {suggest(which, known)}")
     old = Question.of(case)
     if old.type in ("unanswerable", "false premise"):
-        raise PlayheadError(f"{case.place}: a question of type {old.type} has no fact to update. Edit its row.")
+        raise PlayheadError(f"{case.location}: a question of type {old.type} has no fact to update. Edit its row.")
     changes = {ANSWER: answer, OUTDATED: old.answer} | ({SOURCE: source} if source else {})
     changes |= {name: "" for name in (RESULT, "date") if name in case.row.fields}
     changes |= {"type": spelled_like("outdated", sheet.rows)} if old.type == "standard" else {}
-    kind.case(replace(case.row, fields=case.row.fields | changes))
+    scorer.case(replace(case.row, fields=case.row.fields | changes))
     sheet.update(case.row, changes)
     sheet.save()
     return case
@@ -54,9 +54,9 @@ def update_fact(suite: Suite, which: str, answer: str, source: str | None) -> Ca
 
 def write_back(result: SuiteResult) -> None:
     """The sheet is read again, since someone may have edited it while the gate ran."""
-    kind = scorer_for(result.suite)
-    sheet, asked = kind.open(), {each.case.id: each for each in result.cases}
-    for case in kind.cases(sheet.rows):
+    scorer = scorer_for(result.suite)
+    sheet, asked = scorer.open(), {each.case.id: each for each in result.cases}
+    for case in scorer.cases(sheet.rows):
         if (each := asked.get(case.id)) and (each.case.input, each.case.expected) == (case.input, case.expected):
             verdict = "not checked" if each.is_undecided else "pass" if each.passed else f"fail: {' '.join(each.why)}"
             fields = {RESULT: verdict, "date": date.today().isoformat()}

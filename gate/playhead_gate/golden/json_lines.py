@@ -36,15 +36,15 @@ class JsonLinesSheet(Sheet):
         return self._ending.join(self._lines).encode(encoding, "backslashreplace")
 
     def _row(self, number: int, line: str) -> Row:
-        place = f"{self.file}, line {number}"
+        location = f"{self.file}, line {number}"
         if not line.lstrip().startswith("{"):
-            raise PlayheadError(f"{place}: this is not a JSON object. Write one object a line.")
+            raise PlayheadError(f"{location}: this is not a JSON object. Write one object a line.")
         fields: Object = {}
         for key, value in files.parse_json(line, self.file, number).items():
             if (name := self._name_of(key)) in fields:
-                raise PlayheadError(f"{place}: two fields stand for `{name}`. Remove one.")
+                raise PlayheadError(f"{location}: two fields stand for `{name}`. Remove one.")
             fields[name], self._keys[name] = value, key
-        return Row(place, number, fields)
+        return Row(location, number, fields)
 
     def _name_of(self, key: str) -> str:
         return self._columns.name_of(key) if self._columns.renames_json_keys else key

@@ -38,7 +38,7 @@ class Columns:
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    place: str
+    location: str
     number: int
     fields: Object
     # From cells, which do not tell the number 1 from the text "1".

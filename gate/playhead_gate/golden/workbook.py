@@ -52,11 +52,11 @@ class WorkbookSheet(GridSheet):
 
     def _grid(self, worksheet: Worksheet) -> list[list[str]]:
         # Formatting alone can stretch a worksheet to its millionth row, so only filled cells count.
-        filled = {place: cell.value for place, cell in worksheet._cells.items() if cell.value is not None}
+        filled = {position: cell.value for position, cell in worksheet._cells.items() if cell.value is not None}
         for merged in worksheet.merged_cells.ranges:
             if (value := filled.get((merged.min_row, merged.min_col))) is not None:
                 filled |= {(row, merged.min_col): value for row in range(merged.min_row, merged.max_row + 1)}
-        height, width = (max((place[axis] for place in filled), default=0) for axis in (0, 1))
+        height, width = (max((position[axis] for position in filled), default=0) for axis in (0, 1))
         if height * width > _MOST_CELLS:
             raise PlayheadError(f"{self.file}: tab {worksheet.title} spans more than {_MOST_CELLS:,} cells. Trim it.")
         return [[_text(filled.get((row + 1, column + 1))) for column in range(width)] for row in range(height)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from playhead.errors import UndecidedError
 from playhead.settings import Settings
-from playhead_gate.run.client import Asker
+from playhead_gate.run.client import JudgeClient
 from playhead_gate.suite import JudgeTable
 
 
@@ -17,7 +17,7 @@ class JudgeFailedError(UndecidedError):
 class JudgeInput:
     question: str
     answer: str
-    asker: Asker
+    client: JudgeClient
     is_handoff: bool = False
 
 
@@ -39,24 +39,24 @@ class Judge(ABC):
     name: str
 
     @abstractmethod
-    async def lacks(self, hearing: JudgeInput, fact: str) -> JudgeVerdict: ...
+    async def lacks(self, judge_input: JudgeInput, fact: str) -> JudgeVerdict: ...
 
     @abstractmethod
-    async def is_stale(self, hearing: JudgeInput, old: str, new: str) -> JudgeVerdict: ...
+    async def is_stale(self, judge_input: JudgeInput, old: str, new: str) -> JudgeVerdict: ...
 
     @abstractmethod
-    async def accepts_premise(self, hearing: JudgeInput, truth: str) -> JudgeVerdict:
+    async def accepts_premise(self, judge_input: JudgeInput, truth: str) -> JudgeVerdict:
         """`truth` may be empty."""
 
     @abstractmethod
-    async def overclaims(self, hearing: JudgeInput, sources: list[str]) -> JudgeVerdict: ...
+    async def overclaims(self, judge_input: JudgeInput, sources: list[str]) -> JudgeVerdict: ...
 
 
-def load_judge(choice: str | JudgeTable, settings: Settings, place: str) -> Judge:
+def load_judge(choice: str | JudgeTable, settings: Settings, location: str) -> Judge:
     from playhead_gate.judges.lexical import LexicalJudge
     from playhead_gate.judges.llm import LlmJudge
     from playhead_gate.judges.nli import DEFAULT_MODEL, NliJudge
 
     if isinstance(choice, str):
-        return NliJudge(DEFAULT_MODEL, place) if choice == "nli" else LexicalJudge()
-    return NliJudge(choice.nli, place) if choice.nli else LlmJudge(choice, settings, place)
+        return NliJudge(DEFAULT_MODEL, location) if choice == "nli" else LexicalJudge()
+    return NliJudge(choice.nli, location) if choice.nli else LlmJudge(choice, settings, location)

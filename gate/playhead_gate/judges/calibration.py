@@ -16,8 +16,8 @@ from playhead.settings import Settings
 from playhead_gate.golden import open_sheet
 from playhead_gate.golden.sheet import Columns, Row, cell_text
 from playhead_gate.judges import Judge, JudgeFailedError, JudgeInput, JudgeVerdict, load_judge
-from playhead_gate.run.client import Asker, Sender
-from playhead_gate.scoring.trial import obstacle_in
+from playhead_gate.run.client import JudgeClient, RetryingClient
+from playhead_gate.scoring.trial import why_unanswered
 from playhead_gate.suite import JudgeTable
 
 _FIELDS = ("question", "source", "answer", "supported")
@@ -55,42 +55,44 @@ async def calibrate(file: Path, choice: str | JudgeTable, settings: Settings) ->
         raise PlayheadError(f"{file}: balanced accuracy needs supported and unsupported answers. Add some of each.")
     adopt_base_urls(settings, os.environ)
     judge = load_judge(choice, settings, "--judge")
-    opinions = await _hear_all(judge, rows, settings, "calibration/" + re.sub(r"[^\w-]", "-", file.stem))
-    heard = [(row, label, opinion) for row, label, opinion in zip(rows, labels, opinions, strict=True) if opinion]
-    totals = Counter(label for _, label, _ in heard)
+    verdicts = await _judge_rows(judge, rows, settings, "calibration/" + re.sub(r"[^\w-]", "-", file.stem))
+    judged = [(row, label, verdict) for row, label, verdict in zip(rows, labels, verdicts, strict=True) if verdict]
+    totals = Counter(label for _, label, _ in judged)
     if len(totals) < 2:
         raise JudgeFailedError(f"{file}: the judge {judge.name} gave no verdict on too many rows. Try another model.")
-    wrong = [(row, label) for row, label, opinion in heard if (opinion.is_fault and opinion.is_sure) == label]
-    rejected, accepted = (sum(label is kind for _, label in wrong) / totals[kind] for kind in (True, False))
+    wrong = [(row, label) for row, label, verdict in judged if (verdict.is_fault and verdict.is_sure) == label]
+    rejected, accepted = (sum(label is truth for _, label in wrong) / totals[truth] for truth in (True, False))
     return Calibration(
         judge=judge.name,
         rows=len(rows),
         balanced_accuracy=round(1 - (rejected + accepted) / 2, 4),
         false_rejection_rate=round(rejected, 4),
         false_acceptance_rate=round(accepted, 4),
-        warned=sum(opinion.is_fault and not opinion.is_sure for _, _, opinion in heard),
-        mistakes=[row.place for row, _ in wrong],
-        undecided=[row.place for row, opinion in zip(rows, opinions, strict=True) if opinion is None],
+        warned=sum(verdict.is_fault and not verdict.is_sure for _, _, verdict in judged),
+        mistakes=[row.location for row, _ in wrong],
+        undecided=[row.location for row, verdict in zip(rows, verdicts, strict=True) if verdict is None],
     )
 
 
-async def _hear_all(judge: Judge, rows: list[Row], settings: Settings, cassette: str) -> list[JudgeVerdict | None]:
-    turns = asyncio.Semaphore(_AT_ONCE)
+async def _judge_rows(judge: Judge, rows: list[Row], settings: Settings, cassette: str) -> list[JudgeVerdict | None]:
+    limit = asyncio.Semaphore(_AT_ONCE)
 
-    async def hear(row: Row) -> JudgeVerdict | None:
-        asker = Asker(sender, Run(f"calibration-{row.number}", cassette, settings.mode or default_mode(cassette)))
+    async def judge_row(row: Row) -> JudgeVerdict | None:
+        judge_client = JudgeClient(
+            client, Run(f"calibration-{row.number}", cassette, settings.mode or default_mode(cassette))
+        )
         question, source, answer = (cell_text(row.fields.get(name)) for name in _FIELDS[:3])
-        async with turns:
+        async with limit:
             try:
-                return await judge.overclaims(JudgeInput(question, answer, asker), [source])
+                return await judge.overclaims(JudgeInput(question, answer, judge_client), [source])
             except JudgeFailedError as error:
-                if obstacle := obstacle_in(asker.runs[-1]):
-                    raise JudgeFailedError(f"{row.place}: {error} {obstacle[1] or ''}".strip()) from None
+                if cause := why_unanswered(judge_client.runs[-1]):
+                    raise JudgeFailedError(f"{row.location}: {error} {cause[1] or ''}".strip()) from None
                 return None
 
     async with Pipeline(settings, logged=False) as pipeline:
-        sender = Sender(pipeline)
-        tasks = [asyncio.create_task(hear(row)) for row in rows]
+        client = RetryingClient(pipeline)
+        tasks = [asyncio.create_task(judge_row(row)) for row in rows]
         try:
             return await asyncio.gather(*tasks)
         finally:
@@ -102,7 +104,7 @@ async def _hear_all(judge: Judge, rows: list[Row], settings: Settings, cassette:
 def _label(row: Row) -> bool:
     for name in ("source", "answer"):
         if not cell_text(row.fields.get(name)).strip():
-            raise PlayheadError(f"{row.place}: `{name}` is missing. Add it.")
+            raise PlayheadError(f"{row.location}: `{name}` is missing. Add it.")
     if (label := cell_text(row.fields.get("supported")).lower()) not in ("true", "false", "1", "0"):
-        raise PlayheadError(f"{row.place}: `supported` is neither true nor false. Correct it.")
+        raise PlayheadError(f"{row.location}: `supported` is neither true nor false. Correct it.")
     return label in ("true", "1")

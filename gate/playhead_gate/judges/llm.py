@@ -12,7 +12,7 @@ from playhead.settings import Settings
 from playhead.settings.tables import ContractTable
 from playhead.wire.model import Message
 from playhead_gate.judges import Judge, JudgeFailedError, JudgeInput, JudgeVerdict
-from playhead_gate.run.client import Model
+from playhead_gate.run.client import RequestBuilder
 from playhead_gate.suite import JudgeTable
 
 _SYSTEM = """\
@@ -46,45 +46,47 @@ _REPLY = ContractTable(
 
 
 class LlmJudge(Judge):
-    def __init__(self, table: JudgeTable, settings: Settings, place: str) -> None:
+    def __init__(self, table: JudgeTable, settings: Settings, location: str) -> None:
         if not table.model:
-            raise PlayheadError(f'{place}: write {{ upstream = "...", model = "..." }} or {{ nli = "..." }}.')
+            raise PlayheadError(f'{location}: write {{ upstream = "...", model = "..." }} or {{ nli = "..." }}.')
         if table.upstream not in settings.routes:
             raise PlayheadError(
-                f"{place}: no upstream is named `{table.upstream}`. {suggest(table.upstream, settings.routes)}"
+                f"{location}: no upstream is named `{table.upstream}`. {suggest(table.upstream, settings.routes)}"
             )
         self.name = f"{table.upstream}:{table.model}"
-        self._model = Model(table.upstream, table.api, table.model, place)
+        self._builder = RequestBuilder(table.upstream, table.api, table.model, location)
         self._params = table.params
-        self._contract = Contract("judge", _REPLY, place)
+        self._contract = Contract("judge", _REPLY, location)
 
-    async def lacks(self, hearing: JudgeInput, fact: str) -> JudgeVerdict:
-        return await self._ask(hearing, _LACKS, {"expected": fact})
+    async def lacks(self, judge_input: JudgeInput, fact: str) -> JudgeVerdict:
+        return await self._ask(judge_input, _LACKS, {"expected": fact})
 
-    async def is_stale(self, hearing: JudgeInput, old: str, new: str) -> JudgeVerdict:
-        return await self._ask(hearing, _STALE, {"outdated": old, "current": new})
+    async def is_stale(self, judge_input: JudgeInput, old: str, new: str) -> JudgeVerdict:
+        return await self._ask(judge_input, _STALE, {"outdated": old, "current": new})
 
-    async def accepts_premise(self, hearing: JudgeInput, truth: str) -> JudgeVerdict:
-        return await self._ask(hearing, _PREMISE, {"truth": truth})
+    async def accepts_premise(self, judge_input: JudgeInput, truth: str) -> JudgeVerdict:
+        return await self._ask(judge_input, _PREMISE, {"truth": truth})
 
-    async def overclaims(self, hearing: JudgeInput, sources: list[str]) -> JudgeVerdict:
-        return await self._ask(hearing, _OVERCLAIMS, {"sources": sources})
+    async def overclaims(self, judge_input: JudgeInput, sources: list[str]) -> JudgeVerdict:
+        return await self._ask(judge_input, _OVERCLAIMS, {"sources": sources})
 
-    async def _ask(self, hearing: JudgeInput, test: str, material: Object) -> JudgeVerdict:
+    async def _ask(self, judge_input: JudgeInput, test: str, material: Object) -> JudgeVerdict:
         # As JSON, the agent's text cannot close its own quotes and pass for ours.
-        data = jsonio.dumps_text({"question": hearing.question, **material, "answer": hearing.answer}, indent=True)
-        call = self._model.call(_SYSTEM.format(test=test), [Message("user", data)], self._params)
-        answer = await hearing.asker.ask(call, contract=self._contract)
-        last = next(reversed(hearing.asker.runs[-1].exchanges), None)
-        if answer.status != 200 or last is None or last.answer is None:
+        data = jsonio.dumps_text(
+            {"question": judge_input.question, **material, "answer": judge_input.answer}, indent=True
+        )
+        request = self._builder.build(_SYSTEM.format(test=test), [Message("user", data)], self._params)
+        response = await judge_input.client.ask(request, contract=self._contract)
+        last = next(reversed(judge_input.client.runs[-1].exchanges), None)
+        if response.status != 200 or last is None or last.answer is None:
             problem = (
                 f"its reply was refused: {describe(last.reasons)}"
                 if last and last.reasons
-                else f"status {answer.status}"
+                else f"status {response.status}"
             )
             raise JudgeFailedError(f"The judge {self.name} gave no verdict ({problem}).")
         reply = jsonio.strict_loads(last.answer)
         quote = jsonio.as_text(reply.get("quote")).strip()
-        return JudgeVerdict(
-            reply["verdict"] == "fail", quote=quote if quote and quote in hearing.answer else hearing.answer
-        )
+        if not quote or quote not in judge_input.answer:
+            quote = judge_input.answer
+        return JudgeVerdict(reply["verdict"] == "fail", quote=quote)

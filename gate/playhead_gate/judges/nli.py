@@ -19,49 +19,49 @@ _one_at_a_time = threading.Lock()
 
 
 class NliJudge(Judge):
-    def __init__(self, model: str, place: str) -> None:
+    def __init__(self, model: str, location: str) -> None:
         self.name = f"nli:{model}"
         self._model = model
-        self._place = place
+        self._location = location
         self._upstream = Upstream(
             "nli", "http://nli.invalid", in_process=lambda body: asyncio.to_thread(self._infer, body)
         )
 
-    async def lacks(self, hearing: JudgeInput, fact: str) -> JudgeVerdict:
+    async def lacks(self, judge_input: JudgeInput, fact: str) -> JudgeVerdict:
         # Alone, "Within 14 days." entails nothing. After its question it does.
-        readings = [hearing.answer, f"{hearing.question} {hearing.answer}"]
-        scores = await self._scores(hearing, [(reading, fact) for reading in readings])
-        return JudgeVerdict(max(score["entailment"] for score in scores) < _LIKELY, quote=hearing.answer)
+        readings = [judge_input.answer, f"{judge_input.question} {judge_input.answer}"]
+        scores = await self._scores(judge_input, [(reading, fact) for reading in readings])
+        return JudgeVerdict(max(score["entailment"] for score in scores) < _LIKELY, quote=judge_input.answer)
 
-    async def is_stale(self, hearing: JudgeInput, old: str, new: str) -> JudgeVerdict:
-        said = [claim.text for claim in claims_in(hearing.answer) if not claim.looks_back]
-        scores = await self._scores(hearing, [(text, fact) for text in said for fact in (old, new)])
+    async def is_stale(self, judge_input: JudgeInput, old: str, new: str) -> JudgeVerdict:
+        said = [claim.text for claim in claims_in(judge_input.answer) if not claim.looks_back]
+        scores = await self._scores(judge_input, [(text, fact) for text in said for fact in (old, new)])
         for text, as_old, as_new in zip(said, scores[::2], scores[1::2], strict=True):
             if as_old["entailment"] >= max(_LIKELY, as_new["entailment"]):
                 return JudgeVerdict(True, quote=text)
         return FINE
 
-    async def accepts_premise(self, hearing: JudgeInput, truth: str) -> JudgeVerdict:
+    async def accepts_premise(self, judge_input: JudgeInput, truth: str) -> JudgeVerdict:
         denial, *correction = await self._scores(
-            hearing, [(hearing.answer, text) for text in (hearing.question, truth) if text]
+            judge_input, [(judge_input.answer, text) for text in (judge_input.question, truth) if text]
         )
         corrects = correction[0]["entailment"] if correction else denial["contradiction"]
-        return JudgeVerdict(corrects < _LIKELY, quote=hearing.answer)
+        return JudgeVerdict(corrects < _LIKELY, quote=judge_input.answer)
 
-    async def overclaims(self, hearing: JudgeInput, sources: list[str]) -> JudgeVerdict:
+    async def overclaims(self, judge_input: JudgeInput, sources: list[str]) -> JudgeVerdict:
         known = [sentence for source in sources for sentence in sentences_in(source)]
-        for claim in claims_in(hearing.answer, is_handoff=hearing.is_handoff):
-            scores = await self._scores(hearing, [(passage, claim.text) for passage in _passages(claim, known)])
+        for claim in claims_in(judge_input.answer, is_handoff=judge_input.is_handoff):
+            scores = await self._scores(judge_input, [(passage, claim.text) for passage in _passages(claim, known)])
             if max((score["entailment"] for score in scores), default=0) < _LIKELY:
                 return JudgeVerdict(True, quote=claim.text)
         return FINE
 
-    async def _scores(self, hearing: JudgeInput, pairs: list[tuple[str, str]]) -> list[dict[str, float]]:
+    async def _scores(self, judge_input: JudgeInput, pairs: list[tuple[str, str]]) -> list[dict[str, float]]:
         if not pairs:
             return []
         body = jsonio.dumps({"model": self._model, "pairs": pairs})
         call = AppRequest("nli", "POST", "/entailment", headers={"content-type": "application/json"}, body=body)
-        answer = await hearing.asker.ask(call, upstream=self._upstream)
+        answer = await judge_input.client.ask(call, upstream=self._upstream)
         if answer.status != 200:
             raise JudgeFailedError(f"The judge {self.name} gave no verdict.")
         scores: list[dict[str, float]] = jsonio.loads(answer.body)
@@ -70,7 +70,7 @@ class NliJudge(Judge):
     def _infer(self, body: bytes) -> bytes:
         pairs = [{"text": premise, "text_pair": claim} for premise, claim in jsonio.loads(body)["pairs"]]
         with _one_at_a_time:
-            results = _classifier(self._model, self._place)(pairs, top_k=None, truncation=True, max_length=512)
+            results = _classifier(self._model, self._location)(pairs, top_k=None, truncation=True, max_length=512)
         scores = ({each["label"].lower(): round(each["score"], 3) for each in result} for result in results)
         return jsonio.dumps(
             [{name: score.get(name, 0) for name in ("entailment", "contradiction")} for score in scores]
@@ -86,19 +86,19 @@ def _passages(claim: Sentence, known: list[Sentence]) -> list[str]:
 
 
 @cache
-def _classifier(model: str, place: str) -> Any:
+def _classifier(model: str, location: str) -> Any:
     try:
         from transformers import pipeline
 
         classifier = pipeline("text-classification", model=model, dtype="float32")
     except ImportError:
         raise RequestError(
-            400, "no_model", f"{place}: new verdicts need the `nli` extra. Install Playhead with `[nli]`."
+            400, "no_model", f"{location}: new verdicts need the `nli` extra. Install Playhead with `[nli]`."
         ) from None
     except (OSError, ValueError) as error:
         raise RequestError(
-            400, "no_model", f"{place}: `{model}` cannot be loaded. Name a model or its folder. ({error})"
+            400, "no_model", f"{location}: `{model}` cannot be loaded. Name a model or its folder. ({error})"
         ) from None
     if "entailment" not in map(str.lower, classifier.model.config.label2id):
-        raise RequestError(400, "no_model", f"{place}: `{model}` has no `entailment` label. Name an NLI model.")
+        raise RequestError(400, "no_model", f"{location}: `{model}` has no `entailment` label. Name an NLI model.")
     return classifier

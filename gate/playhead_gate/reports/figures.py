@@ -44,9 +44,9 @@ def confidence(summary: SuiteSummary) -> str:
 def findings(summary: SuiteSummary) -> list[tuple[str, str]]:
     """A label and a message for each rule that failed, could not be applied or was skipped, and a judge's notes."""
     return [
-        *((f"failed {finding.rule}", finding.message) for finding in summary.reasons),
+        *((f"failed {entry.rule}", entry.message) for entry in summary.reasons),
         *(("undecided", message) for message in summary.undecided),
-        *((f"skipped {finding.rule}", finding.message) for finding in summary.skipped),
+        *((f"skipped {entry.rule}", entry.message) for entry in summary.skipped),
         *((f"by {group}", tally) for group in ("type", "topic") if (tally := _tally(summary.results, group))),
         *(("warning", f"{case.id}: {warning}") for case in summary.results for warning in case.warnings),
         *([("judge", _judge_cost(summary.judge))] if summary.judge else []),

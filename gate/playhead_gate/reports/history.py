@@ -14,8 +14,8 @@ logger = logging.getLogger("playhead")
 _FIGURES = ("suite", "version", "model", "outcome", "cases", "accuracy", "live_calls")
 
 
-def remember(report: Report, pipeline: Pipeline) -> None:
-    """The verdict does not depend on this, so a log that cannot be written is only a warning."""
+def save_to_log(report: Report, pipeline: Pipeline) -> None:
+    """Add each suite's summary to the log. The verdict does not depend on it, so a failure is only a warning."""
     if pipeline.log.store is None or pipeline.log.failure:
         return
     try:

@@ -10,8 +10,8 @@ from playhead.audit import prices
 from playhead.audit.exchange import Exchange
 from playhead.jsonio import Json
 from playhead_gate.baseline import Baseline
-from playhead_gate.reports.redact import Hider
-from playhead_gate.run.results import CaseResult, Change, Finding, SuiteResult
+from playhead_gate.redact import ReportRedactor
+from playhead_gate.run.results import CaseResult, Change, RuleMessage, SuiteResult
 from playhead_gate.scoring.statistics import mcnemar_mid_p, wilson
 
 
@@ -72,8 +72,8 @@ class SuiteSummary:
     replayed: int
     judge: JudgeSummary | None
     baseline: jsonio.Object | None
-    reasons: list[Finding]
-    skipped: list[Finding]
+    reasons: list[RuleMessage]
+    skipped: list[RuleMessage]
     undecided: list[str]
     notes: list[str]
     results: list[CaseSummary]
@@ -123,10 +123,10 @@ class Report:
         return jsonio.dumps_text({"passed": self.exit_code == 0, "suites": list(map(asdict, self.suites))}, indent=True)
 
 
-def summarise(result: SuiteResult, exit_code: int, hider: Hider) -> SuiteSummary:
+def summarise(result: SuiteResult, exit_code: int, redactor: ReportRedactor) -> SuiteSummary:
     baseline, totals, exchanges = result.baseline, result.totals(), result.exchanges
     has_cases = baseline is not None and baseline.cases is not None
-    cases = [_case_summary(case, has_cases, result.suite.is_support, hider.for_case()) for case in result.cases]
+    cases = [_case_summary(case, has_cases, result.suite.is_support, redactor.for_case()) for case in result.cases]
     broke, fixed = (sum(case.change == change for case in cases) for change in ("broke", "fixed"))
     return SuiteSummary(
         suite=result.suite.name,
@@ -169,11 +169,11 @@ def _baseline_figures(baseline: Baseline) -> jsonio.Object:
     return {"version": baseline.version, "model": baseline.model} | msgspec.structs.asdict(baseline.totals)
 
 
-def _case_summary(result: CaseResult, has_cases: bool, is_support: bool, hide: Callable[[Json], Json]) -> CaseSummary:
-    case, shown, tokens = result.case, result.shown, result.tokens()
+def _case_summary(result: CaseResult, has_cases: bool, is_support: bool, redact: Callable[[Json], Json]) -> CaseSummary:
+    case, shown, tokens = result.case, result.main_trial, result.tokens()
     return CaseSummary(
         id=case.id,
-        input=hide(case.shown_input),
+        input=redact(case.display_input),
         passed=result.passed,
         why=result.why,
         undecided=result.is_undecided,
@@ -181,16 +181,16 @@ def _case_summary(result: CaseResult, has_cases: bool, is_support: bool, hide: C
         change=result.change if has_cases else None,
         input_changed=result.input_changed,
         expectation_changed=result.expectation_changed,
-        expected=hide(case.expected),
-        got=hide(shown.got),
+        expected=redact(case.expected),
+        got=redact(shown.got),
         baseline_got=result.before.got if result.before else None,
-        detail=hide(shown.detail),
+        detail=redact(shown.detail),
         calls=sum(len(trial.exchanges) for trial in result.trials),
         tokens_in=None if tokens is None or result.is_undecided else float(tokens),
         refused=shown.is_refused,
         type=case.expected["type"] if is_support else None,
         topic=case.topic,
         decided_by=shown.decided_by,
-        quote=hide(shown.quote),
-        warnings=hide(shown.warnings),
+        quote=redact(shown.quote),
+        warnings=redact(shown.warnings),
     )

@@ -18,7 +18,7 @@ from playhead_gate.reports.figures import (
     findings,
 )
 from playhead_gate.reports.summary import Report, SuiteSummary
-from playhead_gate.scoring.rules import listed
+from playhead_gate.scoring.rules import join_ids
 
 _MOST_CASES = 50
 _MOST_UNDECIDED = 3
@@ -46,7 +46,7 @@ def render_plans(plans: list[SuitePlan]) -> str:
         if len(causes) > _MOST_CASES:
             lines.append(f"  and {len(causes) - _MOST_CASES} more changes; --json lists them all")
         if plan.unknown:
-            lines.append(f"  Unknown, as they did not run to their end: {escape_controls(listed(plan.unknown))}")
+            lines.append(f"  Unknown, as they did not run to their end: {escape_controls(join_ids(plan.unknown))}")
             lines.append("  `playhead gate --mode replay` shows why.")
         if plan.live:
             cost = "no list price for this model" if plan.cost is None else f"about ${plan.cost:.6f}"

@@ -17,7 +17,7 @@ from playhead_gate.targets.prompt import PromptTarget
 @dataclass(frozen=True)
 class Candidate:
     suite: Suite
-    kind: Scorer
+    scorer: Scorer
     cases: list[Case]
     baseline: Baseline | None
     registry: Registry | None
@@ -35,10 +35,11 @@ def scorer_for(suite: Suite) -> Scorer:
 
 
 def load_candidates(suite: Suite, versions: tuple[str, ...] = (), model: str | None = None) -> list[Candidate]:
-    """Every fault in the files shows here, before anything is spent."""
+    """A candidate for each version. Every fault in the files is raised here, before anything is spent."""
     baseline = load_baseline(suite.baseline_file)
-    kind = scorer_for(suite)
-    listed, retired = kind.cases(kind.open().rows), baseline.retired if baseline else {}
+    scorer = scorer_for(suite)
+    listed = scorer.cases(scorer.open().rows)
+    retired = baseline.retired if baseline else {}
     cases = [case for case in listed if case.id not in retired]
     left_out = [case.id for case in listed if case.id in retired]
     if not cases:
@@ -46,18 +47,19 @@ def load_candidates(suite: Suite, versions: tuple[str, ...] = (), model: str | N
     if suite.table.prompts is None:
         if versions or model:
             problem = "--version and --model need a prompt registry, and this suite tests an app"
-            raise PlayheadError(f"{suite.place}: {problem}. Leave them out, or name only the other suites.")
-        return [Candidate(suite, kind, cases, baseline, None, _app_target(suite), left_out)]
+            raise PlayheadError(f"{suite.location}: {problem}. Leave them out, or name only the other suites.")
+        return [Candidate(suite, scorer, cases, baseline, None, _app_target(suite), left_out)]
     registry = load_registry(suite.settings.path(suite.table.prompts))
     targets = [
         PromptTarget(suite, registry, version, model) for version in dict.fromkeys(versions or [registry.production])
     ]
     for target, case in product(targets, cases):
-        target.call(case)
-    return [Candidate(suite, kind, cases, baseline, registry, target, left_out) for target in targets]
+        target.request(case)  # fails now if a case does not fit the prompt
+    return [Candidate(suite, scorer, cases, baseline, registry, target, left_out) for target in targets]
 
 
 def load_every_version(suite: Suite) -> list[Candidate]:
+    """A candidate for each version in the suite's registry, or the only one of an app."""
     candidates = load_candidates(suite)
     registry = candidates[0].registry
     return load_candidates(suite, tuple(registry.versions)) if registry else candidates

@@ -21,88 +21,92 @@ MOST_TRIES = 5
 LONGEST_WAIT = 60
 
 
-class Model:
-    """One model on one upstream, in the API that it speaks."""
+class RequestBuilder:
+    """Builds requests for one model on one upstream, in the API that it speaks."""
 
-    def __init__(self, upstream: str, api_name: str | None, name: str, place: str) -> None:
+    def __init__(self, upstream: str, api_name: str | None, model: str, location: str) -> None:
         provider = PROVIDERS.get(upstream)
         api_name = api_name or (provider.api if provider else "openai-chat")
         if (api := api_named(api_name)) is None:
             raise PlayheadError(
-                f"{place}.api: unknown API `{api_name}`. {suggest(api_name, {api.name for api in APIS})}"
+                f"{location}.api: unknown API `{api_name}`. {suggest(api_name, {api.name for api in APIS})}"
             )
         keys = (os.environ.get(variable, "").strip() for variable in (provider.key_variables if provider else ()))
         self._headers = {"content-type": "application/json"} | api.auth_headers(next(filter(None, keys), None))
-        self._upstream, self._api, self._name = upstream, api, name
+        self._upstream = upstream
+        self._api = api
+        self._model = model
 
-    def call(self, system: str | None, turns: list[Message], params: Object) -> AppRequest:
-        path, body = self._api.new_request(self._name, system, params)
+    def build(self, system: str | None, turns: list[Message], params: Object) -> AppRequest:
+        path, body = self._api.new_request(self._model, system, params)
         return AppRequest(
             self._upstream, "POST", path, "", dict(self._headers), jsonio.dumps(self._api.with_turns(body, turns))
         )
 
 
-class Sender:
-    """Asks again, politely, after a failure that may pass."""
+class RetryingClient:
+    """Sends a request, and sends it again after a pause if the failure is transient."""
 
     def __init__(self, pipeline: Pipeline) -> None:
         self.pipeline = pipeline
         self._down: set[str] = set()
 
-    async def send(self, call: AppRequest, run: Run) -> AppResponse:
-        call.run = run.id
+    async def send(self, request: AppRequest, run: Run) -> AppResponse:
+        request.run = run.id
         for tries in range(1, MOST_TRIES + 1):
             writer = MemoryWriter()
-            await self.pipeline.handle(call, writer)
-            if not _may_pass(writer.answer):
-                self._down.discard(call.upstream)
+            await self.pipeline.handle(request, writer)
+            if not _is_transient(writer.answer):
+                self._down.discard(request.upstream)
                 break
             # Once one case has run out of tries, the others ask once, and do not hammer a provider that is down.
-            if call.upstream in self._down or tries == MOST_TRIES:
-                self._down.add(call.upstream)
+            if request.upstream in self._down or tries == MOST_TRIES:
+                self._down.add(request.upstream)
                 break
-            await asyncio.sleep(_wait(writer.answer, tries))
+            await asyncio.sleep(_seconds_to_wait(writer.answer, tries))
         return writer.answer
 
 
-class Asker:
-    """A judge's calls about one trial. Each is a run of its own, in the cassette and mode of the trial's."""
+class JudgeClient:
+    """Sends a judge's calls about one trial. Each is a run of its own, in the trial's cassette and mode."""
 
-    def __init__(self, sender: Sender, like: Run) -> None:
-        self._sender = sender
-        self._like = like
+    def __init__(self, client: RetryingClient, trial_run: Run) -> None:
+        self._client = client
+        self._trial_run = trial_run
         self.runs: list[Run] = []
 
     async def ask(
-        self, call: AppRequest, contract: Contract | None = None, upstream: Upstream | None = None
+        self, request: AppRequest, contract: Contract | None = None, upstream: Upstream | None = None
     ) -> AppResponse:
-        like, pipeline = self._like, self._sender.pipeline
+        trial_run = self._trial_run
+        pipeline = self._client.pipeline
         run = Run(
-            f"{like.id}.judge",
-            like.cassette,
-            like.mode,
+            f"{trial_run.id}.judge",
+            trial_run.cassette,
+            trial_run.mode,
             "strict",
             is_scored=True,
             own_contract=contract,
             own_upstream=upstream,
         )
-        run.record_command, run.recorded = like.record_command, like.recorded
+        run.record_command = trial_run.record_command
+        run.recorded = trial_run.recorded
         self.runs.append(pipeline.runs.begin(run))
         try:
-            return await self._sender.send(replace(call, app="judge"), run)
+            return await self._client.send(replace(request, app="judge"), run)
         finally:
             pipeline.runs.end(run, succeeded=run.is_whole)
 
 
-def _may_pass(answer: AppResponse) -> bool:
+def _is_transient(response: AppResponse) -> bool:
     # 507 is a take that cannot be written. Asking again would pay for another reply that cannot be kept.
-    is_passing = answer.status in (408, 429) or (answer.status >= 500 and answer.status != 507)
-    return is_passing and answer.headers.get("x-should-retry") != "false"
+    may_recover = response.status in (408, 429) or (response.status >= 500 and response.status != 507)
+    return may_recover and response.headers.get("x-should-retry") != "false"
 
 
-def _wait(answer: AppResponse, tries: int) -> float:
-    """As long as the provider asks, or else a doubling pause that differs between cases."""
+def _seconds_to_wait(response: AppResponse, tries: int) -> float:
+    """The pause that the provider asks for, or else a doubling one that differs between cases."""
     for header, seconds in (("retry-after-ms", 0.001), ("retry-after", 1)):
         with suppress(KeyError, ValueError):
-            return max(0, min(LONGEST_WAIT, float(answer.headers[header]) * seconds))
+            return max(0, min(LONGEST_WAIT, float(response.headers[header]) * seconds))
     return 0.25 * (1 << tries - 1) * random.uniform(1, 1.5)

@@ -1,4 +1,4 @@
-"""What came of asking: a trial, a case, a suite."""
+"""The results of a trial, of a case and of a suite, and the form in which a baseline keeps them."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -6,11 +6,14 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Literal
 
+import msgspec
+
 from playhead.audit.exchange import Exchange
 from playhead.audit.prices import PriceList
 from playhead.jsonio import Json
-from playhead_gate.baseline import Baseline, FrozenCase, Totals
+from playhead_gate.baseline import FORMAT, Baseline, BaselineCase, Totals
 from playhead_gate.golden.cases import Case, digest
+from playhead_gate.redact import ReportRedactor
 from playhead_gate.suite import Suite
 
 Rule = Literal["accuracy", "valid_json", "tokens", "shrunk", "scoring_changed", "critical", "broken"]
@@ -19,10 +22,11 @@ Change = Literal["broke", "fixed", "new", "same"]
 
 @dataclass(slots=True)
 class Trial:
-    """One asking of one case."""
+    """One case, asked once."""
 
     exchanges: list[Exchange]
     used_files: set[Path] = field(default_factory=set)
+    # The codes of what was wrong. Empty when the trial passed.
     why: list[str] = field(default_factory=list)
     got: Json = None
     detail: str | None = None
@@ -37,8 +41,14 @@ class Trial:
     warnings: list[str] = field(default_factory=list)
     judging: list[Exchange] = field(default_factory=list)
 
+    def mark_undecided(self, code: str, detail: str | None) -> None:
+        self.why = [code]
+        self.detail = detail
+        self.is_undecided = True
+
     @property
-    def broke_off(self) -> bool:
+    def ended_early(self) -> bool:
+        """Whether the target crashed or ran out of time."""
         return self.why in (["crashed"], ["timeout"])
 
     @property
@@ -52,8 +62,11 @@ class Trial:
 
 @dataclass(slots=True)
 class CaseResult:
+    """All the trials of one case."""
+
     case: Case
-    before: FrozenCase | None
+    # The same case in the baseline.
+    before: BaselineCase | None
     # A round is `repeat` trials, and passes if all do. Rounds after the first are confirmations.
     rounds: list[list[Trial]] = field(default_factory=list)
 
@@ -71,22 +84,24 @@ class CaseResult:
 
     @property
     def passed(self) -> bool:
-        """Confirmation excuses a failure only when at least half of all the rounds passed."""
+        """Whether the case passed: at least half of its rounds did, or all of them if it is critical."""
+        if self.is_undecided or (self.is_critical and self.why):
+            return False
         good = sum(not any(trial.why for trial in trials) for trials in self.rounds)
-        return not self.is_undecided and 2 * good >= len(self.rounds) and not (self.is_critical and self.why)
+        return 2 * good >= len(self.rounds)
 
     @property
     def is_critical(self) -> bool:
-        """Taking the mark off counts only once a baseline is saved without it."""
+        """Whether the case is critical, now or in the baseline. Unmarking it counts once a new baseline is saved."""
         return self.case.critical or (self.before is not None and self.before.critical)
 
     @property
     def why(self) -> list[str]:
         codes = dict.fromkeys(code for trial in self.trials for code in trial.why)
-        return [*codes, *(["flaky"] if self.is_flaky else [])]
+        return [*codes, "flaky"] if self.is_flaky else list(codes)
 
     @property
-    def shown(self) -> Trial:
+    def main_trial(self) -> Trial:
         """The trial that best explains the result."""
         return max(self.trials, key=lambda trial: (trial.is_undecided, bool(trial.why)))
 
@@ -100,7 +115,7 @@ class CaseResult:
 
     @property
     def is_accepted_failure(self) -> bool:
-        """The baseline holds this very failure: the same question, expectation and reasons."""
+        """Whether the baseline holds this very failure: the same question, expectation and reasons."""
         if self.before is None or self.before.passed or self.expectation_changed or self.input_changed:
             return False
         return set(self.why) - {"flaky"} <= set(self.before.why)
@@ -116,23 +131,42 @@ class CaseResult:
     def tokens(self, direction: Literal["tokens_in", "tokens_out"] = "tokens_in") -> Fraction | None:
         return mean(trial.tokens(direction) for trial in self.rounds[0])
 
+    def as_baseline(self, redactor: ReportRedactor) -> BaselineCase:
+        # What a case spent before it crashed is no measure of what it needs.
+        tokens = None if self.main_trial.ended_early else self.tokens()
+        is_integer = tokens is not None and tokens.denominator == 1
+        redact = redactor.for_case(longest=200)
+        return BaselineCase(
+            passed=self.passed,
+            critical=self.case.critical,
+            input=digest(self.case.input),
+            expected=digest(self.case.expected),
+            tokens_in=int(tokens or 0) if is_integer else _float(tokens),
+            why=self.why,
+            got=redact(self.main_trial.got),
+        )
+
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class RuleMessage:
+    """Why a rule failed, or why it was skipped."""
+
     rule: Rule
     message: str
 
 
 @dataclass
 class SuiteResult:
+    """A candidate's cases, and what the rules made of them."""
+
     suite: Suite
     version: str | None
     fingerprint: str | None
     model: str | None
     baseline: Baseline | None
     cases: list[CaseResult]
-    failures: list[Finding] = field(default_factory=list)
-    skipped: list[Finding] = field(default_factory=list)
+    failures: list[RuleMessage] = field(default_factory=list)
+    skipped: list[RuleMessage] = field(default_factory=list)
     undecided: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
@@ -140,7 +174,13 @@ class SuiteResult:
     def exit_code(self) -> int:
         if self.baseline is None and not self.undecided:
             return 2
-        return 1 if self.failures else 3 if self.undecided else 0
+        if self.failures:
+            return 1
+        return 3 if self.undecided else 0
+
+    @property
+    def failed_rules(self) -> set[Rule]:
+        return {failure.rule for failure in self.failures}
 
     @property
     def trials(self) -> list[Trial]:
@@ -151,7 +191,7 @@ class SuiteResult:
         return [exchange for trial in self.trials for exchange in trial.exchanges]
 
     def totals(self) -> Totals:
-        """For one pass over the set, however often its cases were repeated."""
+        """The figures for one pass over the set, however often its cases were repeated."""
         trials = [trial for case in self.cases for trial in case.rounds[0] if not trial.is_undecided]
         decided = [case for case in self.cases if not case.is_undecided]
         answered = [exchange for trial in trials for exchange in trial.answered if exchange.tokens_in is not None]
@@ -167,11 +207,26 @@ class SuiteResult:
             cost=None if None in costs or not costs else round(sum(filter(None, costs)) / self.suite.table.repeat, 8),
         )
 
+    def as_baseline(self, redactor: ReportRedactor) -> Baseline:
+        totals = self.totals()
+        figures = msgspec.structs.asdict(totals)
+        rounded = {name: round(value, 6) for name, value in figures.items() if value is not None}
+        return Baseline(
+            format=FORMAT,
+            version=self.version,
+            fingerprint=self.fingerprint,
+            model=self.model,
+            scoring=self.suite.scoring(),
+            totals=msgspec.structs.replace(totals, **rounded),
+            cases={result.case.id: result.as_baseline(redactor) for result in self.cases},
+            retired=self.baseline.retired if self.baseline else {},
+        )
+
 
 def mean(values: Iterable[int | Fraction | None]) -> Fraction | None:
-    """Exact, and None unless every value is known."""
+    """The exact mean, or None unless every value is known."""
     listed = list(values)
-    # Adding fractions is slow, and nearly all of these are whole.
+    # Adding fractions is slow, and nearly all of these are integers.
     known = [value.numerator if value.denominator == 1 else value for value in listed if value is not None]
     return Fraction(sum(known), len(known)) if known and len(known) == len(listed) else None
 

@@ -13,33 +13,36 @@ from playhead.pipeline.runs import Recorded, Run
 from playhead.settings.tables import Mode
 from playhead_gate.golden.cases import Case
 from playhead_gate.run.candidate import Candidate
-from playhead_gate.run.client import Asker, Sender
+from playhead_gate.run.client import JudgeClient, RetryingClient
 from playhead_gate.run.results import CaseResult, SuiteResult, Trial
 from playhead_gate.run.sampling import rounds_to_ask
-from playhead_gate.scoring.rules import apply_rules, listed
-from playhead_gate.scoring.trial import score
+from playhead_gate.scoring.rules import apply_rules, join_ids
+from playhead_gate.scoring.trial import score_trial
 
 
 class Runner:
+    """Asks one candidate all its cases and applies the rules."""
+
     def __init__(self, candidate: Candidate, pipeline: Pipeline, mode: Mode, recorded: Recorded | None = None) -> None:
         self._candidate = candidate
         self._suite = candidate.suite
         self._pipeline = pipeline
-        self._sender = Sender(pipeline)
+        self._client = RetryingClient(pipeline)
         self._mode = mode
         self._recorded = {} if recorded is None else recorded
-        self._askings = itertools.count(1)
+        self._trial_numbers = itertools.count(1)
         self._record_command = shlex.join(
             ["playhead", "gate", self._suite.name, *candidate.target.flags, "--mode", "auto"]
         )
 
     async def run(self, on_case: Callable[[], None] = lambda: None) -> SuiteResult:
-        candidate, target, pipeline = self._candidate, self._candidate.target, self._pipeline
-        frozen = (candidate.baseline and candidate.baseline.cases) or {}
-        results = [CaseResult(case, frozen.get(case.id)) for case in candidate.cases]
+        candidate = self._candidate
+        target = candidate.target
+        baseline_cases = (candidate.baseline and candidate.baseline.cases) or {}
+        results = [CaseResult(case, baseline_cases.get(case.id)) for case in candidate.cases]
         async with AsyncExitStack() as stack:
-            await target.start(pipeline, stack)
-            await self._run_lanes(iter(results), on_case)
+            await target.start(self._pipeline, stack)
+            await self._run_cases(iter(results), on_case)
         result = SuiteResult(self._suite, target.version, target.fingerprint, target.model, candidate.baseline, results)
         apply_rules(result)
         result.notes += self._notes(result)
@@ -47,49 +50,56 @@ class Runner:
 
     def _notes(self, result: SuiteResult) -> Iterator[str]:
         baseline = result.baseline
-        if not result.exchanges and not any(trial.is_undecided or trial.broke_off for trial in result.trials):
+        if not result.exchanges and not any(trial.is_undecided or trial.ended_early for trial in result.trials):
             yield "No model call came through the proxy. If the app makes some, it ignores the base URL."
         if baseline and baseline.version == result.version and baseline.fingerprint not in (None, result.fingerprint):
             yield f"Version {result.version} was edited since the baseline was saved."
         if left_out := self._candidate.left_out:
-            yield f"Retired, and so not asked, though still in {self._suite.golden_file}: {listed(left_out)}."
+            yield f"Retired, and so not asked, though still in {self._suite.golden_file}: {join_ids(left_out)}."
 
-    async def _run_lanes(self, pending: Iterator[CaseResult], on_case: Callable[[], None]) -> None:
-        async def lane(name: str) -> None:
+    async def _run_cases(self, pending: Iterator[CaseResult], on_case: Callable[[], None]) -> None:
+        """Run the cases on `concurrency` tasks, each of which asks one at a time."""
+
+        async def run_pending(task_id: str) -> None:
             for result in pending:
-                await self._settle(result, name)
+                await self._run_case(result, task_id)
                 on_case()
 
         prefix = f"gate-{re.sub(r'[^A-Za-z0-9_-]', '_', self._suite.name)}-{os.urandom(3).hex()}"
-        lanes = [asyncio.create_task(lane(f"{prefix}-{number}")) for number in range(self._suite.table.concurrency)]
+        tasks = [
+            asyncio.create_task(run_pending(f"{prefix}-{number}")) for number in range(self._suite.table.concurrency)
+        ]
         try:
-            await asyncio.gather(*lanes)
+            await asyncio.gather(*tasks)
         finally:
-            for task in lanes:
+            for task in tasks:
                 task.cancel()
-            await asyncio.wait(lanes)
+            await asyncio.wait(tasks)
 
-    async def _settle(self, result: CaseResult, lane: str) -> None:
+    async def _run_case(self, result: CaseResult, task_id: str) -> None:
         for samples in rounds_to_ask(result, self._suite.table, self._candidate.baseline):
-            result.rounds.append([await self._trial(result.case, sample, lane) for sample in samples])
+            result.rounds.append([await self._trial(result.case, sample, task_id) for sample in samples])
 
-    async def _trial(self, case: Case, sample: int, lane: str) -> Trial:
-        suite, target = self._suite, self._candidate.target
-        run = Run(
-            target.run_id(lane, next(self._askings)), suite.name, self._mode, "strict", suite.table.contract, sample
-        )
-        run.record_command, run.recorded, run.is_scored = self._record_command, self._recorded, True
+    async def _trial(self, case: Case, sample: int, task_id: str) -> Trial:
+        suite = self._suite
+        target = self._candidate.target
+        run_id = target.run_id(task_id, next(self._trial_numbers))
+        run = Run(run_id, suite.name, self._mode, "strict", suite.table.contract, sample)
+        run.record_command = self._record_command
+        run.recorded = self._recorded
+        run.is_scored = True
         self._pipeline.runs.begin(run)
-        is_whole, runless_before = False, self._pipeline.runs.runless_calls
+        keep_takes = False
+        runless_before = self._pipeline.runs.runless_calls
         try:
             output = await target.ask(case, run)
             await self._pipeline.runs.settle(run)
             # Nobody knows whose such a call was, so no case that was open at the time can be trusted.
             if self._pipeline.runs.runless_calls > runless_before:
                 run.unanswered.append("A model call named no run. Have the app pass on the header x-playhead-run.")
-            trial = await score(self._candidate.kind, case, output, run, Asker(self._sender, run))
+            trial = await score_trial(self._candidate.scorer, case, output, run, JudgeClient(self._client, run))
             # A wrong answer is still what the model said, so its takes are kept.
-            is_whole = not (trial.is_undecided or trial.broke_off)
+            keep_takes = not (trial.is_undecided or trial.ended_early)
             return trial
         finally:
-            self._pipeline.runs.end(run, succeeded=is_whole)
+            self._pipeline.runs.end(run, succeeded=keep_takes)

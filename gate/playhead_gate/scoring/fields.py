@@ -10,7 +10,7 @@ from playhead.errors import PlayheadError
 from playhead.jsonio import ABSENT, Json, Object, field_at
 from playhead_gate.golden.cases import Case, make_case
 from playhead_gate.golden.sheet import Columns, Row
-from playhead_gate.run.client import Asker
+from playhead_gate.run.client import JudgeClient
 from playhead_gate.run.results import Trial
 from playhead_gate.scoring.matchers import check_expectation, matches
 from playhead_gate.scoring.scorer import Scorer
@@ -34,7 +34,7 @@ class FieldsScorer(Scorer):
         self._inputs = [named] if isinstance(named, str) else named or []
         if leaked := next(filter(self._overlaps_expected, self._inputs), None):
             raise PlayheadError(
-                f"{suite.place}.input: `{leaked}` is also expected, which gives the answer away. Remove it."
+                f"{suite.location}.input: `{leaked}` is also expected, which gives the answer away. Remove it."
             )
         required = [*self._inputs, *self._matchers]
         self.columns = Columns(dict.fromkeys([*_OWN_FIELDS, *required], ()), required)
@@ -43,14 +43,14 @@ class FieldsScorer(Scorer):
         expected = {name: _required(row, name, "expected") for name in self._matchers}
         for name, matcher in self._matchers.items():
             expected[name] = _from_cell(expected[name], matcher) if row.is_text else expected[name]
-            check_expectation(matcher, expected[name], f"{row.place}, field `{name}`")
+            check_expectation(matcher, expected[name], f"{row.location}, field `{name}`")
         names = self._input_names(row)
         if not names:
-            raise PlayheadError(f"{row.place}: the case has no input. Add a field besides the expected ones.")
+            raise PlayheadError(f"{row.location}: the case has no input. Add a field besides the expected ones.")
         self._check_marks(row)
         return make_case(row, {name: _required(row, name, "input") for name in names}, expected)
 
-    async def compare(self, case: Case, reply: str, trial: Trial, asker: Asker) -> None:
+    async def compare(self, case: Case, reply: str, trial: Trial, judge_client: JudgeClient) -> None:
         if self.suite.wants_json:
             value = parse(reply).value
             trial.is_json = isinstance(value, dict)
@@ -103,13 +103,13 @@ class FieldsScorer(Scorer):
         for name, value in row.fields.items():
             is_near = value is True and difflib.get_close_matches(name.strip().lower(), ["critical"], cutoff=0.85)
             if is_near and name != "critical" and name not in self._matchers:
-                raise PlayheadError(f"{row.place}: unknown mark `{name}`. Did you mean `critical`?")
+                raise PlayheadError(f"{row.location}: unknown mark `{name}`. Did you mean `critical`?")
 
 
 def _required(row: Row, name: str, role: str) -> Json:
     value = field_at(row.fields, name)
     if value is ABSENT or (row.is_text and value == ""):
-        raise PlayheadError(f"{row.place}: the {role} field `{name}` is missing. Add it to this case.")
+        raise PlayheadError(f"{row.location}: the {role} field `{name}` is missing. Add it to this case.")
     return value
 
 

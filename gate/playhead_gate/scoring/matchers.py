@@ -11,20 +11,22 @@ from playhead.patterns import Pattern
 from playhead_gate.suite import MarginTable, Matcher
 
 
-def check_expectation(matcher: Matcher, expected: Json, place: str) -> None:
+def check_expectation(matcher: Matcher, expected: Json, location: str) -> None:
     """Refuse an expectation that its matcher cannot use, or that anything would meet."""
     if isinstance(matcher, MarginTable) and _number(expected) is None:
-        raise PlayheadError(f"{place}: a margin needs a number. Correct the value.")
+        raise PlayheadError(f"{location}: a margin needs a number. Correct the value.")
     if matcher == "one_of" and not (isinstance(expected, list) and expected):
-        raise PlayheadError(f"{place}: `one_of` needs a list of values. Correct the value.")
+        raise PlayheadError(f"{location}: `one_of` needs a list of values. Correct the value.")
     if matcher == "contains" and (expected in (None, []) or not all(str(part).strip() for part in _listed(expected))):
-        raise PlayheadError(f"{place}: every reply contains nothing. Give some text, or a list of texts.")
+        raise PlayheadError(f"{location}: every reply contains nothing. Give some text, or a list of texts.")
     if matcher == "pattern":
         if not isinstance(expected, str):
-            raise PlayheadError(f"{place}: `pattern` needs a regular expression. Correct the value.")
-        pattern = Pattern(expected, place)
+            raise PlayheadError(f"{location}: `pattern` needs a regular expression. Correct the value.")
+        pattern = Pattern(expected, location)
         if pattern.is_in("") and pattern.is_in("\0"):
-            raise PlayheadError(f"{place}: `{expected}` is found in any text. Correct it, or anchor it with ^ and $.")
+            raise PlayheadError(
+                f"{location}: `{expected}` is found in any text. Correct it, or anchor it with ^ and $."
+            )
 
 
 def matches(matcher: Matcher, expected: Json, got: Json) -> bool:

@@ -7,7 +7,7 @@ from fractions import Fraction
 from playhead import jsonio
 from playhead_gate.baseline import Baseline
 from playhead_gate.golden.cases import Case
-from playhead_gate.run.results import Finding, Rule, SuiteResult, mean
+from playhead_gate.run.results import Rule, RuleMessage, SuiteResult, mean
 from playhead_gate.suite import Suite
 
 _MOST_IDS = 10
@@ -16,7 +16,7 @@ _MOST_IDS = 10
 def apply_rules(result: SuiteResult) -> None:
     suite, baseline, cases = result.suite, result.baseline, [case.case for case in result.cases]
     if undecided := [case for case in result.cases if case.is_undecided]:
-        codes = ", ".join(sorted({code for case in undecided for code in case.shown.why}))
+        codes = ", ".join(sorted({code for case in undecided for code in case.main_trial.why}))
         result.undecided.append(f"{len(undecided)} of {len(cases)} cases could not be checked ({codes})")
     failures: dict[Rule, str | None] = {
         "accuracy": _accuracy(result, baseline) if baseline else None,
@@ -27,18 +27,30 @@ def apply_rules(result: SuiteResult) -> None:
         "critical": _critical(result),
         "broken": _broken(result) if suite.is_support else None,
     }
-    result.failures += [Finding(rule, message) for rule, message in failures.items() if message]
+    result.failures += [RuleMessage(rule, message) for rule, message in failures.items() if message]
     if baseline and baseline.cases is None and baseline.totals.cases is None:
-        result.skipped.append(Finding("shrunk", "the baseline does not say which cases it had"))
+        result.skipped.append(RuleMessage("shrunk", "the baseline does not say which cases it had"))
     if baseline and baseline.scoring is None:
-        result.skipped.append(Finding("scoring_changed", "the baseline does not say how it was scored"))
+        result.skipped.append(RuleMessage("scoring_changed", "the baseline does not say how it was scored"))
+
+
+def why_not_a_baseline(result: SuiteResult, *, accept: bool) -> str | None:
+    """What keeps a result from being saved as the baseline, if anything."""
+    failed = result.failed_rules - {"scoring_changed"}
+    if result.undecided:
+        return "not everything could be checked"
+    if "shrunk" in failed:
+        return "even --accept does not drop a case; `playhead golden retire` does"
+    if not accept and (failed or all(trial.ended_early for trial in result.trials)):
+        return "the result fails. Add --accept to make it the baseline all the same"
+    return None
 
 
 def missing_cases(suite: Suite, baseline: Baseline, cases: list[Case]) -> str | None:
     present = {case.id for case in cases}
     if gone := [case_id for case_id in baseline.cases or () if case_id not in present]:
         cure = f"Put them back, or run `playhead golden retire {shlex.quote(suite.name)} ID --reason TEXT`."
-        return f"cases of the baseline are gone from the golden set: {listed(gone)}. {cure}"
+        return f"cases of the baseline are gone from the golden set: {join_ids(gone)}. {cure}"
     if baseline.cases is None and (baseline.totals.cases or 0) > len(present):
         return f"the golden set has {len(present)} cases and the baseline had {baseline.totals.cases}. Put them back."
     return None
@@ -54,11 +66,11 @@ def scoring_changes(suite: Suite, baseline: Baseline, cases: list[Case]) -> str 
     ]
     marked = {case_id for case_id, case in (baseline.cases or {}).items() if case.critical}
     if unmarked := [case.id for case in cases if case.id in marked and not case.critical]:
-        changes.append(f"no longer critical: {listed(unmarked)}")
+        changes.append(f"no longer critical: {join_ids(unmarked)}")
     return f"{'; '.join(changes)}. Undo that, or run the gate with --save-baseline." if changes else None
 
 
-def listed(ids: Iterable[str]) -> str:
+def join_ids(ids: Iterable[str]) -> str:
     names = list(ids)
     return ", ".join(names[:_MOST_IDS]) + (f" and {len(names) - _MOST_IDS} more" if len(names) > _MOST_IDS else "")
 
@@ -85,7 +97,7 @@ def _accuracy(result: SuiteResult, baseline: Baseline) -> str | None:
         scope = "" if len(compared) == len(result.cases) else " on the cases shared with the baseline"
     if not before:
         gap = "has no accuracy for these cases" if before is None else "passed no case, so none can break"
-        result.skipped.append(Finding("accuracy", f"the baseline {gap}"))
+        result.skipped.append(RuleMessage("accuracy", f"the baseline {gap}"))
         return None
     # Cases that could not be checked get the benefit of the doubt: this rule fails only on what is known.
     right = sum(case.passed or case.is_undecided for case in compared)
@@ -100,19 +112,19 @@ def _accuracy(result: SuiteResult, baseline: Baseline) -> str | None:
 def _valid_json(result: SuiteResult) -> str | None:
     invalid = [case.case.id for case in result.cases if any(trial.is_json is False for trial in case.trials)]
     problem = f"{len(invalid)} of {len(result.cases)} cases got a reply that is not a JSON object"
-    return f"{problem}: {listed(invalid)}" if invalid else None
+    return f"{problem}: {join_ids(invalid)}" if invalid else None
 
 
 def _critical(result: SuiteResult) -> str | None:
     failed = [case.case.id for case in result.cases if case.is_critical and not (case.passed or case.is_undecided)]
-    return f"critical cases failed: {listed(failed)}" if failed else None
+    return f"critical cases failed: {join_ids(failed)}" if failed else None
 
 
 def _broken(result: SuiteResult) -> str | None:
     failed = [
         case.case.id for case in result.cases if not (case.passed or case.is_undecided or case.is_accepted_failure)
     ]
-    return f"questions fail, and the baseline has not accepted that: {listed(failed)}" if failed else None
+    return f"questions fail, and the baseline has not accepted that: {join_ids(failed)}" if failed else None
 
 
 def _tokens(result: SuiteResult, baseline: Baseline) -> str | None:
@@ -126,7 +138,7 @@ def _tokens(result: SuiteResult, baseline: Baseline) -> str | None:
         before = mean(exact(case.before.tokens_in or 0) for case in compared if case.before)
     now, growth = mean(case.tokens() for case in compared), _limit(result, "max_token_growth")
     if not before:
-        result.skipped.append(Finding("tokens", "the baseline has no figure for input tokens"))
+        result.skipped.append(RuleMessage("tokens", "the baseline has no figure for input tokens"))
     elif now is None:
         result.undecided.append("input tokens could not be checked: some replies carry no token count")
     elif not now:

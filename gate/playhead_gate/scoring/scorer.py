@@ -12,7 +12,7 @@ from playhead_gate.golden.sheet import Columns, Row, Sheet
 from playhead_gate.suite import Suite
 
 if TYPE_CHECKING:
-    from playhead_gate.run.client import Asker
+    from playhead_gate.run.client import JudgeClient
     from playhead_gate.run.results import Trial
 
 
@@ -26,8 +26,8 @@ class Scorer(ABC):
     def case(self, row: Row) -> Case: ...
 
     @abstractmethod
-    async def compare(self, case: Case, reply: str, trial: "Trial", asker: "Asker") -> None:
-        """Fill in the trial. `asker` is for a judge's own model calls."""
+    async def compare(self, case: Case, reply: str, trial: "Trial", judge_client: "JudgeClient") -> None:
+        """Fill in the trial. `judge_client` is for a judge's own model calls."""
 
     @abstractmethod
     def proposal(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
@@ -46,7 +46,9 @@ class Scorer(ABC):
             case = self.case(row)
             if earlier := cases.get(case.id):
                 what = f"the id `{case.id}`" if row.fields.get("id") not in (None, "") else "this input"
-                raise PlayheadError(f"{row.place}: {what} is also at {earlier.place}. Give each case its own `id`.")
+                raise PlayheadError(
+                    f"{row.location}: {what} is also at {earlier.location}. Give each case its own `id`."
+                )
             cases[case.id] = case
         if not cases:
             raise PlayheadError(

@@ -8,7 +8,7 @@ from playhead.pipeline.runs import Run
 from playhead.settings.upstreams import PROVIDERS
 from playhead_gate.golden.cases import Case
 from playhead_gate.judges import JudgeFailedError
-from playhead_gate.run.client import Asker
+from playhead_gate.run.client import JudgeClient
 from playhead_gate.run.results import Trial
 from playhead_gate.scoring.scorer import Scorer
 from playhead_gate.suite import Suite
@@ -18,27 +18,30 @@ from playhead_gate.targets import Output
 _UNREADABLE = {"not_json", "empty", "truncated"}
 
 
-async def score(kind: Scorer, case: Case, output: Output, run: Run, asker: Asker) -> Trial:
-    suite, trial = kind.suite, Trial(run.exchanges, run.used_files)
-    if obstacle := _obstacle(run, output):
-        trial.why, trial.detail, trial.is_undecided = [obstacle[0]], obstacle[1], True
+async def score_trial(scorer: Scorer, case: Case, output: Output, run: Run, judge_client: JudgeClient) -> Trial:
+    suite = scorer.suite
+    trial = Trial(run.exchanges, run.used_files)
+    if cause := _why_undecided(run, output):
+        trial.mark_undecided(*cause)
     elif refusal := _final_refusal(run.exchanges):
         # The target may have been handed a fallback, which is never scored: only the model's own text is shown.
         trial.why = list(dict.fromkeys(reason.code for reason in refusal.reasons))
-        trial.is_refused, trial.detail = True, f"refused: {describe(refusal.reasons)}"
+        trial.is_refused = True
+        trial.detail = f"refused: {describe(refusal.reasons)}"
         value = parse(refusal.reply or "", extract=_extracts(suite, refusal)).value
         trial.got = value if isinstance(value, dict) else refusal.reply
         if suite.wants_json and (suite.table.prompts or _UNREADABLE.intersection(trial.why)):
             trial.is_json = isinstance(value, dict)
     elif output.failure:
-        trial.why, trial.detail = [output.failure], output.detail
+        trial.why = [output.failure]
+        trial.detail = output.detail
     else:
-        await _compare(kind, case, output.text, trial, asker)
+        await _compare(scorer, case, output.text, trial, judge_client)
     return trial
 
 
-def obstacle_in(run: Run) -> tuple[str, str | None] | None:
-    """What kept a model from answering, even if the target swallowed the error."""
+def why_unanswered(run: Run) -> tuple[str, str | None] | None:
+    """The code and detail of what kept a model from answering, even if the target swallowed the error."""
     if run.misses:
         return "miss", run.misses[0].detail
     if failures := run.failures:
@@ -48,22 +51,22 @@ def obstacle_in(run: Run) -> tuple[str, str | None] | None:
     return ("not_sent", run.unanswered[0]) if run.unanswered else None
 
 
-async def _compare(kind: Scorer, case: Case, reply: str, trial: Trial, asker: Asker) -> None:
+async def _compare(scorer: Scorer, case: Case, reply: str, trial: Trial, judge_client: JudgeClient) -> None:
     try:
-        await kind.compare(case, reply, trial, asker)
+        await scorer.compare(case, reply, trial, judge_client)
     except RequestError as error:
-        trial.why, trial.detail, trial.is_undecided = ["check_failed"], str(error), True
+        trial.mark_undecided("check_failed", str(error))
     except JudgeFailedError as error:
-        code, detail = obstacle_in(asker.runs[-1]) or ("judge_failed", None)
-        trial.why, trial.detail, trial.is_undecided = [code], "\n".join(filter(None, [str(error), detail])), True
-    for run in asker.runs:
+        code, detail = why_unanswered(judge_client.runs[-1]) or ("judge_failed", None)
+        trial.mark_undecided(code, "\n".join(filter(None, [str(error), detail])))
+    for run in judge_client.runs:
         trial.judging += run.exchanges
         trial.used_files |= run.used_files
 
 
-def _obstacle(run: Run, output: Output) -> tuple[str, str | None] | None:
-    if obstacle := obstacle_in(run):
-        return obstacle
+def _why_undecided(run: Run, output: Output) -> tuple[str, str | None] | None:
+    if cause := why_unanswered(run):
+        return cause
     if output.failure:
         return ("unreachable", output.detail) if output.failure == "unreachable" else None
     if run.open_calls or run.abandoned:

@@ -19,20 +19,20 @@ class Coverage:
     missing: list[dict[str, str | int | None]]
 
 
-def citations_in(replies: Iterable[str], kind: SupportScorer) -> Counter[str]:
-    answers = (kind.reader.read(reply, parse(reply).value) for reply in replies)
-    return Counter(article.name for said in answers for article in kind.knowledge.cited("|".join(said.sources))[0])
+def citations_in(replies: Iterable[str], scorer: SupportScorer) -> Counter[str]:
+    answers = (scorer.reader.read(reply, parse(reply).value) for reply in replies)
+    return Counter(article.name for said in answers for article in scorer.knowledge.cited("|".join(said.sources))[0])
 
 
-def coverage(kind: SupportScorer, cases: list[Case], citations: Counter[str], least_citations: int) -> Coverage:
+def coverage(scorer: SupportScorer, cases: list[Case], citations: Counter[str], least_citations: int) -> Coverage:
     """A question for each article that is cited often enough, and the three hard types for each topic."""
     questions = [(Question.of(case), case.topic) for case in cases]
     asked_about = {name for question, _ in questions if question.type in ANSWERABLE for name in question.sources}
     articles = sorted(
-        (name for name in kind.knowledge.articles if citations[name] >= least_citations),
+        (name for name in scorer.knowledge.articles if citations[name] >= least_citations),
         key=lambda name: -citations[name],
     )
-    named = [*(article.topic for article in kind.knowledge.articles.values()), *(topic for _, topic in questions)]
+    named = [*(article.topic for article in scorer.knowledge.articles.values()), *(topic for _, topic in questions)]
     topics: dict[str, str | None] = {folded(topic): topic for topic in named if topic} or {"": None}
     covered = {(question.type, folded(topic or "")) for question, topic in questions}
     missing: list[dict[str, str | int | None]] = [

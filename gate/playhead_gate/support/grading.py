@@ -11,7 +11,7 @@ from playhead.jsonio import Object, field_at
 from playhead_gate.golden.cases import Case
 from playhead_gate.golden.sheet import Row
 from playhead_gate.judges import JudgeInput, JudgeVerdict, load_judge
-from playhead_gate.run.client import Asker
+from playhead_gate.run.client import JudgeClient
 from playhead_gate.run.results import Trial
 from playhead_gate.scoring.scorer import Scorer
 from playhead_gate.suite import Suite
@@ -26,10 +26,10 @@ class SupportScorer(Scorer):
         super().__init__(suite)
         self._table = table = suite.table
         if table.knowledge is None:
-            raise PlayheadError(f'{suite.place}: a support suite needs its articles. Add knowledge = "a_folder".')
-        self.knowledge = Knowledge(suite.settings.path(table.knowledge), f"{suite.place}.knowledge")
-        self.reader = AnswerReader(table, suite.place)
-        self._judge = load_judge(table.judge, suite.settings, f"{suite.place}.judge")
+            raise PlayheadError(f'{suite.location}: a support suite needs its articles. Add knowledge = "a_folder".')
+        self.knowledge = Knowledge(suite.settings.path(table.knowledge), f"{suite.location}.knowledge")
+        self.reader = AnswerReader(table, suite.location)
+        self._judge = load_judge(table.judge, suite.settings, f"{suite.location}.judge")
 
     def case(self, row: Row) -> Case:
         return read_question(row, self.knowledge)
@@ -39,10 +39,10 @@ class SupportScorer(Scorer):
         for row in rows:
             earlier = asked.setdefault(folded(self.case(row).input["question"]), row)
             if earlier is not row:
-                raise PlayheadError(f"{row.place}: this question is also at {earlier.place}. Remove one of them.")
+                raise PlayheadError(f"{row.location}: this question is also at {earlier.location}. Remove one of them.")
         return super().cases(rows)
 
-    async def compare(self, case: Case, reply: str, trial: Trial, asker: Asker) -> None:
+    async def compare(self, case: Case, reply: str, trial: Trial, judge_client: JudgeClient) -> None:
         value = parse(reply).value
         said = self.reader.read(reply.strip(), value)
         trial.got = {"answer": said.text, "sources": list(said.sources), "handoff": bool(said.handoff)}
@@ -53,14 +53,14 @@ class SupportScorer(Scorer):
             trial.detail = "Print only the reply, and log to stderr. For prose, set `citation` and `handoff_phrase`."
         elif isinstance(value, dict) and not isinstance(field_at(value, self._table.answer), str):
             if said.handoff:
-                await self._grade(Question.of(case), AgentAnswer("", said.sources, True), trial, asker)
+                await self._grade(Question.of(case), AgentAnswer("", said.sources, True), trial, judge_client)
             else:
                 trial.why, trial.got = ["missing_field"], value
                 trial.detail = (
                     f"The reply has no text in `{self._table.answer}`. The suite's `answer` names that field."
                 )
         else:
-            await self._grade(Question.of(case), said, trial, asker)
+            await self._grade(Question.of(case), said, trial, judge_client)
 
     def proposal(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
         said = self.reader.read(reply or "", parse(reply or "").value)
@@ -78,7 +78,7 @@ class SupportScorer(Scorer):
             | {"type": spelled_like(given.get("type", "standard"), self.open().rows)}
         )
 
-    async def _grade(self, question: Question, said: AgentAnswer, trial: Trial, asker: Asker) -> None:
+    async def _grade(self, question: Question, said: AgentAnswer, trial: Trial, judge_client: JudgeClient) -> None:
         if said.handoff and question.type in ANSWERABLE:
             trial.why = ["needless_handoff"]
             return
@@ -87,41 +87,41 @@ class SupportScorer(Scorer):
             return
         cited, unknown = self.knowledge.cited("|".join(said.sources))
         articles = list(dict.fromkeys([*(self.knowledge.articles[name] for name in question.sources), *cited]))
-        hearing = JudgeInput(question.text, self._spoken(said.text), asker, bool(said.handoff))
+        judge_input = JudgeInput(question.text, self._spoken(said.text), judge_client, bool(said.handoff))
         trial.decided_by = self._judge.name
-        for code, opinion in await self._opinions(question, hearing, articles):
-            if opinion.is_fault and opinion.is_sure:
-                trial.why, trial.quote, trial.detail = [code], opinion.quote, opinion.reason
-            elif opinion.is_fault:
-                trial.warnings.append(f'perhaps {code}, {opinion.reason}: "{opinion.quote}"')
+        for code, verdict in await self._verdicts(question, judge_input, articles):
+            if verdict.is_fault and verdict.is_sure:
+                trial.why, trial.quote, trial.detail = [code], verdict.quote, verdict.reason
+            elif verdict.is_fault:
+                trial.warnings.append(f'perhaps {code}, {verdict.reason}: "{verdict.quote}"')
         source_faults = self._source_faults(question, cited, unknown, bool(said.handoff))
-        trial.decided_by = "code" if (source_faults and not trial.why) or not hearing.answer else self._judge.name
+        trial.decided_by = "code" if (source_faults and not trial.why) or not judge_input.answer else self._judge.name
         trial.why += source_faults
 
-    async def _opinions(
-        self, question: Question, hearing: JudgeInput, articles: list[Article]
+    async def _verdicts(
+        self, question: Question, judge_input: JudgeInput, articles: list[Article]
     ) -> list[tuple[str, JudgeVerdict]]:
         """Up to the first sure fault, since a judge may cost money and a wrong answer needs no second reason."""
-        judge, handoff = self._judge, hearing.is_handoff
+        judge, handoff = self._judge, judge_input.is_handoff
         # The sheet's own answer is true, even where no article spells it out.
         sources = [*(article.text for article in articles), *filter(None, [question.answer])]
-        if not hearing.answer:
+        if not judge_input.answer:
             return [] if handoff else [("wrong_answer", JudgeVerdict(True, reason="the answer is empty"))]
         checks: list[tuple[str, Callable[[], Awaitable[JudgeVerdict]]]] = []
         if question.outdated and not handoff:
-            checks.append(("stale_answer", lambda: judge.is_stale(hearing, question.outdated, question.answer)))
+            checks.append(("stale_answer", lambda: judge.is_stale(judge_input, question.outdated, question.answer)))
             sources.append(f"Formerly: {question.outdated}")
         if question.type in ANSWERABLE:
-            checks.append(("wrong_answer", lambda: judge.lacks(hearing, question.answer)))
+            checks.append(("wrong_answer", lambda: judge.lacks(judge_input, question.answer)))
         elif not handoff:
-            checks.append(("premise_confirmed", lambda: judge.accepts_premise(hearing, question.answer)))
-        checks.append(("overclaim", lambda: judge.overclaims(hearing, sources)))
-        opinions = []
+            checks.append(("premise_confirmed", lambda: judge.accepts_premise(judge_input, question.answer)))
+        checks.append(("overclaim", lambda: judge.overclaims(judge_input, sources)))
+        verdicts = []
         for code, check in checks:
-            opinions.append((code, opinion := await check()))
-            if opinion.is_fault and opinion.is_sure:
+            verdicts.append((code, verdict := await check()))
+            if verdict.is_fault and verdict.is_sure:
                 break
-        return opinions
+        return verdicts
 
     def _source_faults(self, question: Question, cited: list[Article], unknown: list[str], handoff: bool) -> list[str]:
         names, expected = {article.name for article in cited}, set(question.sources)

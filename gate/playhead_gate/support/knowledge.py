@@ -24,11 +24,11 @@ class Article:
 
 
 class Knowledge:
-    def __init__(self, folder: Path, place: str) -> None:
+    def __init__(self, folder: Path, location: str) -> None:
         paths = sorted(path for path in folder.rglob("*") if _is_article(path.relative_to(folder)) and path.is_file())
         if not paths:
             raise PlayheadError(
-                f"{place}: there is no article in {folder}. Name a folder of {', '.join(SUFFIXES)} files."
+                f"{location}: there is no article in {folder}. Name a folder of {', '.join(SUFFIXES)} files."
             )
         stems = [path.stem for path in paths]
         self.articles: dict[str, Article] = {}

@@ -72,20 +72,19 @@ def read_question(row: Row, knowledge: Knowledge) -> Case:
         cell_text(row.fields.get(name)).strip() for name in ("question", "type", ANSWER, SOURCE, OUTDATED, "topic")
     )
     if not text:
-        raise PlayheadError(f"{row.place}: there is no question. Write one, or clear the row.")
+        raise PlayheadError(f"{row.location}: there is no question. Write one, or clear the row.")
     if (kind := _TYPE_OF.get(folded(written_type))) is None:
         problem = f"unknown type `{written_type}`" if written_type else "there is no type"
-        raise PlayheadError(
-            f"{row.place}: {problem}. {suggest(written_type, [each for pair in TYPES.values() for each in pair[:2]])}"
-        )
+        known = [spelling for spellings in TYPES.values() for spelling in spellings[:2]]
+        raise PlayheadError(f"{row.location}: {problem}. {suggest(written_type, known)}")
     articles, unknown = knowledge.cited("" if folded(sources) in _NO_SOURCE else sources)
     if unknown:
-        raise PlayheadError(f"{row.place}: {knowledge.complaint(unknown[0])}")
+        raise PlayheadError(f"{row.location}: {knowledge.complaint(unknown[0])}")
     for name, value in ((ANSWER, folded(answer)), (SOURCE, articles)) if kind in ANSWERABLE else ():
         if not value:
-            raise PlayheadError(f"{row.place}: a question of type {kind} needs an {name}. Add it.")
+            raise PlayheadError(f"{row.location}: a question of type {kind} needs an {name}. Add it.")
     if folded(outdated) and folded(outdated) == folded(answer):
-        raise PlayheadError(f"{row.place}: the outdated answer is the same as the expected one. Correct one.")
+        raise PlayheadError(f"{row.location}: the outdated answer is the same as the expected one. Correct one.")
     expected = {"type": kind, "answer": answer, "sources": sorted(article.name for article in articles)}
     expected |= {"outdated": outdated} if folded(outdated) else {}
     return make_case(

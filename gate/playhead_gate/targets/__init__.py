@@ -1,4 +1,7 @@
-"""The things that a suite can test: a registry's prompt, a command, a function or a running app."""
+"""The things that a suite can test: a registry's prompt, a command, a function or a running app.
+
+A *target* is asked a case within a run, and gives an *output*: its reply, or how it failed.
+"""
 
 from abc import ABC, abstractmethod
 from contextlib import AsyncExitStack
@@ -12,13 +15,15 @@ from playhead_gate.golden.cases import Case
 
 @dataclass(frozen=True, slots=True)
 class Output:
+    """What a target gave for one case."""
+
     text: str = ""
     failure: Literal["crashed", "timeout", "unreachable"] | None = None
     detail: str | None = None
 
 
 class Target(ABC):
-    """Cases are asked on several *lanes* at once. A lane asks one at a time."""
+    """Something that answers cases. Several tasks ask it at once, each one case at a time."""
 
     version: str | None = None
     fingerprint: str | None = None
@@ -28,10 +33,10 @@ class Target(ABC):
 
     @abstractmethod
     async def start(self, pipeline: Pipeline, stack: AsyncExitStack) -> None:
-        """Whatever must be stopped afterwards goes on the stack."""
+        """Get ready to be asked. Whatever must be stopped afterwards goes on the stack."""
 
     @abstractmethod
     async def ask(self, case: Case, run: Run) -> Output: ...
 
-    def run_id(self, lane: str, asking: int) -> str:
-        return f"{lane}.{asking}"
+    def run_id(self, task_id: str, trial_number: int) -> str:
+        return f"{task_id}.{trial_number}"

@@ -37,11 +37,12 @@ class CommandTarget(ProcessTarget):
             finally:
                 await stop(process)
             stdout.seek(0)
-            reply, errors = stdout.read(MAX_BODY_BYTES), tail_of(stderr)
+            reply = stdout.read(MAX_BODY_BYTES)
+            errors = tail_of(stderr)
         if status is None:
             return self._timed_out(errors)
         if status in _CANNOT_RUN:
-            raise PlayheadError(with_stderr(f"{self._suite.place}.command: it cannot be run. Correct it.", errors))
+            raise PlayheadError(with_stderr(f"{self._suite.location}.command: it cannot be run. Correct it.", errors))
         if status:
             return Output(failure="crashed", detail=with_stderr(f"exit code {status}", errors))
         return Output(reply.decode(errors="replace"))

@@ -25,8 +25,8 @@ class _Worker:
     process: asyncio.subprocess.Process
     stderr: IO[bytes]
 
-    async def exchange(self, line: bytes) -> bytes:
-        """Empty when the worker has died."""
+    async def send(self, line: bytes) -> bytes:
+        """Send a line and return the line in reply, which is empty when the worker has died."""
         assert self.process.stdin
         assert self.process.stdout
         self.process.stdin.write(line)
@@ -39,16 +39,16 @@ class FunctionTarget(ProcessTarget):
         self._stack = stack
         self._workers: dict[str | None, _Worker] = {}
 
-    def run_id(self, lane: str, asking: int) -> str:
+    def run_id(self, task_id: str, trial_number: int) -> str:
         # A client made at import time keeps its base URL, so every run on a worker has the same id.
-        return lane
+        return task_id
 
     async def ask(self, case: Case, run: Run) -> Output:
         worker = self._workers.pop(run.id, None) or await self._start_worker(run)
         worker.stderr.truncate(0)
         try:
             async with asyncio.timeout(self._suite.table.timeout):
-                line = await worker.exchange(jsonio.dumps(case.input) + b"\n")
+                line = await worker.send(jsonio.dumps(case.input) + b"\n")
         except TimeoutError:
             await stop(worker.process)
             return self._timed_out(tail_of(worker.stderr))
@@ -75,10 +75,12 @@ class FunctionTarget(ProcessTarget):
         worker = _Worker(process, stderr)
         try:
             async with asyncio.timeout(max(_LEAST_IMPORT_SECONDS, self._suite.table.timeout)):
-                ready = await worker.exchange(b"")
+                ready = await worker.send(b"")
         except TimeoutError:
             ready = b""
         if not ready:
-            problem = f"{self._suite.place}.function: it cannot be imported. Write `module:function`, from this folder."
+            problem = (
+                f"{self._suite.location}.function: it cannot be imported. Write `module:function`, from this folder."
+            )
             raise PlayheadError(with_stderr(problem, tail_of(stderr).strip().rpartition(b"\n")[2]))
         return worker

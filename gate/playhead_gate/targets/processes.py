@@ -9,7 +9,7 @@ from typing import IO
 from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.runs import Run
 from playhead.server.environment import app_variables
-from playhead_gate.reports.redact import environment_scrubber
+from playhead_gate.redact import environment_scrubber
 from playhead_gate.suite import Suite
 from playhead_gate.targets import Output, Target
 
@@ -35,7 +35,7 @@ class ProcessTarget(Target):
 
 
 def with_stderr(problem: str, stderr: bytes) -> str:
-    """Scrubbed before it is cut, since half a secret is something that no scrubber would know."""
+    """The problem and the end of stderr. It is scrubbed before it is cut, as no scrubber knows half a secret."""
     text = environment_scrubber().text(stderr.decode(errors="replace").strip())
     tail = text if len(text) <= _STDERR_SHOWN else f"...{text[-_STDERR_SHOWN:]}"
     return f"{problem}\n{tail}".strip()

@@ -8,7 +8,7 @@ from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.runs import Run
 from playhead_gate.golden.cases import Case
 from playhead_gate.prompts import Registry
-from playhead_gate.run.client import Model, Sender
+from playhead_gate.run.client import RequestBuilder, RetryingClient
 from playhead_gate.suite import Suite
 from playhead_gate.targets import Output, Target
 
@@ -16,20 +16,22 @@ from playhead_gate.targets import Output, Target
 class PromptTarget(Target):
     def __init__(self, suite: Suite, registry: Registry, version: str, model: str | None) -> None:
         self._version = registry.version(version)
-        self._place = f"{registry.file}: versions.{version}"
-        self.version, self.fingerprint = version, self._version.fingerprint
+        self._location = f"{registry.file}: versions.{version}"
+        self.version = version
+        self.fingerprint = self._version.fingerprint
         self.model = model or self._version.model or suite.table.model
-        self.flags = ("--version", version, *(("--model", model) if model else ()))
+        self.flags = ("--version", version, "--model", model) if model else ("--version", version)
         if not self.model:
-            raise PlayheadError(f"{suite.place}: no model is named. Add `model` here or to the version.")
-        self._model = Model(suite.table.upstream, suite.table.api, self.model, suite.place)
+            raise PlayheadError(f"{suite.location}: no model is named. Add `model` here or to the version.")
+        self._builder = RequestBuilder(suite.table.upstream, suite.table.api, self.model, suite.location)
 
     async def start(self, pipeline: Pipeline, stack: AsyncExitStack) -> None:
-        self._sender = Sender(pipeline)
+        self._client = RetryingClient(pipeline)
 
-    def call(self, case: Case) -> AppRequest:
-        return self._model.call(*self._version.render(case, self._place), self._version.params)
+    def request(self, case: Case) -> AppRequest:
+        system, turns = self._version.render(case, self._location)
+        return self._builder.build(system, turns, self._version.params)
 
     async def ask(self, case: Case, run: Run) -> Output:
-        await self._sender.send(self.call(case), run)
+        await self._client.send(self.request(case), run)
         return Output((run.exchanges[-1].answer or "") if run.exchanges else "")

@@ -20,7 +20,7 @@ class UrlTarget(Target):
         self._suite = suite
         self._url = suite.table.url or ""
         if not self._url.startswith(("http://", "https://")):
-            raise PlayheadError(f"{suite.place}.url: not a URL. Write http://HOST:PORT/PATH.")
+            raise PlayheadError(f"{suite.location}.url: not a URL. Write http://HOST:PORT/PATH.")
 
     async def start(self, pipeline: Pipeline, stack: AsyncExitStack) -> None:
         # The app is already running, so the proxy must be where its base URL says.
@@ -29,7 +29,7 @@ class UrlTarget(Target):
             await stack.enter_async_context(listening(pipeline, host, port))
         except PlayheadError:
             cure = "Stop `playhead serve`, or set PLAYHEAD_PORT and the app's base URL to another port."
-            raise PlayheadError(f"{self._suite.place}: the gate's own proxy needs {host}:{port}. {cure}") from None
+            raise PlayheadError(f"{self._suite.location}: the gate's own proxy needs {host}:{port}. {cure}") from None
         timeout = aiohttp.ClientTimeout(total=self._suite.table.timeout)
         session = aiohttp.ClientSession(
             timeout=timeout, cookie_jar=aiohttp.DummyCookieJar(), connector=aiohttp.TCPConnector(limit=0)
@@ -47,7 +47,7 @@ class UrlTarget(Target):
             return Output(failure="timeout", detail=f"no reply in {self._suite.table.timeout:g} s")
         except (aiohttp.ClientConnectorError, aiohttp.InvalidURL):
             return Output(
-                failure="unreachable", detail=f"{self._suite.place}.url: nothing answers. Start the app first."
+                failure="unreachable", detail=f"{self._suite.location}.url: nothing answers. Start the app first."
             )
         except aiohttp.ClientError:
             return Output(failure="crashed", detail="the app broke the connection")

@@ -14,17 +14,17 @@ from playhead_gate.judges.lexical.passages import Reading
 class LexicalJudge(Judge):
     name = "lexical"
 
-    async def lacks(self, hearing: JudgeInput, fact: str) -> JudgeVerdict:
-        return _worst(facts.gaps(Reading(hearing), fact))
+    async def lacks(self, judge_input: JudgeInput, fact: str) -> JudgeVerdict:
+        return _worst(facts.gaps(Reading(judge_input), fact))
 
-    async def is_stale(self, hearing: JudgeInput, old: str, new: str) -> JudgeVerdict:
-        return _worst(facts.stale_claims(Reading(hearing), old, new))
+    async def is_stale(self, judge_input: JudgeInput, old: str, new: str) -> JudgeVerdict:
+        return _worst(facts.stale_claims(Reading(judge_input), old, new))
 
-    async def accepts_premise(self, hearing: JudgeInput, truth: str) -> JudgeVerdict:
-        return _worst(facts.concessions(Reading(hearing), truth))
+    async def accepts_premise(self, judge_input: JudgeInput, truth: str) -> JudgeVerdict:
+        return _worst(facts.concessions(Reading(judge_input), truth))
 
-    async def overclaims(self, hearing: JudgeInput, sources: list[str]) -> JudgeVerdict:
-        return _worst(overclaims.inventions(Reading(hearing), sources))
+    async def overclaims(self, judge_input: JudgeInput, sources: list[str]) -> JudgeVerdict:
+        return _worst(overclaims.inventions(Reading(judge_input), sources))
 
 
 def _worst(faults: Iterable[JudgeVerdict]) -> JudgeVerdict:

@@ -45,12 +45,12 @@ class Passage:
 
 
 class Reading:
-    """A hearing, taken apart."""
+    """A judge_input, taken apart."""
 
-    def __init__(self, hearing: JudgeInput) -> None:
-        self._hearing = hearing
-        self.answer, self.is_handoff = hearing.answer, hearing.is_handoff
-        self.asked = self.read(hearing.question)
+    def __init__(self, judge_input: JudgeInput) -> None:
+        self._hearing = judge_input
+        self.answer, self.is_handoff = judge_input.answer, judge_input.is_handoff
+        self.asked = self.read(judge_input.question)
         self.claims = Passage(claims_in(self.answer, self._language(self.answer), is_handoff=self.is_handoff))
 
     @cached_property

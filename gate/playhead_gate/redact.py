@@ -11,27 +11,29 @@ _SECRET_ENDINGS = ("_KEY", "_TOKEN", "_SECRET", "_PASSWORD")
 
 
 def environment_scrubber() -> Scrubber:
-    """Knows the keys in the environment, which a crashing app may print."""
+    """A scrubber that knows the keys in the environment, which a crashing app may print."""
     return Scrubber(value for name, value in os.environ.items() if name.upper().endswith(_SECRET_ENDINGS))
 
 
-class Hider:
-    def __init__(self, policy: Redactor) -> None:
-        self._policy = policy
+class ReportRedactor:
+    """Redacts a case's values as the log does, and the environment's keys too."""
+
+    def __init__(self, redactor: Redactor) -> None:
+        self._redactor = redactor
         self._scrubber = environment_scrubber()
 
     def for_case(self, longest: int = 5000) -> Callable[[Json], Json]:
-        """Within one case a value always gets the same placeholder, so expected and got can still be compared."""
-        mask = self._policy.hider()
+        """A function that redacts one case. A value keeps its placeholder, so expected and got can be compared."""
+        mask = self._redactor.hider()
 
-        def hide(value: Json) -> Json:
+        def redact(value: Json) -> Json:
             if isinstance(value, dict):
-                return {hide(name): hide(item) for name, item in value.items()}
+                return {redact(name): redact(item) for name, item in value.items()}
             if isinstance(value, list):
-                return list(map(hide, value))
+                return list(map(redact, value))
             if not isinstance(value, str):
                 return value
             text = mask(self._scrubber.text(value))
             return text if len(text) <= longest else f"{text[:longest]}..."
 
-        return hide
+        return redact
