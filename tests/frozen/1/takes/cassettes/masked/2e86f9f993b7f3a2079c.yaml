@@ -1,0 +1,35 @@
+version: 1
+interactions:
+- request:
+    method: POST
+    uri: http://127.0.0.1:46883/v1/chat/completions
+    headers:
+      Content-Type:
+      - application/json
+    body: |
+      {
+        "model": "fake-model",
+        "messages": [
+          {
+            "role": "user",
+            "content": "<NAME_1>, <EMAIL_1>, call <PHONE_1>, card <CARD_1>, <EMPLOYEE_1>"
+          }
+        ]
+      }
+  response:
+    status:
+      code: 200
+      message: OK
+    headers:
+      Content-Type:
+      - application/json
+    body:
+      string: '{"id": "chatcmpl-25", "created": 1800000000, "model": "fake-model", "object": "chat.completion", "choices": [{"index": 0, "message": {"role": "assistant", "content": "<NAME_1> is <EMAIL_1>, <PHONE_1>, <CARD_1>, <EMPLOYEE_1>."}, "finish_reason": "stop"}], "usage": {"prompt_tokens": 32, "completion_tokens": 7, "total_tokens": 39}}'
+    playhead:
+      format: 1
+      upstream: openai
+      path: /v1/chat/completions
+      sample: 0
+      place: 0
+      order: 0
+      timing: 14:330

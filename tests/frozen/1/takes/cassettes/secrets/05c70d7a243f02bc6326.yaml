@@ -1,0 +1,35 @@
+version: 1
+interactions:
+- request:
+    method: POST
+    uri: http://127.0.0.1:46883/v1/chat/completions
+    headers:
+      Content-Type:
+      - application/json
+    body: |
+      {
+        "model": "fake-model",
+        "messages": [
+          {
+            "role": "user",
+            "content": "My key is REDACTED."
+          }
+        ]
+      }
+  response:
+    status:
+      code: 200
+      message: OK
+    headers:
+      Content-Type:
+      - application/json
+    body:
+      string: '{"id": "chatcmpl-2", "created": 1800000000, "model": "fake-model", "object": "chat.completion", "choices": [{"index": 0, "message": {"role": "assistant", "content": "You sent REDACTED."}, "finish_reason": "stop"}], "usage": {"prompt_tokens": 25, "completion_tokens": 7, "total_tokens": 32}}'
+    playhead:
+      format: 1
+      upstream: openai
+      path: /v1/chat/completions
+      sample: 0
+      place: 0
+      order: 1
+      timing: 1:310
