@@ -41,7 +41,7 @@ class Version(Table, omit_defaults=True):
             if (value := field_at(case.input, match[1])) is ABSENT:
                 problem = f"`{match[0]}` is not an input field of the case at {case.location}"
                 raise PlayheadError(f"{location}: {problem}. {suggest(match[1], case.input)}")
-            return _text(value)
+            return jsonio.to_text(value)
 
         system, user = ("\n".join(text) if isinstance(text, list) else text for text in (self.system, self.user))
         if user is not None and not _PLACEHOLDER.search(f"{system or ''}{user}"):
@@ -50,9 +50,9 @@ class Version(Table, omit_defaults=True):
         turns = [
             turn
             for shot in self.examples
-            for turn in (Message("user", shot.user), Message("assistant", _text(shot.assistant)))
+            for turn in (Message("user", shot.user), Message("assistant", jsonio.to_text(shot.assistant)))
         ]
-        question = _text(case.display_input) if user is None else _PLACEHOLDER.sub(fill, user)
+        question = jsonio.to_text(case.display_input) if user is None else _PLACEHOLDER.sub(fill, user)
         return system and _PLACEHOLDER.sub(fill, system), [*turns, Message("user", question)]
 
 
@@ -89,7 +89,3 @@ def _version(data: Json, file: Path, key: str) -> Version:
     if "model" in version.params:
         raise PlayheadError(f"{file}: {key}.params: `model` is not a parameter. Move it up, beside `params`.")
     return version
-
-
-def _text(value: Json) -> str:
-    return value if isinstance(value, str) else jsonio.dumps_text(value)

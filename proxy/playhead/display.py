@@ -1,7 +1,5 @@
-"""Text on its way to or from a person."""
+"""Text made safe to show in a terminal or a spreadsheet."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
@@ -22,12 +20,6 @@ def aligned(rows: Sequence[Sequence[object]]) -> list[str]:
     cells = [["-" if value is None else escape_controls(str(value)) for value in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
     return ["  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)).rstrip() for row in cells]
-
-
-def folded(text: str) -> str:
-    """The words alone, for comparing what people type: no letter case, accents or punctuation."""
-    letters = (letter for letter in unicodedata.normalize("NFKD", text.casefold()) if not unicodedata.combining(letter))
-    return " ".join(re.findall(r"[^\W_]+", "".join(letters)))
 
 
 def sheet_text(text: str) -> str:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
+from playhead import jsonio
 from playhead.errors import PlayheadError, suggest
 
 Shape = TypeVar("Shape")
@@ -41,19 +42,9 @@ def read_json(path: Path) -> Any:
 
 
 def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
-    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        value = dict(pairs)
-        if len(value) < len(pairs):
-            names = [name for name, _ in pairs]
-            twice = next(name for name in names if names.count(name) > 1)
-            raise ValueError(f"`{twice}` appears twice")
-        return value
-
-    def no_constant(name: str) -> None:
-        raise ValueError(f"JSON has no {name}")
-
+    """Strict JSON from a part of a file. A fault is reported by its line in that file."""
     try:
-        return json.loads(text, object_pairs_hook=unique, parse_constant=no_constant)
+        return jsonio.STRICT_DECODER.decode(text)
     except json.JSONDecodeError as error:
         place = f"{path}, line {first_line + error.lineno - 1}, column {error.colno}"
         raise PlayheadError(f"{place}: not valid JSON ({error.msg}). Correct it there.") from None

@@ -7,6 +7,7 @@ real clients send, so those go through the standard library.
 import json
 import math
 import re
+from collections import Counter
 from typing import Any
 
 import orjson
@@ -20,6 +21,7 @@ MAX_DEPTH = 200
 MAX_COLLECTIONS = 1_000_000
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"000000000")
 _STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_INDEX = re.compile(r"\[(\*|\d+)\]")
 _NOT_A_BRACKET = bytes(set(range(256)) - set(b"[]{}"))
 
 
@@ -49,23 +51,24 @@ def _float(spelling: str) -> float:
 def strict_loads(text: str) -> Json:
     """Parse text that every JSON parser reads the same way: no duplicate key, no NaN, no infinity."""
     check_limits(encode(text))
-    return _STRICT.decode(text)
+    return STRICT_DECODER.decode(text)
 
 
 def _unique(pairs: list[tuple[str, Json]]) -> Object:
     value = dict(pairs)
     if len(value) < len(pairs):
-        raise ValueError("a key appears twice")
+        counts = Counter(name for name, _ in pairs)
+        raise ValueError(f"`{counts.most_common(1)[0][0]}` appears twice")
     return value
 
 
 def _finite(spelling: str) -> float:
     if not math.isfinite(number := float(spelling)):
-        raise ValueError("a number is not finite")
+        raise ValueError(f"JSON has no {spelling}")
     return number
 
 
-_STRICT = json.JSONDecoder(object_pairs_hook=_unique, parse_float=_finite, parse_constant=_finite)
+STRICT_DECODER = json.JSONDecoder(object_pairs_hook=_unique, parse_float=_finite, parse_constant=_finite)
 
 
 def check_limits(data: bytes) -> None:
@@ -92,6 +95,11 @@ def dumps_text(value: Json, *, indent: bool = False) -> str:
     return dumps(value, indent=indent).decode()
 
 
+def to_text(value: Json) -> str:
+    """Text as it is, and any other value as JSON."""
+    return value if isinstance(value, str) else dumps_text(value)
+
+
 def encode(text: str) -> bytes:
     """UTF-8 that lets half an emoji through."""
     return text.encode("utf-8", "surrogatepass")
@@ -113,11 +121,16 @@ def dig(value: Json, *path: str | int) -> Json:
     return value
 
 
+def field_steps(path: str) -> list[str]:
+    """The steps of a field path that a user wrote. `items.0.size` and `$.items[0].size` have the same three."""
+    return _INDEX.sub(r".\1", path).removeprefix("$.").split(".")
+
+
 def field_at(value: Json, name: str) -> Json:
     """The field with this very name, or else the nested one that its dots lead to."""
     if isinstance(value, dict) and name in value:
         return value[name]
-    for step in name.split("."):
+    for step in field_steps(name):
         if isinstance(value, dict) and step in value:
             value = value[step]
         elif isinstance(value, list) and step.isdecimal() and int(step) < len(value):

@@ -61,6 +61,11 @@ def test_dots_lead_to_a_nested_field_which_the_model_is_never_shown(suite, provi
     assert provider.requests[0].last_message == "Ticket 1"
 
 
+def test_brackets_pick_an_item_of_a_list_which_the_model_is_never_shown(suite, provider):
+    assert verdict(suite, '["sizes[1]"]', {"sizes": [2, 3]}, '{"sizes": [9, 3]}') == []
+    assert provider.requests[0].last_message == "Ticket 1"
+
+
 @pytest.mark.parametrize(
     ("matcher", "expected", "reply", "codes"),
     [

@@ -4,13 +4,10 @@ import hashlib
 import json
 from dataclasses import dataclass
 
-from playhead.display import folded
 from playhead.errors import PlayheadError
 from playhead.jsonio import Json, Object
+from playhead.words import folded, yes_or_no
 from playhead_gate.golden.sheet import Row
-
-_YES = ("true", "yes", "y", "x", "1", "vrai", "oui")
-_NO = ("", "false", "no", "n", "0", "faux", "non")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,8 +43,9 @@ def make_case(row: Row, inputs: Object, expected: Object, topic: str | None = No
 
 def _is_critical(row: Row) -> bool:
     critical = row.fields.get("critical") or False
-    if row.is_text and folded(str(critical or "")) in _YES + _NO:
-        return folded(str(critical or "")) in _YES
+    if row.is_text:
+        word = folded(str(critical or ""))
+        critical = yes_or_no(word) if word else False
     if critical not in (True, False):
         raise PlayheadError(f"{row.location}: `critical` is neither true nor false. Correct it.")
     return bool(critical)

@@ -22,7 +22,7 @@ class DelimitedSheet(GridSheet):
     def __init__(self, file: Path, content: bytes, columns: Columns) -> None:
         super().__init__(file, content, columns)
         decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"])
-        self._encoding = decoded.original_encoding or "utf-8"
+        self._encoding = str(decoded.original_encoding)
         lines = io.StringIO(decoded.unicode_markup, newline="").readlines()
         headers = {separator: find_header(_reader(lines, separator), columns) for separator in _SEPARATORS}
         self._separator = min(headers, key=lambda separator: len(headers[separator][1]))

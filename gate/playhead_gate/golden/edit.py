@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 
-from playhead.display import folded
 from playhead.errors import PlayheadError, suggest
+from playhead.words import folded
 from playhead_gate.golden.cases import Case
 from playhead_gate.golden.sheet import Row, cell_text
 from playhead_gate.run.candidate import scorer_for

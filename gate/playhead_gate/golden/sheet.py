@@ -1,7 +1,6 @@
 """What the formats of a golden set have in common."""
 
 import re
-import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 
 from playhead import files
-from playhead.display import folded
 from playhead.errors import PlayheadError
 from playhead.jsonio import Json, Object
+from playhead.words import composed, folded
 
 MAX_SHEET_BYTES = 64 * 2**20
 _LOWEST_HEADER = 50
@@ -120,7 +119,7 @@ class GridSheet(Sheet):
 
 def _tidied(cell: str) -> str:
     """Without the differences that nobody can see, since they would make a question another case."""
-    return re.sub("[\u00a0\u202f]", " ", unicodedata.normalize("NFC", cell)).replace("\r\n", "\n").strip()
+    return re.sub("[\u00a0\u202f]", " ", composed(cell)).replace("\r\n", "\n").strip()
 
 
 def find_header(grid: Iterable[Sequence[str]], columns: Columns) -> tuple[int, list[str]]:

@@ -13,6 +13,7 @@ from playhead.pipeline.runs import Run
 from playhead.pipeline.shelf import default_mode
 from playhead.server.environment import adopt_base_urls
 from playhead.settings import Settings
+from playhead.words import yes_or_no
 from playhead_gate.golden import open_sheet
 from playhead_gate.golden.sheet import Columns, Row, cell_text
 from playhead_gate.judges import Judge, JudgeFailedError, JudgeInput, JudgeVerdict, load_judge
@@ -105,6 +106,6 @@ def _label(row: Row) -> bool:
     for name in ("source", "answer"):
         if not cell_text(row.fields.get(name)).strip():
             raise PlayheadError(f"{row.location}: `{name}` is missing. Add it.")
-    if (label := cell_text(row.fields.get("supported")).lower()) not in ("true", "false", "1", "0"):
+    if (label := yes_or_no(cell_text(row.fields.get("supported")))) is None:
         raise PlayheadError(f"{row.location}: `supported` is neither true nor false. Correct it.")
-    return label in ("true", "1")
+    return label

@@ -1,13 +1,13 @@
 """Numbers, amounts, durations and dates, however they are spelled."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 
 from text_to_num import alpha2digit
 
+from playhead.words import plain_number, without_accents
 from playhead_gate.judges.vocabulary import CONVERSIONS, FRENCH, MONTHS, UNITS, Language
 
 _UNIT_OF = {spelling: unit for unit, spellings in UNITS.items() for spelling in spellings.split()}
@@ -56,8 +56,7 @@ class Quantity:
 
 
 def quantities_in(sentence: str, language: Language) -> list[Quantity]:
-    text = "".join(letter for letter in unicodedata.normalize("NFKD", sentence) if not unicodedata.combining(letter))
-    text = text.lower().replace("\u2019", "'").replace("\u2013", "-")
+    text = without_accents(sentence).lower().replace("\u2019", "'").replace("\u2013", "-")
     text = re.sub(r"(\d)€(\d\d)\b", r"\1,\2 €", text)
     text = re.sub(r"\b(?:pour|per) cent\b", "percent", text)
     if language is FRENCH:
@@ -77,12 +76,11 @@ def quantities_in(sentence: str, language: Language) -> list[Quantity]:
 
 def _numbers(text: str) -> Iterator[Quantity]:
     for match in _NUMBER.finditer(text):
-        digits = match["digits"] if match["digits"][0] == "0" else re.sub(r"[, ](?=\d{3}(?!\d))", "", match["digits"])
         after = None if match["sign"] else _UNIT.match(text, match.end())
         unit = _UNIT_OF.get(after[1] if after else match["sign"])
         per = _PER.match(text, (after or match).end())
         spelling = text[match.start() : (per or after or match).end()]
-        yield Quantity(Decimal(digits.replace(",", ".")), unit, spelling, _UNIT_OF[per[1]] if per else None)
+        yield Quantity(Decimal(plain_number(match["digits"])), unit, spelling, _UNIT_OF[per[1]] if per else None)
 
 
 def _times(text: str) -> Iterator[Quantity]:

@@ -7,7 +7,7 @@ from functools import cache, cached_property, lru_cache
 import snowballstemmer
 from text_to_num import alpha2digit
 
-from playhead.display import folded
+from playhead.words import folded
 from playhead_gate.judges import vocabulary
 from playhead_gate.judges.quantities import Quantity, quantities_in
 from playhead_gate.judges.vocabulary import ENGLISH, FRENCH, Language

@@ -7,7 +7,8 @@ from collections.abc import Mapping, Sequence
 from playhead import jsonio
 from playhead.contract.parsing import parse
 from playhead.errors import PlayheadError
-from playhead.jsonio import ABSENT, Json, Object, field_at
+from playhead.jsonio import ABSENT, Json, Object, field_at, field_steps
+from playhead.words import BOOLEANS, plain_number
 from playhead_gate.golden.cases import Case, make_case
 from playhead_gate.golden.sheet import Columns, Row
 from playhead_gate.run.client import JudgeClient
@@ -17,13 +18,16 @@ from playhead_gate.scoring.scorer import Scorer
 from playhead_gate.suite import Matcher, Suite
 
 _OWN_FIELDS = ("id", "critical")
-_TRUTH_VALUES = {"true": True, "vrai": True, "false": False, "faux": False}
-
-# How spreadsheets write numbers, each with its mark for thousands. A comma that is left is the decimal one.
-_NUMBER_STYLES = (
-    (r"-?\d{1,3}((,\d{3})+\.\d+|(,\d{3}){2,})", ","),
-    (r"-?\d{1,3}(\.\d{3})+,\d+", "."),
-    (r"-?\d{1,3}( \d{3})+([.,]\d+)?|-?\d+,(?!\d{3}$)\d+", " "),
+# The ways in which spreadsheets write a number. "1,234" is none of them, since it could mean either thing.
+_SHEET_NUMBER = re.compile(
+    r"""-?(
+        \d{1,3} (,\d{3})+ \.\d+          # 1,234.5
+      | \d{1,3} (,\d{3}){2,}             # 1,234,567
+      | \d{1,3} (\.\d{3})+ ,\d+          # 1.234,5
+      | \d{1,3} ([ ]\d{3})+ ([.,]\d+)?   # 1 234,5
+      | \d+ ,(?!\d{3}$) \d+              # 12,5
+    )""",
+    re.VERBOSE,
 )
 
 
@@ -69,7 +73,7 @@ class FieldsScorer(Scorer):
         names = self._inputs or list(self.cases(self.open().rows)[0].input)
         value = parse(reply or "").value
         got = {name: field_at(value, name) if self.suite.wants_json else reply for name in self._matchers}
-        expected = {name: "" if field in (ABSENT, None) else _spelled(field) for name, field in got.items()}
+        expected = {name: "" if field in (ABSENT, None) else jsonio.to_text(field) for name, field in got.items()}
         return {"id": ""} | dict.fromkeys(names, "") | {names[0]: question} | expected
 
     def typed(self, fields: Mapping[str, str]) -> Object:
@@ -96,7 +100,7 @@ class FieldsScorer(Scorer):
         ]
 
     def _overlaps_expected(self, name: str) -> bool:
-        return any(f"{name}.".startswith(f"{other}.") or other.startswith(f"{name}.") for other in self._matchers)
+        return any(_overlap(name, expected) for expected in self._matchers)
 
     def _check_marks(self, row: Row) -> None:
         # Other fields are free, so a slip of the finger would quietly unguard the cases that matter most.
@@ -104,6 +108,11 @@ class FieldsScorer(Scorer):
             is_near = value is True and difflib.get_close_matches(name.strip().lower(), ["critical"], cutoff=0.85)
             if is_near and name != "critical" and name not in self._matchers:
                 raise PlayheadError(f"{row.location}: unknown mark `{name}`. Did you mean `critical`?")
+
+
+def _overlap(path: str, other: str) -> bool:
+    """Whether two fields are the same, or one lies inside the other."""
+    return all(step == other_step for step, other_step in zip(field_steps(path), field_steps(other), strict=False))
 
 
 def _required(row: Row, name: str, role: str) -> Json:
@@ -121,21 +130,10 @@ def _from_cell(text: str, matcher: Matcher) -> Json:
 
 
 def _value_of(text: str) -> Json:
-    """The number, truth value or JSON that a text spells. A comma before three digits could mean either thing."""
-    if text.lower() in _TRUTH_VALUES:
-        return _TRUTH_VALUES[text.lower()]
+    """The number, boolean or JSON that a text stands for, or else the text itself."""
+    if text.lower() in BOOLEANS:
+        return BOOLEANS[text.lower()]
     try:
-        return jsonio.strict_loads(_as_json_number(text) or text)
+        return jsonio.strict_loads(plain_number(text) if _SHEET_NUMBER.fullmatch(text) else text)
     except ValueError:
         return text
-
-
-def _as_json_number(text: str) -> str | None:
-    for pattern, thousands in _NUMBER_STYLES:
-        if re.fullmatch(pattern, text):
-            return text.replace(thousands, "").replace(",", ".")
-    return None
-
-
-def _spelled(value: Json) -> str:
-    return value if isinstance(value, str) else jsonio.dumps_text(value)

@@ -1,6 +1,5 @@
 """Whether a reply's field is what a case expects."""
 
-import unicodedata
 from fractions import Fraction
 from functools import lru_cache
 
@@ -8,6 +7,7 @@ from playhead.contract.shape import json_type
 from playhead.errors import PlayheadError
 from playhead.jsonio import Json
 from playhead.patterns import Pattern
+from playhead.words import composed
 from playhead_gate.suite import MarginTable, Matcher
 
 
@@ -50,18 +50,13 @@ def same(expected: Json, got: Json) -> bool:
         return expected.keys() == got.keys() and all(same(value, got[name]) for name, value in expected.items())
     if isinstance(expected, list):
         return len(expected) == len(got) and all(map(same, expected, got))
-    return _composed(expected) == _composed(got) if isinstance(expected, str) else bool(expected == got)
+    return composed(expected) == composed(got) if isinstance(expected, str) else bool(expected == got)
 
 
 def _contains(got: Json, wanted: Json) -> bool:
     if isinstance(got, list):
         return any(same(wanted, item) for item in got)
-    return isinstance(got, str) and _composed(str(wanted)).casefold() in _composed(got).casefold()
-
-
-def _composed(text: str) -> str:
-    """An accented letter has two spellings that look the same, and macOS likes the other one."""
-    return unicodedata.normalize("NFC", text)
+    return isinstance(got, str) and composed(str(wanted)).casefold() in composed(got).casefold()
 
 
 def _listed(value: Json) -> list[Json]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from playhead.contract.parsing import parse
-from playhead.display import folded
+from playhead.words import folded
 from playhead_gate.golden.cases import Case
 from playhead_gate.support.grading import SupportScorer
 from playhead_gate.support.questions import ANSWERABLE, Question

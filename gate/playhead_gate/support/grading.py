@@ -5,9 +5,9 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 
 from playhead.contract.answers import AgentAnswer, AnswerReader
 from playhead.contract.parsing import parse
-from playhead.display import folded
 from playhead.errors import PlayheadError
 from playhead.jsonio import Object, field_at
+from playhead.words import folded
 from playhead_gate.golden.cases import Case
 from playhead_gate.golden.sheet import Row
 from playhead_gate.judges import JudgeInput, JudgeVerdict, load_judge

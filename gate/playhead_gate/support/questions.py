@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from playhead.display import folded
 from playhead.errors import PlayheadError, suggest
+from playhead.words import folded
 from playhead_gate.golden.cases import Case, make_case
 from playhead_gate.golden.sheet import Columns, Row, cell_text
 from playhead_gate.support.knowledge import Knowledge

@@ -43,7 +43,7 @@ class Key:
 
 class Keyer:
     def __init__(self, table: MatchTable, place: str = "match") -> None:
-        self._ignored = [re.sub(r"\[(\*|\d+)\]", r".\1", path).removeprefix("$.").split(".") for path in table.ignore]
+        self._ignored = [jsonio.field_steps(path) for path in table.ignore]
         self._patterns = [Pattern(source, f"{place}.ignore_patterns") for source in table.ignore_patterns]
 
     def key(self, request: StoredRequest) -> Key:

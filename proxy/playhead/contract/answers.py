@@ -4,12 +4,11 @@ import re
 from dataclasses import dataclass
 
 from playhead import jsonio
-from playhead.display import folded
 from playhead.jsonio import Json
 from playhead.patterns import Pattern
 from playhead.settings.tables import ReplyTable
+from playhead.words import folded, yes_or_no
 
-_NO = ("", "false", "no", "non", "none", "null", "0")
 _SOURCE_NAMES = ("source", "id", "name", "title", "file", "path", "url")
 
 
@@ -36,13 +35,19 @@ class AnswerReader:
         sources = list(map(_source_name, listed if isinstance(listed, list) else [listed]))
         if self._citation:
             sources += [text[start:end] for start, end in self._citation.spans(text, 1)]
-        handoff = None if mark is jsonio.ABSENT else bool(mark) and str(mark).strip().lower() not in _NO
+        handoff = None if mark is jsonio.ABSENT else _marks_handoff(mark)
         if self._phrases:
             handoff = handoff or any(f" {phrase} " in f" {folded(text)} " for phrase in self._phrases)
         return AgentAnswer(text, tuple(dict.fromkeys(filter(None, map(str.strip, sources)))), handoff)
 
     def without_citations(self, text: str) -> str:
         return re.sub(r" +([.,])", r"\1", self._citation.replace(text, "")) if self._citation else text
+
+
+def _marks_handoff(mark: Json) -> bool:
+    """Whether the hand-off field asks for one. Any value but an empty one or a no does, such as a team's name."""
+    text = str(mark).strip().lower()
+    return bool(mark) and text not in ("", "none", "null") and yes_or_no(text) is not False
 
 
 def _source_name(source: Json) -> str:

@@ -56,7 +56,7 @@ class Contract:
         match = self.table.match
         return match is not None and all(
             (
-                match.system is None or _folded(match.system) in _folded(prompt.system),
+                match.system is None or _in_one_line(match.system) in _in_one_line(prompt.system),
                 match.model is None or fnmatchcase(prompt.model or "", match.model),
                 match.app is None or match.app == app,
                 match.schema is None or match.schema in (prompt.schema_name, jsonio.dig(prompt.schema, "title")),
@@ -88,7 +88,7 @@ class Contract:
             if self.on_refusal == "fallback":
                 raise PlayheadError(f'{place}: on_refusal is "fallback" but there is none. Add `fallback`.')
             return ""
-        text = fallback if isinstance(fallback, str) else jsonio.dumps_text(fallback)
+        text = jsonio.to_text(fallback)
         checked = self.check(text)
         if checked.reasons or checked.text != text:
             why = describe(checked.reasons) or "it holds more than the contract declares"
@@ -140,5 +140,6 @@ class Contracts:
         return next((contract for contract in candidates if contract.acts), candidates[0] if candidates else None)
 
 
-def _folded(text: str) -> str:
+def _in_one_line(text: str) -> str:
+    """The text in lower case with single spaces. Punctuation stays, as a prompt may be known by it."""
     return " ".join(text.casefold().split())

@@ -1,17 +1,16 @@
 """People's names, from the user's list or from a local model."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 
 from playhead.errors import PlayheadError
+from playhead.words import without_accents
 
 Search = Callable[[str], Iterable[tuple[int, int]]]
 
 # Chinese and Japanese put no space between words, so each of their characters is one.
 _WORD = re.compile(r"[\u3040-\u9fff]|(?:[^\W_\u3040-\u9fff]|[\u0300-\u036f])+")
-_ACCENT = re.compile(r"[\u0300-\u036f]")
 # The models read 512 tokens at a time, and a token is never shorter than a character.
 # A window ends with a sentence or a line where it can, so that it cuts no name in two.
 _WINDOW = re.compile(r"\S.{0,498}(?:\Z|\n|(?<=[.!?])(?=\s))|\S.{0,498}(?!\S)|\S{1,500}", re.DOTALL)
@@ -35,7 +34,7 @@ def from_list(names: list[str]) -> Search:
 
 
 def _folded(word: str) -> str:
-    return word.lower() if word.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", word.casefold()))
+    return without_accents(word.casefold())
 
 
 def from_model(model: str, place: str) -> Search:

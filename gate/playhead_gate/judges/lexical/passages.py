@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import cached_property
 
-from playhead.display import folded
+from playhead.words import folded
 from playhead_gate.judges import JudgeInput, JudgeVerdict
 from playhead_gate.judges.quantities import Quantity
 from playhead_gate.judges.sentences import Sentence, claims_in, language_of, sentences_in

@@ -11,6 +11,7 @@ from playhead.audit.read import search
 from playhead.contract.verdict import ReasonCode
 from playhead.database.store import Connection, Values
 from playhead.errors import PlayheadError, suggest
+from playhead.words import yes_or_no
 
 CHOICES = {"reason": get_args(ReasonCode), "verdict": get_args(Verdict), "outcome": get_args(Outcome)}
 
@@ -49,7 +50,7 @@ class Filter:
         chosen = {each.name: given[each.name] for each in fields(cls) if given.get(each.name)}
         for name, value in chosen.items():
             if name in ("handoff", "all"):
-                chosen[name] = value not in ("0", "false")
+                chosen[name] = yes_or_no(str(value)) is not False
             elif name in ("since", "until"):
                 chosen[name] = clock.moment(value, name, is_end=name == "until")
             elif name in CHOICES and value not in CHOICES[name]:
