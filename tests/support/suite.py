@@ -93,7 +93,7 @@ class Tickets:
         ):
             done = CliRunner().invoke(main, arguments, catch_exceptions=False)
         signal.signal(signal.SIGTERM, on_terminate)
-        assert done.exit_code == code, f"exit code {done.exit_code}\n{done.output}"
+        assert code in (None, done.exit_code), f"exit code {done.exit_code}\n{done.output}"
         return Result(arguments, done.exit_code, done.stdout, done.stderr)
 
     def gate(self, *arguments, **options):
