@@ -14,6 +14,7 @@ from pathlib import Path
 from statistics import median
 
 from scripts.benchmark import servers, workload
+from scripts.benchmark.table import HEADING, report
 
 TURNS, SECONDS = 9, 2
 MITMPROXY_REPLAY = ("server_replay_reuse=true", "server_replay_extra=404", "connection_strategy=lazy")
@@ -152,15 +153,8 @@ def timed(command):
     return (time.perf_counter() - started) * 1000, usage.ru_maxrss / 1000
 
 
-def report(measure, unit, figures):
-    first = next(iter(figures.values()))
-    for name, figure in figures.items():
-        print(f"| {measure} | {name} | {figure:,.0f} {unit} | {figure / first:,.2f} |", flush=True)
-        measure = ""
-
-
 if __name__ == "__main__":
-    print("| measure | contender | figure | ratio to the first |\n| --- | --- | --- | --- |")
+    print(HEADING)
     with tempfile.TemporaryDirectory() as scratch, servers.bare(Path(scratch), core=servers.LOAD_CORE) as provider:
         benchmark = Benchmark(Path(scratch), provider.url)
         for part in sys.argv[1:] or ("replay", "start", "record", "gate", "memory"):

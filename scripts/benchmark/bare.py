@@ -1,9 +1,13 @@
-"""Bare aiohttp, the yardstick: `PORT` returns fixed bytes, and `PORT UPSTREAM` forwards."""
+"""Bare aiohttp, the yardstick: `PORT` returns fixed bytes, and `PORT UPSTREAM` forwards.
 
+With `--parse` it first parses each request, as any server must that matches on JSON.
+"""
+
+import argparse
 import asyncio
-import sys
 
 import aiohttp
+import orjson
 from aiohttp import web
 
 from scripts.benchmark import workload
@@ -18,18 +22,27 @@ async def fixed(request):
     return web.Response(body=LABEL if request.path.startswith("/label") else REPLY, content_type="application/json")
 
 
-async def main(port, upstream=None):
+async def main(port, upstream, parse):
     async def forward(request):
         headers = {name: request.headers[name] for name in ("Content-Type", "Authorization")}
         async with session.post(upstream + request.path, data=await request.read(), headers=headers) as response:
             return web.Response(body=await response.read(), content_type=response.content_type)
 
+    async def parse_first(request):
+        orjson.loads(await request.read())
+        return await answer(request)
+
+    answer = forward if upstream else fixed
     async with aiohttp.ClientSession() as session:
-        runner = web.ServerRunner(web.Server(forward if upstream else fixed, access_log=None))
+        runner = web.ServerRunner(web.Server(parse_first if parse else answer, access_log=None))
         await runner.setup()
         await web.TCPSite(runner, "127.0.0.1", int(port)).start()
         await asyncio.Event().wait()
 
 
 if __name__ == "__main__":
-    asyncio.run(main(*sys.argv[1:]))
+    parser = argparse.ArgumentParser()
+    parser.add_argument("port")
+    parser.add_argument("upstream", nargs="?")
+    parser.add_argument("--parse", action="store_true")
+    asyncio.run(main(**vars(parser.parse_args())))

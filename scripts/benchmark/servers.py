@@ -43,14 +43,20 @@ class Server:
         self._process.wait()
 
     def ask(self, numbers, stream=False):
+        self.play([workload.request(number, stream) for number in numbers])
+
+    def play(self, bodies, prefix=""):
+        """Microseconds of CPU for each of these requests, sent in turn on one connection."""
+        before = self._cpu_seconds()
         connection = self._connect()
         headers = {"Content-Type": "application/json", "Authorization": f"Bearer {workload.KEY}"}
-        for number in numbers:
-            connection.request("POST", self.path, workload.request(number, stream), headers)
+        for body in bodies:
+            connection.request("POST", prefix + self.path, body, headers)
             response = connection.getresponse()
-            body = response.read()
-            assert response.status == 200, body
+            reply = response.read()
+            assert response.status == 200, reply
         connection.close()
+        return (self._cpu_seconds() - before) / max(len(bodies), 1) * 1e6
 
     def load(self, seconds, takes=None, stream=False):
         """Requests served, and microseconds of CPU for each. Without `takes`, every request is a new one."""
@@ -80,8 +86,8 @@ class Server:
         return connection
 
 
-def bare(folder, *upstream, core=SERVER_CORE):
-    return Server(folder, sys.executable, "-m", "scripts.benchmark.bare", "{port}", *upstream, core=core)
+def bare(folder, *arguments, core=SERVER_CORE):
+    return Server(folder, sys.executable, "-m", "scripts.benchmark.bare", "{port}", *arguments, core=core)
 
 
 def playhead(folder, upstream, *options):
