@@ -48,7 +48,8 @@ class ServeOutput:
         self._lines.append(_json_line(row) if self._is_json else _text_line(row))
 
     def flush(self) -> None:
-        lines, self._lines = self._lines, []
+        lines = self._lines
+        self._lines = []
         # A reader that has gone away is no reason to stop serving.
         with suppress(OSError):
             sys.stdout.buffer.write("".join(f"{line}\n" for line in lines).encode(errors="replace"))
@@ -63,7 +64,8 @@ def _banner(settings: Settings, origin: str) -> str:
         state = "mode live" if mode == "live" else f"mode {mode}, {where}"
     lines = [f"Playhead is listening on {origin} ({state}). Point your app at it:"]
     for name in settings.routes:
-        provider, url = PROVIDERS.get(name), base_url(origin, name)
+        provider = PROVIDERS.get(name)
+        url = base_url(origin, name)
         lines.append(
             f"  export {provider.base_url_variables[0]}={url}{provider.base_path}" if provider else f"  {name}: {url}"
         )

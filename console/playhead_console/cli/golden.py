@@ -109,7 +109,7 @@ def _support_suite(name: str) -> Suite:
 def _logged_replies(suite: Suite, *, is_needed: bool) -> list[str]:
     try:
         with store_for(suite.settings).open() as db:
-            return [row["reply"] or "" for row in queries.exchanges(db, Filter(), _REPLIES_READ)]
+            return [row["reply"] or "" for row in queries.list_exchanges(db, Filter(), _REPLIES_READ)]
     except LogError:
         if is_needed:
             raise
@@ -118,7 +118,7 @@ def _logged_replies(suite: Suite, *, is_needed: bool) -> list[str]:
 
 def _logged_input(suite: Suite, exchange_id: str) -> dict[str, str]:
     with store_for(suite.settings).open() as db:
-        question = question_in(turns_in(queries.exchange(db, exchange_id)["prompt"]))
+        question = question_in(turns_in(queries.get_exchange(db, exchange_id)["prompt"]))
     if not question:
         raise PlayheadError(f"The log holds no question for exchange {exchange_id}. Give the input yourself.")
     proposed = edit.proposed_case(suite, question, "")

@@ -1,12 +1,10 @@
-from importlib.resources import files as package_files
 from pathlib import Path
 
 import click
 
-from playhead import files
-from playhead.errors import PlayheadError
 from playhead.settings import FILE_NAME
 from playhead_console.cli.common import config_file, say
+from playhead_console.new_project import write_starter
 
 _NEXT = """
 Next:
@@ -19,10 +17,5 @@ Next:
 @click.command()
 def init() -> None:
     """Write a commented starter: settings, a prompt and a golden set."""
-    settings = config_file() or Path(FILE_NAME)
-    targets = {FILE_NAME: settings} | {name: settings.with_name(name) for name in ("prompts.json", "golden.jsonl")}
-    if taken := [str(target) for target in targets.values() if target.exists()]:
-        raise PlayheadError(f"{', '.join(taken)}: already there, so nothing was written. Use an empty folder.")
-    for name, target in targets.items():
-        files.save(target, (package_files("playhead_console") / "starter" / name).read_bytes())
-    say(f"Wrote {', '.join(map(str, targets.values()))}.\n{_NEXT}")
+    written = write_starter(config_file() or Path(FILE_NAME))
+    say(f"Wrote {', '.join(map(str, written))}.\n{_NEXT}")

@@ -1,10 +1,8 @@
-import os
 from pathlib import Path
 from typing import get_args
 
 import click
 
-from playhead.errors import PlayheadError
 from playhead.server.tokens import Role, Tokens
 from playhead_console.cli import common
 from playhead_console.cli.common import say
@@ -52,12 +50,5 @@ def init(folder: Path) -> None:
     if tokens.file.exists():
         say(f"{tokens.file} exists, so no token was made.")
         return
-    os.umask(0o077)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        for role in get_args(Role):
-            with (folder / f"{role}.token").open("w") as file:
-                print(tokens.add(role, role), file=file)
-    except OSError as error:
-        raise PlayheadError(f"{folder}: cannot be written ({error.strerror}). Choose another folder.") from None
+    tokens.add_for_each_role(folder)
     say(f"Wrote a token for each role in {folder}. Collect them, then delete the files.")

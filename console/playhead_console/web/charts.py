@@ -7,6 +7,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Mark:
+    """One bar or point of a chart."""
+
     x: float
     width: float
     y: float
@@ -19,6 +21,8 @@ class Mark:
 
 @dataclass(frozen=True)
 class Chart:
+    """The marks of a chart, and the labels of its axes."""
+
     marks: list[Mark]
     # The room that each mark has to itself.
     step: float
@@ -34,14 +38,16 @@ class Chart:
 
 def chart(
     points: Sequence[tuple[str, float | None]],
-    spelling: str,
+    number_format: str,
     *,
     top: float | None = None,
     bands: Sequence[tuple[float, float]] = (),
     tones: Sequence[str] = (),
 ) -> Chart:
-    """A point without a value leaves a gap."""
-    top = top or _round_up(max((value or 0 for _, value in points), default=0), least=0.02 if "%" in spelling else 2)
+    """A chart of labelled values. A point without a value leaves a gap."""
+    top = top or _round_up(
+        max((value or 0 for _, value in points), default=0), least=0.02 if "%" in number_format else 2
+    )
     step = 100 / max(1, len(points))
     width = min(step * 0.8, 8)
 
@@ -53,15 +59,16 @@ def chart(
         if value is not None:
             band = (height(bands[index][1]), height(bands[index][0])) if bands else None
             x = round((index + 0.5) * step - width / 2, 2)
-            title, tone = f"{label}: {spelling.format(value)}", tones[index] if tones else ""
+            title = f"{label}: {number_format.format(value)}"
+            tone = tones[index] if tones else ""
             marks.append(Mark(x, round(width, 2), height(value), title, tone, band))
     first, last = (points[0][0], points[-1][0]) if points else ("", "")
-    top_label, middle = (spelling.format(value).replace(".0%", "%") for value in (top, top / 2))
+    top_label, middle = (number_format.format(value).replace(".0%", "%") for value in (top, top / 2))
     return Chart(marks, round(step, 2), top_label, middle, first, last if last != first else "")
 
 
 def _round_up(value: float, least: float) -> float:
-    """To a number whose half is round too."""
+    """The value rounded up to a number whose half is round too."""
     value = max(value, least)
     magnitude = 10.0 ** math.floor(math.log10(value))
     return next(magnitude * factor for factor in (1, 2, 4, 6, 8, 10) if magnitude * factor >= value)

@@ -20,7 +20,7 @@ def history(context: ViewContext) -> web.Response:
 
 
 def report(context: ViewContext) -> web.Response:
-    run = gate_runs.with_report(context.db, context.request.match_info["id"])
+    run = gate_runs.get_with_report(context.db, context.request.match_info["id"])
     summary = msgspec.json.decode(run["report"], type=SuiteSummary)
     return render(context.request, "gate_run.html", run=run, groups=[[summary]], figures=figures)
 

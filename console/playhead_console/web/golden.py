@@ -12,11 +12,13 @@ from playhead_gate.golden import edit
 from playhead_gate.suite import load_suite, load_suites
 
 _FIELD = "field:"
-_one_writer = threading.Lock()
+_write_lock = threading.Lock()
 
 
 @dataclass(frozen=True)
 class Proposal:
+    """A case that could be added to a suite."""
+
     suite: str
     fields: dict[str, str]
     # Why the suite cannot take a case.
@@ -37,6 +39,7 @@ def proposals(context: ViewContext, question: str, reply: str | None, sources: S
 
 
 def add(context: ViewContext) -> web.Response:
+    """Adds the posted case to its suite's golden set."""
     form = context.form
     (suite,) = load_suites(context.settings, (form.get("suite", ""),))
     fields = {
@@ -44,6 +47,6 @@ def add(context: ViewContext) -> web.Response:
         for name, value in form.items()
         if name.startswith(_FIELD)
     }
-    with _one_writer:
+    with _write_lock:
         edit.add_case(suite, fields)
     return redirect(context.request.path.removesuffix("/golden"), added=suite.name)

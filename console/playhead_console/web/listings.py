@@ -9,18 +9,19 @@ from playhead.audit.read.filters import CHOICES
 from playhead.audit.transcript import question_in, turns_in
 from playhead.errors import PlayheadError
 from playhead.review import inbox
-from playhead_console import tables
+from playhead_console.export import csv_lines, json_lines
 from playhead_console.web import golden
 from playhead_console.web.rendering import PAGE_SIZE, ViewContext, render
 
 _MOST_EXPORTED = 20_000
 _KINDS = {
-    "refusals": (queries.refusals, queries.REFUSAL_COLUMNS, statistics.count_refusals),
-    "exchanges": (queries.exchanges, queries.EXCHANGE_COLUMNS, statistics.count_exchanges),
+    "refusals": (queries.list_refusals, queries.REFUSAL_COLUMNS, statistics.count_refusals),
+    "exchanges": (queries.list_exchanges, queries.EXCHANGE_COLUMNS, statistics.count_exchanges),
 }
 
 
 def listing(context: ViewContext) -> web.Response:
+    """A page of refusals or exchanges."""
     kind = context.request.match_info["kind"]
     db = context.db
     row_filter = context.filter
@@ -43,6 +44,7 @@ def listing(context: ViewContext) -> web.Response:
 
 
 def export(context: ViewContext) -> web.Response:
+    """The matching refusals or exchanges as a CSV or JSON file."""
     kind = context.request.match_info["kind"]
     extension = context.request.match_info["extension"]
     find, columns, count = _KINDS[kind]
@@ -51,7 +53,7 @@ def export(context: ViewContext) -> web.Response:
         raise PlayheadError(f"That is {total:,} rows, and the console exports up to {_MOST_EXPORTED:,}. {cure}")
     rows = (list(row.values()) for row in find(context.db, context.filter))
     # Without a byte-order mark, Excel reads UTF-8 as something else.
-    lines = ["\ufeff", *tables.csv_lines(columns, rows)] if extension == "csv" else tables.json_lines(columns, rows)
+    lines = ["\ufeff", *csv_lines(columns, rows)] if extension == "csv" else json_lines(columns, rows)
     headers = {
         "content-type": "text/csv; charset=utf-8" if extension == "csv" else "application/json",
         "content-disposition": f'attachment; filename="{kind}.{extension}"',
@@ -60,7 +62,8 @@ def export(context: ViewContext) -> web.Response:
 
 
 def exchange(context: ViewContext) -> web.Response:
-    row = queries.exchange(context.db, context.request.match_info["id"])
+    """The page of one exchange."""
+    row = queries.get_exchange(context.db, context.request.match_info["id"])
     turns = turns_in(row["prompt"])
     return render(
         context.request,

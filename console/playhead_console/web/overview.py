@@ -12,14 +12,15 @@ from playhead.review import inbox
 from playhead_console.web.charts import chart
 from playhead_console.web.rendering import ViewContext, render
 
-_USUAL_PERIOD = "30d"
+_DEFAULT_PERIOD = "30d"
 _MOST_STEPS = 400
 # The longest period that is shown in each unit, and the length of its label.
 _UNITS = (("hour", timedelta(days=3), 13), ("day", timedelta(days=190), 10), ("month", timedelta.max, 7))
 
 
 def overview(context: ViewContext) -> web.Response:
-    db, since = context.db, context.query.get("since") or _USUAL_PERIOD
+    db = context.db
+    since = context.query.get("since") or _DEFAULT_PERIOD
     row_filter = Filter.parse({**context.query, "since": since})
     unit, steps = _over_time(context, row_filter)
     models = statistics.exchanges_by(db, row_filter, ["model", "source"])

@@ -4,7 +4,7 @@ from aiohttp import web
 
 from playhead.audit.read import queries
 from playhead.review import inbox
-from playhead_console.shadow import readiness
+from playhead_console.readiness import readiness
 from playhead_console.web import golden
 from playhead_console.web.charts import chart
 from playhead_console.web.rendering import PAGE_SIZE, ViewContext, redirect, render
@@ -14,20 +14,21 @@ _MOST_DAYS = 90
 
 def inbox_page(context: ViewContext) -> web.Response:
     db = context.db
-    where = context.filter.on_drafts()
+    where = context.filter.where_drafts()
     shows_pending = "decided" not in context.query
-    rows = inbox.drafts(
+    rows = inbox.list_drafts(
         db,
-        shows_pending,
-        PAGE_SIZE + 1,
-        context.offset,
+        pending=shows_pending,
+        limit=PAGE_SIZE + 1,
+        offset=context.offset,
         where=str(where),
         values=where.values,
         unmasked=context.may_review,
     )
     *days, total = readiness(db, context.filter)
     days = [day for day in days if day["unchanged"] is not None][-_MOST_DAYS:]
-    points, bands = [(day["period"], day["unchanged"]) for day in days], [(day["low"], day["high"]) for day in days]
+    points = [(day["period"], day["unchanged"]) for day in days]
+    bands = [(day["low"], day["high"]) for day in days]
     return render(
         context.request,
         "inbox.html",
@@ -45,14 +46,17 @@ def inbox_page(context: ViewContext) -> web.Response:
 def draft_page(context: ViewContext) -> web.Response:
     draft_id = context.request.match_info["id"]
     # A golden set is kept for good, so a case is proposed from the log's own copy and never from the unmasked text.
-    lasting = inbox.draft(context.db, draft_id)
-    lesson = (lasting["question"] or "", lasting["final"], lasting["sources"])
+    logged = inbox.get_draft(context.db, draft_id)
+    proposals = []
+    if logged["status"] in ("edited", "rejected"):
+        proposals = golden.proposals(context, logged["question"] or "", logged["final"], logged["sources"])
+    pending = inbox.list_drafts(context.db, pending=True, limit=1)
     return render(
         context.request,
         "draft.html",
-        draft=inbox.draft(context.db, draft_id, unmasked=context.may_review),
-        proposals=golden.proposals(context, *lesson) if lasting["status"] in ("edited", "rejected") else [],
-        following=next(iter(inbox.drafts(context.db, True, 1)), None),
+        draft=inbox.get_draft(context.db, draft_id, unmasked=context.may_review),
+        proposals=proposals,
+        following=pending[0] if pending else None,
     )
 
 

@@ -1,4 +1,8 @@
-"""The log and its queries. The views `exchanges` and `refusals` are public; the tables behind them are not.
+"""The log: a record of each request through the proxy.
 
-`log` and `rows` write it, `queries` and `statistics` read it through a `Filter`, and `chain` shows tampering.
+An *exchange* is one request and what came of it. A *refusal* is one reason for which a contract refused a reply. The
+views `exchanges` and `refusals` are public, and the tables behind them are not.
+
+`write` adds exchanges, `read` lists and counts them, and `retention` deletes or copies them. All three keep `derived`
+in step or use it: the hash chain, the hourly sums and the search index.
 """

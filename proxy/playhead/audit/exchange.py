@@ -68,6 +68,6 @@ class Exchange(Struct, kw_only=True, gc=False):
 
 
 def new_identity() -> tuple[str, str]:
-    """An id that sorts by time and is unique across processes, and the time."""
+    """A new id and the current time. Ids sort by time and are unique across processes."""
     microseconds = time.time_ns() // 1000
     return f"{microseconds:013x}{_random.getrandbits(24):06x}", clock.stamp(microseconds // 1000)

@@ -13,28 +13,30 @@ from playhead import files
 # Dollars for a fresh, a cached and an output token, in a request of ordinary size.
 Rates = tuple[float, float, float]
 
-_SAMPLE = 1000
+_SAMPLE_TOKENS = 1000
 
 
-class _Remembered(msgspec.Struct):
+class _RateCache(msgspec.Struct):
     edition: str
     rates: dict[str, Rates | None]
 
 
 class PriceList:
-    """Loading genai-prices takes as long as a small offline gate, so a `file` can keep the day's answers."""
+    """Models' prices. A `file` caches them for the day, since genai-prices is slow to load."""
 
     def __init__(self, file: Path | None = None) -> None:
         self._file = file
-        self._known = _Remembered(_edition() if file else "", {})
-        with suppress(OSError, ValueError, msgspec.DecodeError):
-            if file and (saved := msgspec.json.decode(file.read_bytes(), type=_Remembered)).edition == _edition():
-                self._known = saved
+        self._cache = _RateCache(_edition() if file else "", {})
+        if file:
+            with suppress(OSError, ValueError, msgspec.DecodeError):
+                saved = msgspec.json.decode(file.read_bytes(), type=_RateCache)
+                if saved.edition == _edition():
+                    self._cache = saved
 
     def cost(
         self, model: str | None, tokens_in: int | None, tokens_out: int | None, tokens_cached: int | None = None
     ) -> float | None:
-        """In US dollars, or None for a model or a reply that has no figures."""
+        """The cost in US dollars, or None if the model has no price or the reply has no token counts."""
         if not model or tokens_in is None or (rates := self._rates(model)) is None:
             return None
         fresh_rate, cached_rate, output_rate = rates
@@ -42,12 +44,12 @@ class PriceList:
         return (tokens_in - cached) * fresh_rate + cached * cached_rate + (tokens_out or 0) * output_rate
 
     def _rates(self, model: str) -> Rates | None:
-        if model not in self._known.rates:
-            self._known.rates[model] = _look_up(model)
+        if model not in self._cache.rates:
+            self._cache.rates[model] = _look_up(model)
             with suppress(OSError, ValueError):
                 if self._file:
-                    files.write_atomically(self._file, msgspec.json.encode(self._known))
-        return self._known.rates[model]
+                    files.write_atomically(self._file, msgspec.json.encode(self._cache))
+        return self._cache.rates[model]
 
 
 cost = PriceList().cost
@@ -55,7 +57,7 @@ cost = PriceList().cost
 
 @cache
 def _edition() -> str:
-    """Changes with the day, since a price can have a starting date, and when genai-prices is installed anew."""
+    """The cache's version. It changes daily, as a price can have a starting date, and with genai-prices."""
     package = find_spec("genai_prices")
     return f"{date.today()} {Path(package.origin).stat().st_mtime_ns if package and package.origin else ''}"
 
@@ -64,10 +66,10 @@ def _look_up(model: str) -> Rates | None:
     from genai_prices import Usage, calc_price
 
     def rate(usage: Usage) -> float:
-        return float(calc_price(usage, model).total_price) / _SAMPLE
+        return float(calc_price(usage, model).total_price) / _SAMPLE_TOKENS
 
     try:
-        cached = Usage(input_tokens=_SAMPLE, cache_read_tokens=_SAMPLE)
-        return rate(Usage(input_tokens=_SAMPLE)), rate(cached), rate(Usage(output_tokens=_SAMPLE))
+        cached = Usage(input_tokens=_SAMPLE_TOKENS, cache_read_tokens=_SAMPLE_TOKENS)
+        return rate(Usage(input_tokens=_SAMPLE_TOKENS)), rate(cached), rate(Usage(output_tokens=_SAMPLE_TOKENS))
     except LookupError:
         return None

@@ -1,6 +1,7 @@
-"""Where the log is kept: a SQLite file or a PostgreSQL database, behind one `Store`.
+"""Where the log is kept: a SQLite file or a PostgreSQL database.
 
-Queries elsewhere are written once, in SQL that both read. What cannot be is a method of `Connection`.
+A *store* is the log's location, and opens *connections* to it. The log's *format* is the version of its tables. Queries
+elsewhere are written once, in SQL that both databases read. What differs between them is a method of `Connection`.
 """
 
 from playhead.database.sqlite import SqliteStore
@@ -10,7 +11,7 @@ from playhead.settings import Settings
 
 
 def store_for(settings: Settings, location: str | None = None) -> Store:
-    """Nothing is opened yet."""
+    """The store at `location`, or the one that the settings name. Nothing is opened yet."""
     location = location or settings.audit.database
     if "://" not in location:
         return SqliteStore(settings.fixed_path(location))

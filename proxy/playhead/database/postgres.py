@@ -9,7 +9,7 @@ from psycopg.adapt import Buffer, Loader
 from psycopg.conninfo import conninfo_to_dict
 
 from playhead.database.schema import FIRST_SCHEMA, statements
-from playhead.database.store import PATIENCE_SECONDS, VERSION, Connection, Store, Values, query_failure
+from playhead.database.store import FORMAT_VERSION, WAIT_SECONDS, Connection, Store, Values, query_error
 from playhead.errors import PlayheadError
 
 _WRITE_LOCK = int.from_bytes(b"playhead")
@@ -34,11 +34,11 @@ _MIGRATIONS = [
 _WORDS = "regexp_replace(left({}, 200000), '[^[:alnum:]]+', ' ', 'g')"
 _READS_DRAFTS = "select 1 from pg_locks where pid = pg_backend_pid() and relation = 'draft_text'::regclass"
 # A server that vanishes without closing its socket must not hold a reply for minutes.
-_TIME_LIMITS = {"connect_timeout": PATIENCE_SECONDS, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
+_TIME_LIMITS = {"connect_timeout": WAIT_SECONDS, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
 
 
 class _PlainNumber(Loader):
-    """Sums come back as they do from SQLite, and not as `Decimal`."""
+    """Loads a sum as an int or a float, as SQLite does, and not as a `Decimal`."""
 
     def load(self, data: Buffer) -> int | float:
         return int(bytes(data)) if bytes(data).lstrip(b"-").isdigit() else float(bytes(data))
@@ -66,17 +66,17 @@ class PostgresConnection(Connection):
             self.execute("set transaction isolation level repeatable read, read only")
             yield
 
-    def users_query(self, sql: str) -> tuple[list[str], list[Values]]:
+    def run_user_query(self, sql: str) -> tuple[list[str], list[Values]]:
         # A cursor takes one SELECT, so no second statement can end the read-only transaction.
         try:
-            with self.snapshot(), self._connection.cursor("users_query") as cursor:
+            with self.snapshot(), self._connection.cursor("run_user_query") as cursor:
                 self.execute("select 1")
                 cursor.execute(sql)
                 if self.value(_READS_DRAFTS):
-                    raise query_failure("access to draft_text is prohibited")
+                    raise query_error("access to draft_text is prohibited")
                 return [column.name for column in cursor.description or ()], list(cursor.fetchall())
         except psycopg.Error as error:
-            raise query_failure(error.diag.message_primary or error) from None
+            raise query_error(error.diag.message_primary or error) from None
 
     def index_text(self, where: str, values: Values) -> None:
         words = _WORDS.format("concat_ws(' ', reply, prompt)")
@@ -125,7 +125,7 @@ class PostgresStore(Store):
             raise PlayheadError("audit.database: not a PostgreSQL URL. Percent-encode its password, or use PGPASSWORD.")
         self.name = f"postgresql://{host}{f':{port}' if port else ''}/{database}"
 
-    def connect(self, *, write: bool, patient: bool) -> Connection:
+    def connect(self, *, write: bool, wait_for_lock: bool) -> Connection:
         raw = psycopg.connect(**self._options, autocommit=True)
         raw.adapters.register_loader("numeric", _PlainNumber)
         connection = PostgresConnection(raw)
@@ -136,19 +136,19 @@ class PostgresStore(Store):
             raise
         return connection
 
-    def may_pass(self, error: Exception) -> bool:
+    def is_transient(self, error: Exception) -> bool:
         return isinstance(error, psycopg.OperationalError)
 
     def _prepare(self, connection: Connection, write: bool) -> None:
-        connection.execute(f"set lock_timeout = {PATIENCE_SECONDS * 1000}; set jit = off")
-        if self._version(connection) < VERSION and write:
+        connection.execute(f"set lock_timeout = {WAIT_SECONDS * 1000}; set jit = off")
+        if self._version(connection) < FORMAT_VERSION and write:
             with connection.writing():
                 for migration in _MIGRATIONS[self._version(connection) :]:
                     for statement in migration:
                         connection.execute(statement)
-                connection.execute("update log_version set version = ?", [VERSION])
+                connection.execute("update log_version set version = ?", [FORMAT_VERSION])
         elif self._version(connection) == 0:
-            raise self.absence()
+            raise self.missing_log_error()
         if not write:
             connection.execute("set default_transaction_read_only = on")
 

@@ -1,5 +1,6 @@
-"""The log's tables, in SQL that both databases read. A released step is never edited: add one, and raise `VERSION`.
+"""The log's tables, in SQL that both databases read.
 
+A released migration is never edited: add one, and raise `FORMAT_VERSION`.
 Times are ISO 8601 text in UTC and flags are 0 or 1, so the views are the same everywhere.
 """
 
@@ -88,5 +89,6 @@ TABLES = (
 
 
 def statements(schema: str, **spellings: str) -> list[str]:
+    """A schema's statements, with one database's spellings filled in."""
     without_comments = "\n".join(line for line in schema.splitlines() if not line.startswith("--"))
     return without_comments.format(**spellings).split(";")

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from playhead import files
-from playhead.database.store import PATIENCE_SECONDS, VERSION, Connection, Store, Values, insertion, query_failure
+from playhead.database.store import FORMAT_VERSION, WAIT_SECONDS, Connection, Store, Values, insert_sql, query_error
 
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
 _MERGED_PAGES = 200
@@ -19,7 +19,8 @@ class SqliteConnection(Connection):
 
     def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
         self._connection = connection
-        self._path, self._inode = path, path.stat().st_ino
+        self._path = path
+        self._inode = path.stat().st_ino
         connection.create_function(self.unicode_lower, 1, str.lower, deterministic=True)
 
     def is_current(self) -> bool:
@@ -47,7 +48,7 @@ class SqliteConnection(Connection):
         with self._connection:
             yield
 
-    def users_query(self, sql: str) -> tuple[list[str], list[Values]]:
+    def run_user_query(self, sql: str) -> tuple[list[str], list[Values]]:
         # A read-only connection can still attach, or vacuum into, a new file.
         def authorize(action: int, table: str | None, *_: object) -> int:
             return sqlite3.SQLITE_OK if action in _READING and table != "draft_text" else sqlite3.SQLITE_DENY
@@ -59,7 +60,7 @@ class SqliteConnection(Connection):
             cursor = self.execute(sql)
             return [column[0] for column in cursor.description or ()], cursor.fetchall()
         except sqlite3.Error as error:
-            raise query_failure(error) from None
+            raise query_error(error) from None
 
     def index_text(self, where: str, values: Values) -> None:
         chosen = f"select seq, prompt, reply from exchange_text where {where}"
@@ -88,15 +89,16 @@ class SqliteConnection(Connection):
         # secure_delete zeroes a row, but not the copy that it left behind if it was ever moved to another page.
         with self.writing():
             kept = self.execute("select * from draft_text order by id")
-            columns, rows = [column[0] for column in kept.description], kept.fetchall()
+            columns = [column[0] for column in kept.description]
+            rows = kept.fetchall()
             self.execute("delete from draft_text")
-            self.execute_many(insertion("draft_text", columns), rows)
+            self.execute_many(insert_sql("draft_text", columns), rows)
         # A checkpoint holds up writers while it waits for readers, so it asks often and waits briefly.
         self.execute("pragma busy_timeout = 20")
         deadline = time.monotonic() + _CHECKPOINT_SECONDS
         while (is_blocked := self.value("pragma wal_checkpoint(truncate)")) and time.monotonic() < deadline:
             time.sleep(0.05)
-        self.execute(f"pragma busy_timeout = {PATIENCE_SECONDS * 1000}")
+        self.execute(f"pragma busy_timeout = {WAIT_SECONDS * 1000}")
         return not is_blocked
 
     def compact(self) -> None:
@@ -118,13 +120,13 @@ class SqliteStore(Store):
         self.path = path
         self.name = files.display_path(path)
 
-    def connect(self, *, write: bool, patient: bool) -> Connection:
+    def connect(self, *, write: bool, wait_for_lock: bool) -> Connection:
         if write:
             files.make_folder(self.path.parent)
         elif not self.path.is_file():
-            raise self.absence()
+            raise self.missing_log_error()
         address = f"{self.path.resolve().as_uri()}?mode={'rwc' if write else 'ro'}"
-        timeout = PATIENCE_SECONDS if patient else 0
+        timeout = WAIT_SECONDS if wait_for_lock else 0
         connection = sqlite3.connect(address, timeout=timeout, isolation_level=None, check_same_thread=False, uri=True)
         try:
             self._prepare(connection, write)
@@ -133,18 +135,18 @@ class SqliteStore(Store):
             raise
         return SqliteConnection(connection, self.path)
 
-    def may_pass(self, error: Exception) -> bool:
+    def is_transient(self, error: Exception) -> bool:
         return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
     def _prepare(self, connection: sqlite3.Connection, write: bool) -> None:
         version = connection.execute("pragma user_version").fetchone()[0]
         self.check_version(version)
-        if version < VERSION and write:
+        if version < FORMAT_VERSION and write:
             from playhead.database.sqlite_migrations import migrate
 
             migrate(connection)
         elif version == 0:
-            raise self.absence()
+            raise self.missing_log_error()
         # Under WAL this survives a killed process, and spares a sync on every row.
         connection.execute("pragma synchronous = normal")
         connection.execute("pragma secure_delete = on")

@@ -5,7 +5,7 @@ import sqlite3
 from sqlite_utils import Database, Migrations
 
 from playhead.database.schema import FIRST_SCHEMA, statements
-from playhead.database.store import VERSION
+from playhead.database.store import FORMAT_VERSION
 
 migrations = Migrations("playhead")
 
@@ -29,5 +29,5 @@ def migrate(connection: sqlite3.Connection) -> None:
     # The write lock comes before the list of pending migrations, so processes that start together take turns.
     connection.execute("begin immediate")
     migrations.apply(db)
-    connection.execute(f"pragma user_version = {VERSION}")
+    connection.execute(f"pragma user_version = {FORMAT_VERSION}")
     connection.execute("commit")

@@ -12,23 +12,24 @@ Row = dict[str, Any]
 Values = Sequence[Any]
 
 # The format of the log. Both schemas carry it.
-VERSION = 1
-PATIENCE_SECONDS = 5
+FORMAT_VERSION = 1
+# How long to wait for a lock or a connection.
+WAIT_SECONDS = 5
 
 
 class LogError(PlayheadError):
-    pass
+    """The log cannot be read or written."""
 
 
 class Connection(ABC):
-    """Parameters are written `?`. A statement outside `writing` commits at once."""
+    """An open log. Parameters are written `?`. A statement outside `writing` commits at once."""
 
     # The SQL function that lowers letters beyond ASCII too.
     unicode_lower: ClassVar[str] = "lower"
 
     @abstractmethod
     def execute(self, sql: str, values: Values = ()) -> Any:
-        """A DB-API cursor."""
+        """Runs a statement and returns a DB-API cursor."""
 
     @abstractmethod
     def execute_many(self, sql: str, rows: Iterable[Values]) -> None: ...
@@ -42,7 +43,7 @@ class Connection(ABC):
         """A transaction whose queries all see the log as it was at one moment."""
 
     @abstractmethod
-    def users_query(self, sql: str) -> tuple[list[str], list[Values]]:
+    def run_user_query(self, sql: str) -> tuple[list[str], list[Values]]:
         """The column names and rows of one statement, which can change nothing."""
 
     @abstractmethod
@@ -70,36 +71,39 @@ class Connection(ABC):
 
     @abstractmethod
     def size(self) -> int:
-        """In bytes."""
+        """The database's size in bytes."""
 
     @abstractmethod
     def close(self) -> None: ...
 
     def is_current(self) -> bool:
-        """False once what it is connected to is no longer the log."""
+        """Whether this still leads to the log, which may have been moved or deleted."""
         return True
 
     def rows(self, sql: str, values: Values = ()) -> Iterator[Row]:
+        """A query's rows, by column name."""
         cursor = self.execute(sql, values)
         names = [column[0] for column in cursor.description]
         return (dict(zip(names, row, strict=True)) for row in cursor)
 
     def row(self, sql: str, values: Values = ()) -> Row | None:
+        """A query's first row, if it has one."""
         return next(iter(list(self.rows(sql, values))), None)
 
     def value(self, sql: str, values: Values = ()) -> Any:
+        """The first column of a query's first row, or None."""
         rows = self.execute(sql, values).fetchall()
         return rows[0][0] if rows else None
 
     def insert(self, table: str, row: Row) -> None:
-        self.execute(insertion(table, list(row)), list(row.values()))
+        self.execute(insert_sql(table, list(row)), list(row.values()))
 
     def request_wipe(self) -> None:
-        """In the transaction that deletes text, so that the wipe happens even if this process does not live to."""
+        """Notes that a wipe is due. Call it in the transaction that deletes text, so that a crash cannot skip it."""
         self.execute("update log_state set unwiped = unwiped + 1")
 
     def wipe_if_requested(self) -> bool:
-        """Whether nothing is left to wipe."""
+        """Wipes if a wipe is due, and returns whether nothing is left to wipe."""
         if requests := self.value("select unwiped from log_state"):
             if not self.wipe_deleted():
                 return False
@@ -108,60 +112,69 @@ class Connection(ABC):
 
 
 class Store(ABC):
+    """The location of a log, and the way to connect to it."""
+
+    # The driver's exceptions, and what to tell the user to do about one.
     errors: ClassVar[tuple[type[Exception], ...]]
     cure: ClassVar[str]
     # Calls to a server must leave the event loop. Those to a local file are quicker than the hand-over.
     is_remote: ClassVar[bool]
-    # Never with a password.
+    # For messages, so never with a password.
     name: str
 
     @abstractmethod
-    def connect(self, *, write: bool, patient: bool) -> Connection:
-        """A writer creates and migrates the log. An impatient one fails at once where another holds the lock."""
+    def connect(self, *, write: bool, wait_for_lock: bool) -> Connection:
+        """A new connection. One that writes first creates or migrates the log."""
 
     @abstractmethod
-    def may_pass(self, error: Exception) -> bool:
+    def is_transient(self, error: Exception) -> bool:
         """Whether trying again in a moment may work."""
 
     @contextmanager
     def open(self, *, write: bool = False) -> Iterator[Connection]:
-        """The database's own errors come out as `LogError`."""
+        """A connection for the length of a block. The database's own errors come out as `LogError`."""
         try:
-            with closing(self._connect_in_turn(write)) as connection:
+            with closing(self._connect_with_retries(write)) as connection:
                 yield connection
         except BrokenPipeError:
             raise  # of whoever reads our output, as in `playhead audit exchanges --csv | head`
         except self.errors as error:
-            raise self.failure(error) from None
+            raise self.log_error(error) from None
 
-    def failure(self, error: Exception) -> LogError:
+    def log_error(self, error: Exception) -> LogError:
         problem = " ".join(str(error).split("\n")[0].split()).rstrip(".")
         return LogError(f"The log {self.name} cannot be used: {problem}. {self.cure}")
 
     def check_version(self, version: int) -> None:
-        if version > VERSION:
+        if version > FORMAT_VERSION:
             raise LogError(f"The log {self.name} is in format {version}, from a newer release. Upgrade Playhead.")
 
-    def absence(self) -> LogError:
+    def missing_log_error(self) -> LogError:
         return LogError(f"There is no log at {self.name} yet. Send a request through `playhead serve` first.")
 
-    def _connect_in_turn(self, write: bool) -> Connection:
+    def _connect_with_retries(self, write: bool) -> Connection:
         # SQLite does not wait for the lock that switching a new file to WAL needs.
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline = time.monotonic() + WAIT_SECONDS
         while True:
             try:
-                return self.connect(write=write, patient=True)
+                return self.connect(write=write, wait_for_lock=True)
             except self.errors as error:
-                if self.is_remote or not self.may_pass(error) or time.monotonic() > deadline:
+                if self.is_remote or not self.is_transient(error) or time.monotonic() > deadline:
                     raise
                 time.sleep(0.01)
 
 
-def query_failure(problem: object) -> PlayheadError:
+def query_error(problem: object) -> PlayheadError:
     return PlayheadError(
         f"The query failed: {str(problem).rstrip('.')}. Write one SELECT on `exchanges` or `refusals`."
     )
 
 
-def insertion(table: str, columns: Sequence[str]) -> str:
+def insert_sql(table: str, columns: Sequence[str]) -> str:
+    """An `insert` statement with a parameter for each column."""
     return f"insert into {table} ({', '.join(columns)}) values ({', '.join('?' * len(columns))})"
+
+
+def placeholders(values: Sequence[object]) -> str:
+    """The list that follows `in`, with a parameter for each value."""
+    return f"({', '.join('?' * len(values)) or 'null'})"

@@ -15,6 +15,8 @@ class DraftText:
 
 @dataclass(frozen=True, slots=True)
 class Draft:
+    """An answer that waits for a reviewer."""
+
     id: str  # its exchange's
     at: str
     expires_at: str

@@ -1,42 +1,51 @@
-"""The life of a draft in the database."""
+"""Drafts in the database. Every change to a draft's state is made here.
+
+A draft starts as `pending`, and becomes `sent`, `edited`, `rejected` or `expired` once. From then until the app takes
+the decision, `next_try_at` is set. `draft_log` holds the text that the log may keep, and `draft_text` the unmasked one.
+"""
 
 import json
 from collections.abc import Callable, Sequence
 from typing import Literal
 
 from playhead import clock, jsonio
-from playhead.database.store import Connection, Row, Values
+from playhead.database.store import Connection, Row, Values, placeholders
 from playhead.errors import RequestError
 from playhead.review.drafts import Draft, DraftText
 
 Action = Literal["send", "edit", "reject"]
+STATUSES = ("sent", "edited", "rejected", "pending", "expired")
 _LONGEST_REPLY = 200_000
+_LONGEST_PAUSE_SECONDS = 600
+_DUE_DELIVERIES = "select id from draft_log where next_try_at <= ? order by next_try_at limit ?"
 
 
-def file_draft(db: Connection, draft: Draft) -> None:
+def add_draft(db: Connection, draft: Draft) -> None:
     labels = {name: getattr(draft, name) for name in ("id", "at", "app", "contract", "kind", "reasons")}
     state = {"handoff": None if draft.handoff is None else int(draft.handoff), "status": "pending", "tries": 0}
-    db.insert("draft_log", labels | state | (_columns(draft.lasting_text) if draft.lasting_text else {}))
-    db.insert("draft_text", {"id": draft.id, "expires_at": draft.expires_at} | _columns(draft.text))
+    db.insert("draft_log", labels | state | (_text_columns(draft.lasting_text) if draft.lasting_text else {}))
+    db.insert("draft_text", {"id": draft.id, "expires_at": draft.expires_at} | _text_columns(draft.text))
 
 
-def drafts(
+def list_drafts(
     db: Connection,
+    *,
     pending: bool,
     limit: int,
     offset: int = 0,
-    *,
     where: str = "1 = 1",
     values: Values = (),
     unmasked: bool = False,
 ) -> list[Row]:
     """Pending drafts with the longest wait first; others with the newest first."""
-    state, order = ("status = 'pending'", "at") if pending else ("status <> 'pending'", "at desc")
+    state = "status = 'pending'" if pending else "status <> 'pending'"
+    order = "at" if pending else "at desc"
     sql = f"select * from draft_log where {state} and {where} order by {order} limit ? offset ?"
     return [_with_text(db, row, unmasked) for row in list(db.rows(sql, [*values, limit, offset]))]
 
 
-def draft(db: Connection, draft_id: str, *, unmasked: bool = False) -> Row:
+def get_draft(db: Connection, draft_id: str, *, unmasked: bool = False) -> Row:
+    """One draft. With `unmasked`, it has its unmasked text if that is still kept."""
     row = db.row("select * from draft_log where id = ?", [draft_id])
     if row is None:
         raise RequestError(404, "no_draft", "There is no such draft. Its id is in the x-playhead-draft header.")
@@ -58,50 +67,75 @@ def decide(
     text: str,
     reviewer: str,
     keep_seconds: int,
-    lasting: Callable[[str], str | None],
+    redact: Callable[[str], str | None],
 ) -> None:
-    """Of two reviewers, only the first decides. `lasting` gives the form of a text that the log may keep."""
+    """Records a decision, unless the draft already has one. `redact` gives the text that the log may keep."""
     with db.writing():
-        row = draft(db, draft_id, unmasked=True)
+        row = get_draft(db, draft_id, unmasked=True)
         if row["status"] != "pending" or not row["is_unmasked"]:
             by = f" by {row['reviewer']}" if row["reviewer"] else ""
             state = "expired" if row["status"] == "pending" else row["status"]
             raise RequestError(409, "already_decided", f"This draft was already {state}{by}. Nothing was changed.")
         final = _final_text(action, row["answer"], text)
-        status = "rejected" if final is None else "sent" if final == row["answer"] else "edited"
+        status = _status_after(row["answer"], final)
         now = clock.now()
         db.execute(
             "update draft_log set status = ?, reviewer = ?, decided_at = ?, next_try_at = ?, final = ? where id = ?",
-            [status, reviewer, now, now, final and lasting(final), draft_id],
+            [status, reviewer, now, now, final and redact(final), draft_id],
         )
         db.execute(
             "update draft_text set final = ?, expires_at = ? where id = ?", [final, clock.now(keep_seconds), draft_id]
         )
 
 
-def decision(db: Connection, draft_id: str) -> Row:
-    """What the app may know. The model's answer is in it only once a reviewer has let it go out."""
-    row = draft(db, draft_id, unmasked=True)
+def get_decision(db: Connection, draft_id: str) -> Row:
+    """A draft as the app may see it. The answer is in it only once a reviewer has approved it."""
+    row = get_draft(db, draft_id, unmasked=True)
     shown = {name: row[name] for name in ("id", "app", "contract", "status", "decided_at")}
-    goes_out = row["is_unmasked"] and row["final"] is not None
-    reply = {"reply": row["final"], "sources": row["sources"]} if goes_out else {"reply": None, "sources": []}
+    has_reply = row["is_unmasked"] and row["final"] is not None
+    reply = {"reply": row["final"], "sources": row["sources"]} if has_reply else {"reply": None, "sources": []}
     return shown | reply | {"taken": row["taken_at"] is not None}
 
 
-def untaken(db: Connection, app: str | None = None, limit: int = 100) -> list[Row]:
+def list_untaken(db: Connection, app: str | None = None, limit: int = 100) -> list[Row]:
+    """The decisions that the app has not taken yet."""
     sql = f"select id from draft_log where next_try_at is not null {'and app = ?' if app else ''} order by id limit ?"
-    return [decision(db, draft_id) for (draft_id,) in db.execute(sql, [app, limit] if app else [limit]).fetchall()]
+    return [get_decision(db, draft_id) for (draft_id,) in db.execute(sql, [app, limit] if app else [limit]).fetchall()]
 
 
 def mark_taken(db: Connection, draft_id: str) -> None:
-    """Nothing happens to a draft that is undecided, or has been purged."""
+    """Records that the app has the decision. A draft that is undecided or purged is left alone."""
     with db.writing():
         taken = "update draft_log set taken_at = ?, next_try_at = null where id = ? and next_try_at is not null"
         if db.execute(taken, [clock.now(), draft_id]).rowcount:
             _drop_unmasked(db, [draft_id])
 
 
+def has_due_delivery(db: Connection) -> bool:
+    """Whether a decision is waiting to be sent to the webhook now."""
+    return db.value(_DUE_DELIVERIES, [clock.now(), 1]) is not None
+
+
+def claim_due_deliveries(db: Connection, limit: int, seconds: int) -> list[Row]:
+    """The decisions to send to the webhook now. No other replica gets them for `seconds`."""
+    with db.writing():
+        ids = [draft_id for (draft_id,) in db.execute(_DUE_DELIVERIES, [clock.now(), limit]).fetchall()]
+        claims = [[clock.now(seconds), draft_id] for draft_id in ids]
+        db.execute_many("update draft_log set tries = tries + 1, next_try_at = ? where id = ?", claims)
+        return [get_decision(db, draft_id) for draft_id in ids]
+
+
+def postpone_delivery(db: Connection, draft_id: str) -> int:
+    """Sets the next try after a failed delivery, and returns the pause in seconds. It doubles with each try."""
+    tries = db.value("select tries from draft_log where id = ?", [draft_id]) or 1
+    pause: int = min(2 ** min(tries - 1, 10), _LONGEST_PAUSE_SECONDS)
+    sql = "update draft_log set next_try_at = ? where id = ? and next_try_at is not null"
+    db.execute(sql, [clock.now(pause), draft_id])
+    return pause
+
+
 def expire(db: Connection) -> None:
+    """Deletes the unmasked text whose time is up."""
     due = "select id from draft_text where expires_at <= ?"
     if db.value(due, [clock.now()]):
         with db.writing():
@@ -109,33 +143,37 @@ def expire(db: Connection) -> None:
 
 
 def forget_drafts(db: Connection, draft_ids: Sequence[str]) -> None:
+    """Deletes all the text of these drafts, masked or not."""
     _drop_unmasked(db, draft_ids)
     erase = "update draft_log set question = null, answer = null, sources = null, final = null where id = ?"
     db.execute_many(erase, [[draft_id] for draft_id in draft_ids])
 
 
-def outcomes_by(db: Connection, period_length: int, where: str, values: Values) -> list[Row]:
+def delete_drafts(db: Connection, draft_ids: Sequence[str]) -> None:
+    for table in ("draft_text", "draft_log"):
+        db.execute(f"delete from {table} where id in {placeholders(draft_ids)}", draft_ids)
+
+
+def count_by_status(db: Connection, period_length: int, where: str, values: Values) -> list[Row]:
     """Shadow drafts counted by status, for each day or month."""
-    counts = (
-        f"sum(case when status = '{status}' then 1 else 0 end) as {status}"
-        for status in ("sent", "edited", "rejected", "pending", "expired")
-    )
+    counts = (f"sum(case when status = '{status}' then 1 else 0 end) as {status}" for status in STATUSES)
     sql = f"select substr(at, 1, {period_length}) as period, {', '.join(counts)} from draft_log"
     return list(db.rows(f"{sql} where kind = 'shadow' and {where} group by 1 order by 1", values))
 
 
 def _drop_unmasked(db: Connection, draft_ids: Sequence[str]) -> None:
-    """A draft that nobody decided can then no longer be. The app is told, as of any other outcome."""
+    """Deletes drafts' unmasked text. Those still pending expire, and the app is told so."""
     now = clock.now()
-    lapse = (
+    mark_expired = (
         "update draft_log set status = 'expired', decided_at = ?, next_try_at = ? where id = ? and status = 'pending'"
     )
-    db.execute_many(lapse, [[now, now, draft_id] for draft_id in draft_ids])
+    db.execute_many(mark_expired, [[now, now, draft_id] for draft_id in draft_ids])
     db.execute_many("delete from draft_text where id = ?", [[draft_id] for draft_id in draft_ids])
     db.request_wipe()
 
 
 def _final_text(action: Action, answer: str, text: str) -> str | None:
+    """The reply that the customer gets, or None for a rejected draft."""
     if action == "reject":
         return None
     # Browsers send every line break as CRLF, which is no edit.
@@ -148,7 +186,13 @@ def _final_text(action: Action, answer: str, text: str) -> str | None:
     return final
 
 
-def _columns(text: DraftText) -> Row:
+def _status_after(answer: str, final: str | None) -> str:
+    if final is None:
+        return "rejected"
+    return "sent" if final == answer else "edited"
+
+
+def _text_columns(text: DraftText) -> Row:
     return {"question": text.question, "answer": text.answer, "sources": jsonio.dumps_text(text.sources)}
 
 

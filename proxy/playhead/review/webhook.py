@@ -9,7 +9,7 @@ import time
 
 import aiohttp
 
-from playhead import clock, jsonio
+from playhead import jsonio
 from playhead.database.store import Row, Store
 from playhead.errors import PlayheadError
 from playhead.review import inbox
@@ -18,11 +18,12 @@ from playhead.settings import Settings
 logger = logging.getLogger("playhead")
 
 _TIMEOUT_SECONDS = 10
-_LONGEST_PAUSE_SECONDS = 600
-_AT_ONCE = 20
+_BATCH = 20
 
 
 class Webhook:
+    """The sender of decisions to `review.webhook`."""
+
     def __init__(self, settings: Settings) -> None:
         self._url = settings.review.webhook or ""
         variable = settings.review.secret_env
@@ -37,16 +38,19 @@ class Webhook:
             )
 
     async def deliver_due(self, store: Store) -> None:
-        if decisions := await asyncio.to_thread(_claim_due, store):
-            async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(_TIMEOUT_SECONDS)) as session:
-                problems = await asyncio.gather(*(self._send(session, decision) for decision in decisions))
-            await asyncio.to_thread(
-                _note_results, store, dict(zip((each["id"] for each in decisions), problems, strict=True))
-            )
+        """Sends a batch of the decisions that are due, and records which of them the app took."""
+        decisions = await asyncio.to_thread(_claim_due, store)
+        if not decisions:
+            return
+        async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(_TIMEOUT_SECONDS)) as session:
+            problems = await asyncio.gather(*(self._send(session, decision) for decision in decisions))
+        ids = [decision["id"] for decision in decisions]
+        await asyncio.to_thread(_record_results, store, dict(zip(ids, problems, strict=True)))
 
     async def _send(self, session: aiohttp.ClientSession, decision: Row) -> str | None:
-        """What went wrong, if anything did."""
-        body, timestamp = jsonio.dumps(decision), str(int(time.time()))
+        """Posts one decision, and returns what went wrong, if anything did."""
+        body = jsonio.dumps(decision)
+        timestamp = str(int(time.time()))
         signature = hmac.digest(self._key, f"{decision['id']}.{timestamp}.".encode() + body, "sha256")
         headers = {
             "content-type": "application/json",
@@ -62,28 +66,17 @@ class Webhook:
 
 
 def _claim_due(store: Store) -> list[Row]:
-    """Putting the next try off keeps other replicas from sending the same decisions meanwhile."""
-    due = "select id from draft_log where next_try_at <= ? order by next_try_at limit ?"
     with store.open(write=True) as db:
-        if db.value(due, [clock.now(), 1]) is None:
+        if not inbox.has_due_delivery(db):  # which spares taking the write lock
             return []
-        with db.writing():
-            ids = [draft_id for (draft_id,) in db.execute(due, [clock.now(), _AT_ONCE]).fetchall()]
-            claims = [[clock.now(3 * _TIMEOUT_SECONDS), draft_id] for draft_id in ids]
-            db.execute_many("update draft_log set tries = tries + 1, next_try_at = ? where id = ?", claims)
-            return [inbox.decision(db, draft_id) for draft_id in ids]
+        return inbox.claim_due_deliveries(db, _BATCH, seconds=3 * _TIMEOUT_SECONDS)
 
 
-def _note_results(store: Store, problems: dict[str, str | None]) -> None:
+def _record_results(store: Store, problems: dict[str, str | None]) -> None:
     with store.open(write=True) as db:
         for draft_id, problem in problems.items():
             if problem is None:
                 inbox.mark_taken(db, draft_id)
                 continue
-            tries = db.value("select tries from draft_log where id = ?", [draft_id]) or 1
-            pause = min(2 ** min(tries - 1, 10), _LONGEST_PAUSE_SECONDS)
-            db.execute(
-                "update draft_log set next_try_at = ? where id = ? and next_try_at is not null",
-                [clock.now(pause), draft_id],
-            )
+            pause = inbox.postpone_delivery(db, draft_id)
             logger.warning("The webhook did not take draft %s (%s). Trying again in %d s.", draft_id, problem, pause)

@@ -1,5 +1,8 @@
 """The HTTP server, built on aiohttp.
 
+A *page* is one of Playhead's own routes, under `/_/`. Any other request is for a provider. A *principal* is the app or
+person that a token belongs to, and its *role* says which routes it may use.
+
 `server` puts the application together. A request goes either to `proxy_route`, which hands it to the pipeline, or to
-one of the routes under `/_/`, which `pages` guards. `access` decides who gets in.
+`pages`. `access` decides who gets in.
 """

@@ -19,6 +19,8 @@ _PENDING_FIELDS = ("id", "at", "app", "contract", "kind", "handoff", "reasons", 
 
 
 class DraftsApi:
+    """The routes under `/_/api`."""
+
     def __init__(self, store: Store, settings: Settings, redactor: Redactor) -> None:
         self._store = store
         self._redactor = redactor
@@ -63,20 +65,21 @@ class DraftsApi:
 
 
 def _list_untaken(db: Connection, request: web.Request) -> object:
-    return inbox.untaken(db, jsonio.printable(request[QUERY].get("app", "")))
+    return inbox.list_untaken(db, jsonio.printable(request[QUERY].get("app", "")))
 
 
 def _get_decision(db: Connection, request: web.Request) -> object:
-    return inbox.decision(db, request.match_info["id"])
+    return inbox.get_decision(db, request.match_info["id"])
 
 
 def _mark_taken(db: Connection, request: web.Request) -> object:
     draft_id = request.match_info["id"]
-    if inbox.draft(db, draft_id)["status"] == "pending":
+    if inbox.get_draft(db, draft_id)["status"] == "pending":
         raise RequestError(409, "not_decided", "This draft has no decision to take yet. Ask again later.")
     inbox.mark_taken(db, draft_id)
-    return inbox.decision(db, draft_id)
+    return inbox.get_decision(db, draft_id)
 
 
 def _list_pending(db: Connection, _: web.Request) -> object:
-    return [{name: row[name] for name in _PENDING_FIELDS} for row in inbox.drafts(db, True, 100, unmasked=True)]
+    rows = inbox.list_drafts(db, pending=True, limit=100, unmasked=True)
+    return [{name: row[name] for name in _PENDING_FIELDS} for row in rows]

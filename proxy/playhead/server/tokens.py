@@ -2,11 +2,12 @@
 
 import hashlib
 import logging
+import os
 import re
 import secrets
 import time
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
 import msgspec
 
@@ -67,6 +68,19 @@ class Tokens:
         token = f"{PREFIX}1{secrets.token_hex(20)}"
         self._save([*self.principals, Principal(name=name, role=role, sha256=_digest(token))])
         return token
+
+    def add_for_each_role(self, folder: Path) -> None:
+        """Makes a token for each role and writes it to `folder/ROLE.token`, which only this user can read."""
+        previous_umask = os.umask(0o077)
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            for role in get_args(Role):
+                with (folder / f"{role}.token").open("w") as file:
+                    print(self.add(role, role), file=file)
+        except OSError as error:
+            raise PlayheadError(f"{folder}: cannot be written ({error.strerror}). Choose another folder.") from None
+        finally:
+            os.umask(previous_umask)
 
     def remove(self, name: str) -> None:
         if name not in (names := [principal.name for principal in self.principals]):

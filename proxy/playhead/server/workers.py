@@ -17,7 +17,7 @@ from playhead.settings import Settings
 
 logger = logging.getLogger("playhead")
 
-_STOPPING = {signal.SIGINT, signal.SIGTERM}
+_STOP_SIGNALS = {signal.SIGINT, signal.SIGTERM}
 
 
 def check_shareable(settings: Settings) -> None:
@@ -40,18 +40,20 @@ def supervise(count: int, work: Callable[[], None], listener: socket.socket, on_
         for worker in workers:
             worker.terminate()
 
-    for number in _STOPPING:
+    for number in _STOP_SIGNALS:
         signal.signal(number, stop)
     with tempfile.TemporaryDirectory(prefix="playhead-metrics-") as folder:
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = folder
         on_ready()
         while not stopping.is_set():
             # A signal between the fork and the list would miss the new worker.
-            signal.pthread_sigmask(signal.SIG_BLOCK, _STOPPING)
+            signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
             while len(workers) < count and not stopping.is_set():
-                workers.append(multiprocessing.get_context("fork").Process(target=_work, args=(work, os.getpid())))
+                workers.append(
+                    multiprocessing.get_context("fork").Process(target=_run_worker, args=(work, os.getpid()))
+                )
                 workers[-1].start()
-            signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPPING)
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
             if stopping.is_set():
                 break
             wait([worker.sentinel for worker in workers])
@@ -63,14 +65,14 @@ def supervise(count: int, work: Callable[[], None], listener: socket.socket, on_
             worker.join()
 
 
-def _work(work: Callable[[], None], supervisor: int) -> None:
-    def leave_with_supervisor() -> None:
+def _run_worker(work: Callable[[], None], supervisor: int) -> None:
+    def stop_when_supervisor_ends() -> None:
         while os.getppid() == supervisor:
             time.sleep(0.5)
         os.kill(os.getpid(), signal.SIGTERM)
 
-    for number in _STOPPING:
+    for number in _STOP_SIGNALS:
         signal.signal(number, signal.SIG_DFL)
-    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPPING)
-    threading.Thread(target=leave_with_supervisor, daemon=True).start()
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+    threading.Thread(target=stop_when_supervisor_ends, daemon=True).start()
     work()

@@ -1,4 +1,8 @@
-"""Settings: a flag beats a `PLAYHEAD_*` variable, which beats `playhead.toml`."""
+"""Settings: a flag beats a `PLAYHEAD_*` variable, which beats `playhead.toml`.
+
+A *table* is a section of that file, as it was written. An *upstream* is a named address that requests may be sent to.
+A *provider* is an upstream that is built in.
+"""
 
 import os
 import re
@@ -28,33 +32,35 @@ class Settings(SettingsTable):
     addressed: set[str] = set()  # upstreams whose address the user gave
 
     def path(self, relative: str) -> Path:
-        """As short as it can be, for messages. Whatever stays open uses `fixed_path`."""
+        """A path from the settings, as short as it can be, for messages. What stays open uses `fixed_path`."""
         return self.file.parent / _expanded(relative)
 
     def fixed_path(self, relative: str) -> Path:
+        """A path from the settings, made absolute."""
         return self.folder / _expanded(relative)
 
 
 def _expanded(path: str) -> str:
-    """pathlib raises for a `~name` that is nobody's home."""
+    """The path with `~` expanded. pathlib would raise for a `~name` that is nobody's home."""
     return os.path.expanduser(path)  # noqa: PTH111
 
 
 def load_settings(
     file: Path | None = None, upstreams: Iterable[str] = (), folder: Path = Path(), **flags: Any
 ) -> Settings:
-    """Read the settings. `upstreams` holds `NAME=URL` pairs; a flag that is None was not given."""
+    """The checked settings. `upstreams` holds `NAME=URL` pairs, and a flag that is None was not given."""
     if file is None and (named := os.environ.get("PLAYHEAD_CONFIG")):
         file = Path(named)
-    data = _read_toml(file or folder / FILE_NAME) if file or (folder / FILE_NAME).exists() else {}
+    is_required = file is not None
     file = file or folder / FILE_NAME
+    data = _read_toml(file) if is_required or file.exists() else {}
     _check_named_tables(data, file)
-    settings = Settings(
-        **msgspec.structs.asdict(files.convert(data, SettingsTable, file)), file=file, folder=file.parent.absolute()
-    )
+    tables = files.convert(data, SettingsTable, file)
+    settings = Settings(**msgspec.structs.asdict(tables), file=file, folder=file.parent.absolute())
     _apply_variables(settings, SettingsTable, "PLAYHEAD_")
     for name in ("audit", "access", "review"):
-        _apply_variables(getattr(settings, name), type(getattr(settings, name)), f"PLAYHEAD_{name.upper()}_")
+        table = getattr(settings, name)
+        _apply_variables(table, type(table), f"PLAYHEAD_{name.upper()}_")
     given = {name: value for name, value in flags.items() if value is not None}
     checked = files.convert(given, SettingsTable, "options")
     for name in given:
@@ -80,29 +86,20 @@ def _check_named_tables(data: dict[str, Any], file: Path) -> None:
 
 
 def _apply_variables(table: msgspec.Struct, shape: type[msgspec.Struct], prefix: str) -> None:
+    """Overrides a table's fields with the environment variables that are named for them."""
     for name in shape.__struct_fields__:
         variable = prefix + name.upper()
         if text := os.environ.get(variable):
             value = text.replace(",", " ").split() if isinstance(getattr(table, name), list) else text
-            setattr(table, name, getattr(files.convert({name: value}, shape, variable, strict=False), name))
+            checked = files.convert({name: value}, shape, variable, strict=False)
+            setattr(table, name, getattr(checked, name))
 
 
 def _resolve_upstreams(settings: Settings, pairs: Iterable[str]) -> None:
     tables = {name: UpstreamTable() for name in PROVIDERS} | settings.upstreams
     settings.addressed = {name for name, table in tables.items() if table.url}
     settings.routes = {name: make_upstream(name, tables[name], f"{settings.file}: upstreams.{name}") for name in tables}
-    prefix = "PLAYHEAD_UPSTREAM_"
-    names = {prefix + re.sub(r"\W", "_", name).upper(): name for name in tables}
-    addresses = [
-        (names.get(key, key.removeprefix(prefix).lower()), url, key)
-        for key, url in os.environ.items()
-        if key.startswith(prefix)
-    ]
-    for pair in pairs:
-        name, separator, url = pair.partition("=")
-        if not separator or "/" in name:
-            raise PlayheadError("--upstream takes NAME=URL, as in --upstream openai=http://127.0.0.1:11434.")
-        addresses.append((name, url, f"--upstream {name}"))
+    addresses = _address_overrides(tables, pairs)
     for name, table in tables.items():
         if table.ca_file:
             files.read_text(settings.path(table.ca_file))
@@ -113,8 +110,25 @@ def _resolve_upstreams(settings: Settings, pairs: Iterable[str]) -> None:
         settings.addressed.add(name)
 
 
+def _address_overrides(known: Iterable[str], pairs: Iterable[str]) -> list[tuple[str, str, str]]:
+    """The name, URL and origin of each address that a variable or a flag gives. Flags come last."""
+    prefix = "PLAYHEAD_UPSTREAM_"
+    names = {prefix + re.sub(r"\W", "_", name).upper(): name for name in known}
+    addresses = [
+        (names.get(key, key.removeprefix(prefix).lower()), url, key)
+        for key, url in os.environ.items()
+        if key.startswith(prefix)
+    ]
+    for pair in pairs:
+        name, separator, url = pair.partition("=")
+        if not separator or "/" in name:
+            raise PlayheadError("--upstream takes NAME=URL, as in --upstream openai=http://127.0.0.1:11434.")
+        addresses.append((name, url, f"--upstream {name}"))
+    return addresses
+
+
 def _read_named_files(settings: Settings) -> None:
-    """Inline schemas and name lists, so that the layers which use them need no I/O."""
+    """Reads schemas and name lists into the settings, so that the layers which use them need no I/O."""
     for contract in settings.contracts.values():
         shapes: list[ShapeTable | ContractTable] = [
             contract,

@@ -14,6 +14,8 @@ RESERVED_NAMES = ("run", "cassette", "contract", "_")
 
 @dataclass(frozen=True)
 class Upstream:
+    """A named address that requests may be sent to."""
+
     name: str
     url: str
     api_key_env: str | None = None
@@ -25,6 +27,7 @@ class Upstream:
     in_process: Callable[[bytes], Awaitable[bytes]] | None = None
 
     def url_for(self, path: str) -> str:
+        """The URL at this upstream for a request's path."""
         if path.startswith("/v1/") and (self.url_replaces_v1 or self.url.endswith("/v1")):
             path = path.removeprefix("/v1")
         return self.url + path
@@ -59,6 +62,7 @@ PROVIDERS = {
 
 
 def make_upstream(name: str, table: UpstreamTable, place: str) -> Upstream:
+    """The upstream that a table describes. `place` names the table in errors."""
     if name in RESERVED_NAMES or not re.fullmatch(r"[A-Za-z0-9][\w.-]*", name, re.ASCII):
         rule = f"Use letters, digits, `-` and `_`; {', '.join(RESERVED_NAMES)} are reserved."
         raise PlayheadError(f"{place}: this cannot name an upstream. {rule}")
@@ -73,6 +77,7 @@ def with_address(upstream: Upstream, url: str, place: str) -> Upstream:
 
 
 def checked_url(url: str, place: str) -> str:
+    """The URL without its trailing slash. One that cannot be a base URL is an error."""
     try:
         parts = urlsplit(url)
         usable = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0

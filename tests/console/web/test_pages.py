@@ -6,7 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from playhead import clock
-from playhead.audit.read import search
+from playhead.audit.derived import search
 from tests.support.logs import only_sqlite
 from tests.support.project import Server, said, wait_until
 from tests.support.sample_log import fill

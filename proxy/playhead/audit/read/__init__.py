@@ -1,1 +1,4 @@
-"""Listing, searching and counting what the log holds."""
+"""Reading the log.
+
+A *filter* says which rows are wanted. `queries` lists those rows, and `statistics` counts them.
+"""

@@ -1,13 +1,12 @@
-"""Which rows a question is about. The command line and the console's URLs spell these the same way."""
+"""Which rows of the log are wanted. The command line and the console's URLs name the filters alike."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from typing import Any, Self, get_args
 
 from playhead import clock
-from playhead.audit import hourly
+from playhead.audit.derived import hourly, search
 from playhead.audit.exchange import Outcome, Verdict
-from playhead.audit.read import search
 from playhead.contract.verdict import ReasonCode
 from playhead.database.store import Connection, Values
 from playhead.errors import PlayheadError, suggest
@@ -18,6 +17,8 @@ CHOICES = {"reason": get_args(ReasonCode), "verdict": get_args(Verdict), "outcom
 
 @dataclass
 class Where:
+    """The conditions of a `where` clause, and the values of their parameters."""
+
     conditions: list[str] = field(default_factory=list)
     values: list[Any] = field(default_factory=list)
 
@@ -31,6 +32,8 @@ class Where:
 
 @dataclass(frozen=True)
 class Filter:
+    """A choice of rows. A field that is not set matches every row."""
+
     since: str | None = None
     until: str | None = None
     app: str | None = None
@@ -46,28 +49,31 @@ class Filter:
 
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> Self:
-        """From what a person typed. Empty values and other names are left out."""
-        chosen = {each.name: given[each.name] for each in fields(cls) if given.get(each.name)}
-        for name, value in chosen.items():
+        """The filter that a person typed. Empty values and unknown names are ignored."""
+        values = {each.name: given[each.name] for each in fields(cls) if given.get(each.name)}
+        for name, value in values.items():
             if name in ("handoff", "all"):
-                chosen[name] = yes_or_no(str(value)) is not False
+                values[name] = yes_or_no(str(value)) is not False
             elif name in ("since", "until"):
-                chosen[name] = clock.moment(value, name, is_end=name == "until")
+                values[name] = clock.moment(value, name, is_end=name == "until")
             elif name in CHOICES and value not in CHOICES[name]:
                 raise PlayheadError(f"There is no {name} `{value[:40]}`. {suggest(value, CHOICES[name])}")
             else:
-                chosen[name] = value.replace("\0", " ").encode(errors="replace").decode()
-        return cls(**chosen)
+                values[name] = value.replace("\0", " ").encode(errors="replace").decode()
+        return cls(**values)
 
-    def on_exchanges(self, db: Connection, search_after: int = 0) -> Where:
-        where = self._on_shared_columns()
+    def where_exchanges(self, db: Connection, search_after: int = 0) -> Where:
+        """The conditions on `exchange_log`. A text search skips exchanges up to number `search_after`."""
+        where = self._where_shared_columns()
         self._add_exchange_conditions(db, where, search_after)
         if self.reason:
             where.add("id in (select exchange_id from refusal_log where reason = ?)", self.reason)
         return where
 
-    def on_refusals(self, db: Connection, search_after: int = 0) -> Where:
-        where, of_exchange = self._on_shared_columns(), Where()
+    def where_refusals(self, db: Connection, search_after: int = 0) -> Where:
+        """The conditions on `refusal_log`."""
+        where = self._where_shared_columns()
+        of_exchange = Where()
         self._add_equal(where, "reason")
         self._add_exchange_conditions(db, of_exchange, search_after)
         if of_exchange.conditions:
@@ -76,10 +82,10 @@ class Filter:
             )
         return where
 
-    def on_sums(self, db: Connection) -> tuple[str, Values]:
-        """What follows `from`, for rows in the shape of `hourly`."""
+    def from_sums(self, db: Connection) -> tuple[str, Values]:
+        """The SQL that follows `from`, and its values, for the matching rows in the shape of `hourly`."""
         if self.reason or self.text:
-            where = self.on_exchanges(db)
+            where = self.where_exchanges(db)
             return f"({hourly.EXCHANGES_AS_HOURLY} where {where}) as sums", where.values
         where = Where([] if self.all else ["source = 'live' and in_run = 0"])
         self._add_equal(where, "app", "model", "contract")
@@ -87,23 +93,25 @@ class Filter:
         period, values = hourly.between(self.since, self.until)
         return f"({period}) as sums where {where}", [*values, *where.values]
 
-    def on_drafts(self) -> Where:
-        where = self._in_period()
+    def where_drafts(self) -> Where:
+        """The conditions on `draft_log`."""
+        where = self._where_in_period()
         self._add_equal(where, "app", "contract")
         return where
 
-    def _on_shared_columns(self) -> Where:
-        where = self._in_period()
+    def _where_shared_columns(self) -> Where:
+        where = self._where_in_period()
         self._add_equal(where, "app", "model", "contract")
         if not self.all:
             where.add("source = 'live' and run is null")
         return where
 
-    def _in_period(self) -> Where:
+    def _where_in_period(self) -> Where:
         where = Where()
-        for condition, moment in (("at >= ?", self.since), ("at < ?", self.until)):
-            if moment:
-                where.add(condition, moment)
+        if self.since:
+            where.add("at >= ?", self.since)
+        if self.until:
+            where.add("at < ?", self.until)
         return where
 
     def _add_exchange_conditions(self, db: Connection, where: Where, search_after: int = 0) -> None:

@@ -4,7 +4,7 @@ import random
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from playhead.audit import chain
+from playhead.audit.derived import chain
 from playhead.audit.read.filters import Filter
 from playhead.database.store import Connection, Row
 from playhead.errors import PlayheadError
@@ -19,49 +19,54 @@ _NEWEST = "order by at desc, seq desc"
 # The order of a search's matches. Sorting those of a common word by time would read them all.
 _LAST_WRITTEN = "order by seq desc"
 _RECENT = (10_000, 100_000)
-_EVERYTHING = 2**62
+_NO_LIMIT = 2**62
 
 
 class UnknownIdError(PlayheadError):
-    pass
+    """The log has no row with the id that was asked for."""
 
 
-def refusals(db: Connection, chosen: Filter, limit: int | None = None, offset: int = 0) -> Iterator[Row]:
+def list_refusals(db: Connection, row_filter: Filter, limit: int | None = None, offset: int = 0) -> Iterator[Row]:
+    """The matching rows of the `refusals` view."""
+    order = _LAST_WRITTEN if row_filter.text else _NEWEST
+
     def find(search_after: int) -> Iterator[Row]:
-        where = chosen.on_refusals(db, search_after)
+        where = row_filter.where_refusals(db, search_after)
         sql = f"select {', '.join(REFUSAL_COLUMNS)} from refusal_log where {where} {order} limit ? offset ?"
-        return db.rows(sql, [*where.values, limit or _EVERYTHING, offset])
+        return db.rows(sql, [*where.values, limit or _NO_LIMIT, offset])
 
-    order = _LAST_WRITTEN if chosen.text else _NEWEST
-    return _recent_first(db, find, limit) if chosen.text and limit else find(0)
+    return _recent_first(db, find, limit) if row_filter.text and limit else find(0)
 
 
-def exchanges(db: Connection, chosen: Filter, limit: int | None = None, offset: int = 0) -> Iterator[Row]:
+def list_exchanges(db: Connection, row_filter: Filter, limit: int | None = None, offset: int = 0) -> Iterator[Row]:
+    """The matching rows of the `exchanges` view."""
+    order = _LAST_WRITTEN if row_filter.text else _NEWEST
+
     def find(search_after: int) -> Iterator[Row]:
-        where = chosen.on_exchanges(db, search_after)
+        where = row_filter.where_exchanges(db, search_after)
         page = f"select * from exchange_log where {where} {order} limit ? offset ?"
         sql = f"select {', '.join(EXCHANGE_COLUMNS)} from ({page}) as page left join exchange_text using (seq) {order}"
-        return db.rows(sql, [*where.values, limit or _EVERYTHING, offset])
+        return db.rows(sql, [*where.values, limit or _NO_LIMIT, offset])
 
-    order = _LAST_WRITTEN if chosen.text else _NEWEST
-    return _recent_first(db, find, limit) if chosen.text and limit else find(0)
+    return _recent_first(db, find, limit) if row_filter.text and limit else find(0)
 
 
-def exchange_ids(db: Connection, chosen: Filter) -> list[str]:
-    where = chosen.on_exchanges(db)
+def exchange_ids(db: Connection, row_filter: Filter) -> list[str]:
+    where = row_filter.where_exchanges(db)
     return [found for (found,) in db.execute(f"select id from exchange_log where {where}", where.values)]
 
 
-def sample(db: Connection, chosen: Filter, size: int, seed: int) -> list[Row]:
-    """The same seed picks the same exchanges from the same log."""
-    where = chosen.on_exchanges(db)
-    numbers = [seq for (seq,) in db.execute(f"select seq from exchange_log where {where} order by seq", where.values)]
-    picked = sorted(random.Random(seed).sample(numbers, min(size, len(numbers))), reverse=True)
-    return [row for seq in picked if (row := _whole(db, "seq", seq))]
+def sample(db: Connection, row_filter: Filter, size: int, seed: int) -> list[Row]:
+    """A random sample of the matching exchanges. The same seed picks the same ones from the same log."""
+    where = row_filter.where_exchanges(db)
+    seqs = [seq for (seq,) in db.execute(f"select seq from exchange_log where {where} order by seq", where.values)]
+    picked = sorted(random.Random(seed).sample(seqs, min(size, len(seqs))), reverse=True)
+    return [row for seq in picked if (row := _full_row(db, "seq", seq))]
 
 
-def exchange(db: Connection, exchange_id: str) -> Row:
-    row = _whole(db, "id", exchange_id) if exchange_id.isascii() and exchange_id.isalnum() else None
+def get_exchange(db: Connection, exchange_id: str) -> Row:
+    """One exchange in full. An unknown id is an error."""
+    row = _full_row(db, "id", exchange_id) if exchange_id.isascii() and exchange_id.isalnum() else None
     if row is None:
         cure = "Take an id from `playhead audit exchanges` or the x-playhead-exchange header."
         raise UnknownIdError(f"The log has no exchange `{exchange_id[:40]}`. {cure}")
@@ -69,6 +74,7 @@ def exchange(db: Connection, exchange_id: str) -> Row:
 
 
 def known_values(db: Connection, column: str) -> list[str]:
+    """Up to 200 of the values that a column of `hourly` holds, for a filter's menu."""
     return [
         value
         for (value,) in db.execute(f"select distinct {column} from hourly where {column} <> '' order by 1 limit 200")
@@ -76,7 +82,7 @@ def known_values(db: Connection, column: str) -> list[str]:
 
 
 def _recent_first(db: Connection, find: Callable[[int], Iterator[Row]], limit: int) -> Iterator[Row]:
-    """A common word fills a page from the latest exchanges, which spares gathering its million older matches."""
+    """A page of search results. The latest exchanges are tried first, since a common word fills a page there."""
     last = db.value("select max(seq) from exchange_log") or 0
     for count in _RECENT:
         if count < last and len(rows := list(find(last - count))) == limit:
@@ -84,8 +90,8 @@ def _recent_first(db: Connection, find: Callable[[int], Iterator[Row]], limit: i
     return find(0)
 
 
-def _whole(db: Connection, column: str, value: Any) -> Row | None:
-    """The view's row, with the reasons and with why it missed or failed."""
+def _full_row(db: Connection, column: str, value: Any) -> Row | None:
+    """An exchange's row of the view, with its reasons and why it missed or failed."""
     columns = ", ".join([*EXCHANGE_COLUMNS, "tokens_cached", "detail"])
     row = db.row(f"select {columns} from exchange_log left join exchange_text using (seq) where {column} = ?", [value])
     if row is None:

@@ -8,7 +8,7 @@ from playhead.audit.read.filters import Filter
 from playhead.database.store import Connection, Row
 from playhead.errors import PlayheadError, suggest
 
-Counter = Callable[[Connection, Filter], int]
+CountQuery = Callable[[Connection, Filter], int]
 
 _PERIODS = {"hour": 13, "day": 10, "month": 7}
 EXCHANGE_GROUPS = ("app", "upstream", "model", "contract", "source", "outcome", "verdict", "handoff", *_PERIODS)
@@ -21,6 +21,8 @@ sum(tokens_in) as tokens_in, sum(tokens_out) as tokens_out, sum(tokens_cached) a
 
 @dataclass(frozen=True)
 class Stats:
+    """The totals that `audit stats` and the console's overview show."""
+
     exchanges: int
     # Exchanges whose reply could be read. The refusal rate is a share of these.
     checked: int
@@ -37,36 +39,38 @@ class Stats:
     cost_saved: float
 
 
-def count_exchanges(db: Connection, chosen: Filter) -> int:
-    rows, values = chosen.on_sums(db)
+def count_exchanges(db: Connection, row_filter: Filter) -> int:
+    rows, values = row_filter.from_sums(db)
     return db.value(f"select sum(exchanges) from {rows}", values) or 0
 
 
-def count_refusals(db: Connection, chosen: Filter) -> int:
-    where = chosen.on_refusals(db)
+def count_refusals(db: Connection, row_filter: Filter) -> int:
+    where = row_filter.where_refusals(db)
     return db.value(f"select count(*) from refusal_log where {where}", where.values) or 0
 
 
-def count_left_out(db: Connection, chosen: Filter, count: Counter = count_exchanges) -> int:
-    """How many more there are among replays and runs."""
-    return 0 if chosen.all else count(db, replace(chosen, all=True)) - count(db, chosen)
+def count_left_out(db: Connection, row_filter: Filter, count: CountQuery = count_exchanges) -> int:
+    """How many more rows would match if replays and runs were included."""
+    return 0 if row_filter.all else count(db, replace(row_filter, all=True)) - count(db, row_filter)
 
 
-def exchanges_by(db: Connection, chosen: Filter, groups: Sequence[str]) -> list[Row]:
-    rows, values = chosen.on_sums(db)
-    found = db.rows(_grouped(groups, EXCHANGE_GROUPS, "hour", _SUMS, rows), values)
+def exchanges_by(db: Connection, row_filter: Filter, groups: Sequence[str]) -> list[Row]:
+    """Sums of the matching exchanges, with a row for each group."""
+    rows, values = row_filter.from_sums(db)
+    found = db.rows(_grouping_sql(groups, EXCHANGE_GROUPS, "hour", _SUMS, rows), values)
     return [{name: None if value == "" else value for name, value in row.items()} for row in found]
 
 
-def refusals_by(db: Connection, chosen: Filter, groups: Sequence[str]) -> list[Row]:
-    where = chosen.on_refusals(db)
-    sql = _grouped(groups, REFUSAL_GROUPS, "at", "count(*) as refusals", f"refusal_log where {where}")
+def refusals_by(db: Connection, row_filter: Filter, groups: Sequence[str]) -> list[Row]:
+    """Counts of the matching refusals, with a row for each group."""
+    where = row_filter.where_refusals(db)
+    sql = _grouping_sql(groups, REFUSAL_GROUPS, "at", "count(*) as refusals", f"refusal_log where {where}")
     return list(db.rows(sql, where.values))
 
 
-def stats(db: Connection, chosen: Filter) -> Stats:
-    shown = exchanges_by(db, chosen, ["model", "source"])
-    everything = exchanges_by(db, replace(chosen, all=True), ["model", "source", "outcome"])
+def stats(db: Connection, row_filter: Filter) -> Stats:
+    shown = exchanges_by(db, row_filter, ["model", "source"])
+    everything = exchanges_by(db, replace(row_filter, all=True), ["model", "source", "outcome"])
     live = [row for row in shown if row["source"] == "live"]
     replays = [row for row in everything if row["source"] == "replay" and row["outcome"] == "ok"]
     counted = ("exchanges", "checked", "refused", "handoffs", "tokens_in", "tokens_out")
@@ -84,11 +88,12 @@ def stats(db: Connection, chosen: Filter) -> Stats:
 
 
 def cost_of(row: Row) -> float | None:
+    """The cost of a row's tokens in US dollars, or None if it is not known."""
     return prices.cost(row["model"], row["tokens_in"], row["tokens_out"], row["tokens_cached"])
 
 
-def _grouped(groups: Sequence[str], known: Sequence[str], time_column: str, sums: str, rows: str) -> str:
-    """Periods come in order; anything else with the largest first."""
+def _grouping_sql(groups: Sequence[str], known: Sequence[str], time_column: str, sums: str, rows: str) -> str:
+    """A query that groups rows. Periods come in order of time, and other groups with the largest first."""
     for name in groups:
         if name not in known:
             raise PlayheadError(f"Rows cannot be grouped by `{name}`. {suggest(name, known)}")

@@ -6,39 +6,41 @@ import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from playhead.audit.read import search
+from playhead.audit.derived import search
 from playhead.database.store import Connection, LogError, Store
 from playhead.review import inbox
 from playhead.review.webhook import Webhook
 from playhead.settings import Settings
 
 _PAUSE_SECONDS = 1
-# Indexing takes the write lock, so it waits while more exchanges than this arrive between two looks.
-_FLOOD = 100
+# Indexing takes the write lock, so it waits while more exchanges than this arrive between two rounds.
+_BUSY_EXCHANGES = 100
 
 
 class LogMaintenance:
+    """A background task that does a round of this work every second."""
+
     def __init__(self, store: Store, settings: Settings) -> None:
         self._store = store
         self._webhook = Webhook(settings) if settings.review.webhook else None
         self._last_seq: int = 0
         # Nobody is likely to search an offline test run, and `audit search` indexes what it needs.
-        self._indexes = settings.mode != "replay"
+        self._should_index = settings.mode != "replay"
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        task = asyncio.create_task(self._keep_house())
+        task = asyncio.create_task(self._run_forever())
         try:
             yield
         finally:
             task.cancel()
             await asyncio.wait([task])
 
-    async def _keep_house(self) -> None:
+    async def _run_forever(self) -> None:
         while True:
             await asyncio.sleep(_PAUSE_SECONDS)
             try:
-                await asyncio.to_thread(self._tidy)
+                await asyncio.to_thread(self._expire_wipe_and_index)
                 if self._webhook:
                     await self._webhook.deliver_due(self._store)
             except LogError:
@@ -46,17 +48,18 @@ class LogMaintenance:
             except Exception:
                 logging.getLogger("playhead").exception("Looking after the log failed, and will be tried again.")
 
-    def _tidy(self) -> None:
+    def _expire_wipe_and_index(self) -> None:
         with self._store.open(write=True) as db:
             inbox.expire(db)
             db.wipe_if_requested()
-            if not self._indexes or self._arrivals(db) > _FLOOD:
+            if not self._should_index or self._count_new_exchanges(db) > _BUSY_EXCHANGES:
                 return
             deadline = time.monotonic() + _PAUSE_SECONDS
-            while search.index_some(db) and not self._arrivals(db) and time.monotonic() < deadline:
+            while search.index_batch(db) and not self._count_new_exchanges(db) and time.monotonic() < deadline:
                 time.sleep(search.PAUSE_SECONDS)
 
-    def _arrivals(self, db: Connection) -> int:
-        """How many exchanges were logged since the last look."""
-        was, self._last_seq = self._last_seq, db.value("select max(seq) from exchange_log") or 0
-        return self._last_seq - was
+    def _count_new_exchanges(self, db: Connection) -> int:
+        """How many exchanges were logged since the last call."""
+        previous = self._last_seq
+        self._last_seq = db.value("select max(seq) from exchange_log") or 0
+        return self._last_seq - previous

@@ -1,1 +1,4 @@
-"""Writing exchanges to the log."""
+"""Writing exchanges to the log.
+
+A *batch* is the exchanges that share one commit. `log` collects and commits batches, and `rows` inserts one.
+"""

@@ -8,21 +8,22 @@ from collections.abc import Callable
 
 from playhead.audit.exchange import Exchange
 from playhead.audit.write.rows import insert_exchanges
-from playhead.database.store import PATIENCE_SECONDS, Connection, LogError, Store
+from playhead.database.store import WAIT_SECONDS, Connection, LogError, Store
 
 logger = logging.getLogger("playhead")
 
 _IS_LOGGED = "select count(*) from exchange_log where id = ?"
 _PROBE_BYTES = 2**17
-_ENOUGH_ROWS = 32
-# Of the event loop, from a request's bytes to its handler.
-_TURNS_PER_REQUEST = 2
+_FULL_BATCH = 32
+# How many steps the event loop takes from a request's bytes to its handler.
+_LOOP_STEPS_PER_REQUEST = 2
 
+# The outcome of a write: its error, or None.
 Written = asyncio.Future[LogError | None]
 
 
 class AuditLog:
-    """With no store, rows are dropped: a dry run is not traffic."""
+    """The log's writer. With no store it drops every row, as a dry run needs."""
 
     def __init__(self, store: Store | None) -> None:
         self.store = store
@@ -34,18 +35,19 @@ class AuditLog:
         self._flushing: asyncio.Task[None] | None = None
 
     def write(self, exchange: Exchange) -> Written:
-        """The row is written even if nobody waits. The future holds the error, if there was one."""
+        """Queues an exchange and returns the outcome of its write, which happens even if nobody waits."""
         self._exchanges.append(exchange)
         return self.check()
 
     def check(self) -> Written:
-        """Why the log cannot be written just now, if it cannot."""
+        """The outcome of the next commit, which tells whether the log can be written now."""
         loop = asyncio.get_running_loop()
         self._waiting.append(loop.create_future())
         self._flushing = self._flushing or loop.create_task(self._flush())
         return self._waiting[-1]
 
     async def close(self) -> None:
+        """Commits what is queued, and disconnects."""
         if self._flushing:
             await self._flushing
         self._disconnect()
@@ -53,34 +55,40 @@ class AuditLog:
     async def _flush(self) -> None:
         try:
             while self._waiting:
-                await self._gather()
-                exchanges, waiting, self._exchanges, self._waiting = self._exchanges, self._waiting, [], []
+                await self._wait_for_batch()
+                exchanges = self._exchanges
+                waiting = self._waiting
+                self._exchanges = []
+                self._waiting = []
                 if self.store:
-                    self._note(await self._commit_patiently(self.store, exchanges), len(exchanges))
+                    failure = await self._commit_with_retries(self.store, exchanges)
+                    self._record_result(failure, len(exchanges))
                 for written in waiting:
                     if not written.done():
                         written.set_result(self.failure)
         finally:
             self._flushing = None
 
-    async def _gather(self) -> None:
-        """A commit costs as much as several rows, so it waits for the requests that the loop is already serving."""
-        gathered = 0
-        while gathered < len(self._waiting) < _ENOUGH_ROWS:
-            gathered = len(self._waiting)
-            for _ in range(_TURNS_PER_REQUEST):
+    async def _wait_for_batch(self) -> None:
+        """Lets the requests in progress join the batch, since a commit costs as much as several rows."""
+        size = 0
+        while size < len(self._waiting) < _FULL_BATCH:
+            size = len(self._waiting)
+            for _ in range(_LOOP_STEPS_PER_REQUEST):
                 await asyncio.sleep(0)
 
-    def _note(self, failure: LogError | None, rows: int) -> None:
+    def _record_result(self, failure: LogError | None, rows: int) -> None:
         if bool(failure) != bool(self.failure):
             logger.warning("%s", failure or "The log can be written again.")
         if failure and self.on_rows_lost:
             self.on_rows_lost(rows)
         self.failure = failure
 
-    async def _commit_patiently(self, store: Store, exchanges: list[Exchange]) -> LogError | None:
-        """Waits out a lock or a server's restart, without stalling other traffic. A log known to be down gets less."""
-        deadline, pause = time.monotonic() + (PATIENCE_SECONDS / 10 if self.failure else PATIENCE_SECONDS), 0.001
+    async def _commit_with_retries(self, store: Store, exchanges: list[Exchange]) -> LogError | None:
+        """Commits a batch and returns the error, if any. It waits out a lock or a server's restart."""
+        timeout = WAIT_SECONDS / 10 if self.failure else WAIT_SECONDS  # less for a log that is known to be down
+        deadline = time.monotonic() + timeout
+        pause = 0.001
         while True:
             try:
                 if store.is_remote:
@@ -91,10 +99,10 @@ class AuditLog:
             except LogError as error:
                 return error
             except Exception as error:
-                if store.is_remote or not store.may_pass(error):
+                if store.is_remote or not store.is_transient(error):
                     self._disconnect()
-                if not store.may_pass(error) or time.monotonic() > deadline:
-                    return store.failure(error)
+                if not store.is_transient(error) or time.monotonic() > deadline:
+                    return store.log_error(error)
             await asyncio.sleep(pause)
             pause = min(pause * 2, 0.2 if store.is_remote else 0.005)
 
@@ -102,7 +110,9 @@ class AuditLog:
         if self._connection and not self._connection.is_current():
             self._disconnect()
         is_new = self._connection is None
-        connection = self._connection = self._connection or store.connect(write=True, patient=False)
+        if self._connection is None:
+            self._connection = store.connect(write=True, wait_for_lock=False)
+        connection = self._connection
         with connection.writing():
             if is_new:
                 # The last connection may have been lost between its commit and the reply to that.

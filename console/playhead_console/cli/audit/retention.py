@@ -1,4 +1,4 @@
-"""The audit commands that check the log or change it."""
+"""The audit commands that verify the log, delete from it or copy it."""
 
 import sys
 from dataclasses import asdict
@@ -7,23 +7,20 @@ from typing import Any
 
 import click
 
-from playhead import clock, jsonio
-from playhead.audit import chain
+from playhead import jsonio
+from playhead.audit.derived import chain
 from playhead.audit.read import queries
 from playhead.audit.read.filters import Filter
 from playhead.audit.retention import erasing
 from playhead.audit.retention.copying import copy_log
 from playhead.database import store_for
 from playhead.database.store import Connection
-from playhead.errors import PlayheadError
-from playhead.review import inbox
 from playhead_console.cli import common
-from playhead_console.cli.audit.options import counted, filters, index_text, open_log
+from playhead_console.cli.audit.options import filters, index_text, open_log
+from playhead_console.cli.audit.output import counted
 from playhead_console.cli.common import say
 
 _MOST_PROBLEMS = 20
-# In bytes. Rewriting so much takes less time than a reply will wait for its row.
-_COMPACTED_UNASKED = 100_000_000
 
 
 @click.command()
@@ -50,14 +47,10 @@ def verify(head: str | None, as_json: bool) -> None:
 @click.option("--older-than", required=True, metavar="TIME", help="An age such as 90d, or a date.")
 def purge(older_than: str) -> None:
     """Delete exchanges, refusals, drafts and gate reports past their retention."""
-    before = clock.moment(older_than, "--older-than")
-    if older_than.strip().lower().endswith("m"):
-        raise PlayheadError("--older-than: `m` could be minutes or months. Write days, as in 180d, or hours.")
-    if before > clock.now():
-        raise PlayheadError(f"--older-than: {before} is in the future. To purge everything, write 0s.")
+    before = erasing.parse_cutoff(older_than)
     with open_log(write=True) as db:
-        inbox.expire(db)
-        say(f"Purged {counted(erasing.purge(db, before), 'exchange')} from before {before}.")
+        purged = erasing.purge(db, before)
+        say(f"Purged {counted(purged, 'exchange')} from before {before}.")
         _wipe(db)
 
 
@@ -73,12 +66,14 @@ def forget(ids: tuple[str, ...], **given: Any) -> None:
     if bool(ids) == any(given.values()):
         raise click.UsageError("Choose the exchanges either by their ids, or with --search, --app, --since or --until.")
     with open_log(write=True) as db:
-        named = [queries.exchange(db, each)["id"] for each in dict.fromkeys(ids)]
         if given["text"]:
             index_text(db)
-        chosen = named or queries.exchange_ids(db, Filter.parse(given | {"all": True}))
-        erasing.forget(db, chosen)
-        say(f"Erased the text of {counted(len(chosen), 'exchange')}.")
+        if ids:
+            exchange_ids = [queries.get_exchange(db, each)["id"] for each in dict.fromkeys(ids)]
+        else:
+            exchange_ids = queries.exchange_ids(db, Filter.parse(given | {"all": True}))
+        erasing.forget(db, exchange_ids)
+        say(f"Erased the text of {counted(len(exchange_ids), 'exchange')}.")
         say("Cassettes are not touched, and that includes the one in .playhead/scratch.", err=True)
         _wipe(db)
 
@@ -102,7 +97,7 @@ def copy(target: str) -> None:
 
 
 def _wipe(db: Connection) -> None:
-    is_small = db.size() <= _COMPACTED_UNASKED
+    is_small = erasing.is_quick_to_compact(db)
     erasing.wipe(db, compact=is_small)
     if not is_small:
         cure = "Run `playhead audit compact` when traffic can wait."

@@ -3,13 +3,13 @@
 from datetime import datetime, timedelta
 
 from playhead.audit.exchange import Exchange
-from playhead.database.store import Connection, Values, insertion
+from playhead.database.store import Connection, Values, insert_sql
 
 _LABELS = ("app", "upstream", "model", "contract", "source", "outcome", "verdict")
 _KEY = ("hour", *_LABELS, "handoff", "in_run")
 _SUMS = ("exchanges", "tokens_in", "tokens_out", "tokens_cached")
 _ADD = (
-    f"{insertion('hourly', _KEY + _SUMS)} on conflict ({', '.join(_KEY)}) do update set "
+    f"{insert_sql('hourly', _KEY + _SUMS)} on conflict ({', '.join(_KEY)}) do update set "
     f"{', '.join(f'{name} = hourly.{name} + excluded.{name}' for name in _SUMS)}"
 )
 # Single exchanges in the shape of that table.
@@ -23,6 +23,7 @@ EXCHANGES_AS_HOURLY = (
 
 
 def add(db: Connection, exchanges: list[Exchange]) -> None:
+    """Adds new exchanges to their hours' sums."""
     sums: dict[tuple[object, ...], tuple[int, int, int, int]] = {}
     for row in exchanges:
         labels = (row.app or "", row.upstream, row.model or "", row.contract or "", row.source, row.outcome)
@@ -38,20 +39,22 @@ def add(db: Connection, exchanges: list[Exchange]) -> None:
 
 
 def subtract(db: Connection, where: str, values: Values, first: str, last: str) -> None:
-    """Take out exchanges that are about to be deleted, which lie between the times `first` and `last`."""
+    """Subtracts the exchanges that `where` selects, before they are deleted. They date from `first` to `last`."""
     rows = db.execute(f"{EXCHANGES_AS_HOURLY} where {where}", values).fetchall()
     db.execute_many(_ADD, [(*row[: len(_KEY)], *(-count for count in row[len(_KEY) :])) for row in rows])
     db.execute("delete from hourly where hour >= ? and hour <= ? and exchanges = 0", [first[:13], last[:13]])
 
 
 def between(since: str | None, until: str | None) -> tuple[str, Values]:
-    """A query for a period: whole hours from their sums, and the two ragged ends exchange by exchange."""
-    since, until = since or "0001-01-01T00", until or "9998-12-31T00"
-    first_whole, last_ragged = next_hour(since), max(until[:13], next_hour(since))
-    ragged = f"{EXCHANGES_AS_HOURLY} where at >= ? and at < ?"
-    sql = f"select * from hourly where hour >= ? and hour < ? union all {ragged} union all {ragged}"
-    return sql, [first_whole, until[:13], since, min(first_whole, until), last_ragged, until]
+    """A query for a period: whole hours from their sums, and the partial hours at its ends from single exchanges."""
+    since = since or "0001-01-01T00"
+    until = until or "9998-12-31T00"
+    first_whole_hour = _next_hour(since)
+    last_partial_hour = max(until[:13], first_whole_hour)
+    partial = f"{EXCHANGES_AS_HOURLY} where at >= ? and at < ?"
+    sql = f"select * from hourly where hour >= ? and hour < ? union all {partial} union all {partial}"
+    return sql, [first_whole_hour, until[:13], since, min(first_whole_hour, until), last_partial_hour, until]
 
 
-def next_hour(at: str) -> str:
+def _next_hour(at: str) -> str:
     return (datetime.fromisoformat(min(at[:13], "9999-12-31T00")) + timedelta(hours=1)).isoformat()[:13]

@@ -1,8 +1,6 @@
 import pytest
 
-from playhead.audit import chain
-from tests.support.logs import Log, only_sqlite
-from tests.support.sample_log import fill
+from playhead.audit.derived import chain
 
 REFUSED = [{"at": f"2026-03-0{day}T12:00:00.000Z", "reasons": [("not_json", None)]} for day in (1, 2, 3)]
 
@@ -75,18 +73,3 @@ def test_a_refusal_that_was_written_late_waits_for_the_one_before_it(log):
 
     assert "Purged 1 exchange " in log.audit("purge", "--older-than", "2026-03-03").stdout
     assert log.json("verify")["refusals"] == 2
-
-
-@only_sqlite
-def test_a_copy_into_postgres_and_back_answers_every_question_alike(log, postgres):
-    with log.store.open(write=True) as db:
-        fill(db, 600, days=12)
-    log.audit("purge", "--older-than", "10d")
-    questions = ["verify", "exchanges --all", "refusals --all", "stats", "shadow", "search lamp", "sample 5"]
-    answers = [log.json(*question.split()) for question in questions]
-
-    for target in (postgres.new_database(), "back.db"):
-        assert "battery" not in log.audit("copy", target).output
-        assert "already holds a log" in log.audit("copy", target, code=2).stderr
-        log = Log(log.project, target)
-        assert [log.json(*question.split()) for question in questions] == answers

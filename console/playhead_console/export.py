@@ -12,6 +12,7 @@ Rows = Iterable[Sequence[object]]
 
 
 def csv_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
+    """The lines of a CSV file that is safe to open in a spreadsheet."""
     for cells in itertools.chain([columns], rows):
         line = io.StringIO()
         # Every text is quoted, or a spreadsheet that splits at `;` would find new cells inside one.
@@ -22,7 +23,7 @@ def csv_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
 
 
 def json_lines(columns: Sequence[str], rows: Rows) -> Iterator[str]:
-    """One array, a row to a line, so that a million rows need not fit in memory."""
+    """The lines of one JSON array, a row to a line, so that a million rows need not fit in memory."""
     opening = "["
     for row in rows:
         plain = (cell if isinstance(cell, str | int | float | list | dict | None) else str(cell) for cell in row)

@@ -4,9 +4,9 @@ import re
 import pytest
 
 from playhead import clock
+from playhead.audit.retention import erasing
 from playhead.review import inbox
 from playhead.review.drafts import Draft, DraftText
-from playhead_console.cli.audit import upkeep
 from tests.support.logs import only_sqlite
 from tests.support.sample_log import exchange, write
 
@@ -134,7 +134,7 @@ def test_a_reader_that_keeps_erased_text_on_disk_is_reported(log):
 
 
 def test_a_large_log_is_not_rewritten_unasked(log, monkeypatch):
-    monkeypatch.setattr(upkeep, "_COMPACTED_UNASKED", 0)
+    monkeypatch.setattr(erasing, "_SMALL_LOG_BYTES", 0)
     (chosen,) = log.add({"prompt": "lamp"})
 
     assert "stray copies" in log.audit("forget", chosen).stderr
