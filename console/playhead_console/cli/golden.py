@@ -1,23 +1,16 @@
 import sys
 from dataclasses import asdict
+from typing import Any
 
 import click
 
-from playhead.audit.read import queries
-from playhead.audit.read.filters import Filter
-from playhead.audit.transcript import question_in, turns_in
-from playhead.database import store_for
-from playhead.database.store import LogError
 from playhead.errors import PlayheadError
 from playhead_console.cli import common
 from playhead_console.cli.common import say
+from playhead_console.golden_from_log import check_coverage, logged_input
 from playhead_gate import baseline
 from playhead_gate.golden import edit
 from playhead_gate.suite import Suite, load_suites
-from playhead_gate.support import coverage as support_coverage
-from playhead_gate.support.grading import SupportScorer
-
-_REPLIES_READ = 20_000
 
 
 @click.group()
@@ -38,11 +31,14 @@ def golden() -> None:
 def add(suite: str, pairs: tuple[str, ...], exchange_id: str | None, **options: str | None) -> None:
     """Add a case. What is expected always comes from you, since the logged reply may be the mistake."""
     loaded = _suite(suite)
-    if bare := next((pair for pair in pairs if "=" not in pair), None):
-        raise click.UsageError(f"`{bare}` is not FIELD=VALUE.")
-    fields = _logged_input(loaded, exchange_id) if exchange_id else {}
-    fields |= {name: value for name, value in options.items() if value} | dict(pair.split("=", 1) for pair in pairs)
-    say(f"Added case {edit.add_case(loaded, fields).id} to {loaded.golden_file}.")
+    for pair in pairs:
+        if "=" not in pair:
+            raise click.UsageError(f"`{pair}` is not FIELD=VALUE.")
+    fields = logged_input(loaded, exchange_id) if exchange_id else {}
+    fields |= {name: value for name, value in options.items() if value}
+    fields |= dict(pair.split("=", 1) for pair in pairs)
+    case = edit.add_case(loaded, fields)
+    say(f"Added case {case.id} to {loaded.golden_file}.")
 
 
 @golden.command()
@@ -68,20 +64,13 @@ def update(suite: str, question: str, answer: str, source: str | None) -> None:
 @common.json_option
 def coverage(suite: str, min_citations: int, as_json: bool) -> None:
     """List the questions that a support sheet lacks. Exits 1 if it lacks any."""
-    kind = SupportScorer(_support_suite(suite))
-    citations = support_coverage.citations_in(_logged_replies(kind.suite, is_needed=min_citations > 0), kind)
-    result = support_coverage.coverage(kind, kind.cases(kind.open().rows), citations, min_citations)
+    result = check_coverage(_support_suite(suite), min_citations)
     if as_json:
         common.say_json(asdict(result))
     else:
         say(f"{result.wanted - len(result.missing)} of the {result.wanted} questions that it should have are there.")
         for gap in result.missing:
-            cited = f" (cited {gap['citations']} times)" if gap.get("citations") else ""
-            say(
-                f"  no question on article {gap['article']}{cited}"
-                if "article" in gap
-                else f"  no {gap['type']} question on {gap['topic'] or 'any topic'}"
-            )
+            say(f"  {_describe_gap(gap)}")
     sys.exit(bool(result.missing))
 
 
@@ -106,20 +95,8 @@ def _support_suite(name: str) -> Suite:
     return suite
 
 
-def _logged_replies(suite: Suite, *, is_needed: bool) -> list[str]:
-    try:
-        with store_for(suite.settings).open() as db:
-            return [row["reply"] or "" for row in queries.list_exchanges(db, Filter(), _REPLIES_READ)]
-    except LogError:
-        if is_needed:
-            raise
-        return []
-
-
-def _logged_input(suite: Suite, exchange_id: str) -> dict[str, str]:
-    with store_for(suite.settings).open() as db:
-        question = question_in(turns_in(queries.get_exchange(db, exchange_id)["prompt"]))
-    if not question:
-        raise PlayheadError(f"The log holds no question for exchange {exchange_id}. Give the input yourself.")
-    proposed = edit.proposed_case(suite, question, "")
-    return {name: text for name, text in proposed.items() if text and text in question and name != "type"}
+def _describe_gap(gap: dict[str, Any]) -> str:
+    if "article" not in gap:
+        return f"no {gap['type']} question on {gap['topic'] or 'any topic'}"
+    cited = f" (cited {gap['citations']} times)" if gap.get("citations") else ""
+    return f"no question on article {gap['article']}{cited}"
