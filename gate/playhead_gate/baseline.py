@@ -1,4 +1,4 @@
-"""A suite's frozen result."""
+"""A suite's saved result: its format, and reading and writing its file."""
 
 import json
 from pathlib import Path
@@ -29,6 +29,8 @@ class Totals(Struct, omit_defaults=True):
 
 
 class BaselineCase(Struct, omit_defaults=True):
+    """One case's result, as a baseline keeps it."""
+
     passed: bool
     critical: bool = False
     # Digests, which show when a case is rewritten under its old id.
@@ -40,6 +42,8 @@ class BaselineCase(Struct, omit_defaults=True):
 
 
 class Baseline(Struct, omit_defaults=True, kw_only=True):
+    """A baseline file. Its fields are the file's keys, and so are public."""
+
     format: int
     version: str | None = None
     fingerprint: str | None = None
@@ -53,11 +57,13 @@ class Baseline(Struct, omit_defaults=True, kw_only=True):
 
 
 def load_baseline(file: Path) -> Baseline | None:
+    """The baseline in a file, or None if there is no such file."""
     if not file.exists():
         return None
     data = files.convert(files.read_json(file), dict[str, Any], file)
     baseline = _from_saved(data, file) if "format" in data or "totals" in data else _from_totals(data, file)
-    totals, cases = baseline.totals, baseline.cases
+    totals = baseline.totals
+    cases = baseline.cases
     if cases == {} or (cases is None and (totals.accuracy, totals.valid_json, totals.tokens_in_mean) == (None,) * 3):
         cure = "Restore it from git, or delete it and run with --save-baseline."
         raise PlayheadError(f"{file}: it holds no case and no `accuracy` to compare with. {cure}")
@@ -68,7 +74,7 @@ def load_baseline(file: Path) -> Baseline | None:
 
 
 def save_baseline(file: Path, baseline: Baseline) -> None:
-    """A line per case, so that a diff shows which ones changed."""
+    """Write a baseline with a line per case, so that a diff shows which ones changed."""
     sections = []
     for name, value in msgspec.to_builtins(baseline).items():
         text = _compact(value)
@@ -79,6 +85,7 @@ def save_baseline(file: Path, baseline: Baseline) -> None:
 
 
 def retire(file: Path, case_ids: tuple[str, ...], reason: str) -> None:
+    """Take cases out of a baseline, and note the reason."""
     baseline = load_baseline(file)
     if baseline is None or baseline.cases is None:
         raise PlayheadError(
@@ -93,8 +100,10 @@ def retire(file: Path, case_ids: tuple[str, ...], reason: str) -> None:
     if not baseline.cases:
         cure = "Add the new cases and run `playhead gate --save-baseline` before the last old one goes."
         raise PlayheadError(f"{file}: that would leave no case to compare with. {cure}")
-    kept, totals = baseline.cases.values(), baseline.totals
-    totals.cases, totals.accuracy = len(kept), round(fmean(case.passed for case in kept), 6)
+    kept = baseline.cases.values()
+    totals = baseline.totals
+    totals.cases = len(kept)
+    totals.accuracy = round(fmean(case.passed for case in kept), 6)
     if tokens := [case.tokens_in for case in kept if case.tokens_in is not None]:
         totals.tokens_in_mean = round(fmean(tokens), 6)
     save_baseline(file, baseline)

@@ -23,6 +23,8 @@ class Example(Table):
 
 
 class Version(Table, omit_defaults=True):
+    """One version of a prompt."""
+
     system: str | list[str] | None = None
     user: str | list[str] | None = None
     examples: list[Example] = []
@@ -32,6 +34,7 @@ class Version(Table, omit_defaults=True):
 
     @property
     def fingerprint(self) -> str:
+        """A digest of everything but the note, which shows when a version is edited."""
         return digest(msgspec.to_builtins(msgspec.structs.replace(self, note=None)))
 
     def render(self, case: Case, location: str) -> tuple[str | None, list[Message]]:

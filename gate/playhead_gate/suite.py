@@ -70,6 +70,8 @@ class SuiteTable(ReplyTable, kw_only=True):
 
 @dataclass(frozen=True)
 class Suite:
+    """A suite's name and table, with the project's settings."""
+
     name: str
     table: SuiteTable
     settings: Settings
@@ -101,7 +103,7 @@ class Suite:
         return not is_prose if self.table.json is None else self.table.json
 
     def scoring(self) -> dict[str, Any]:
-        """Everything that decides a score. A baseline freezes it, so that nobody loosens it unnoticed."""
+        """Everything that decides a score. A baseline keeps it, so that nobody loosens it unnoticed."""
         own = {"expect": dict(sorted(self.matchers.items()))}
         if self.is_support:
             own = {name: getattr(self.table, name) for name in _SUPPORT_SCORING}
@@ -124,7 +126,8 @@ def load_suites(settings: Settings, names: tuple[str, ...] = ()) -> list[Suite]:
 
 
 def load_suite(settings: Settings, name: str) -> Suite:
-    data, key = settings.suites[name], f"suites.{name}"
+    data = settings.suites[name]
+    key = f"suites.{name}"
     if isinstance(expect := jsonio.dig(data, "expect"), dict):
         data = data | {"expect": dict(_matchers(expect, settings.file, f"{key}.expect"))}
     table = files.convert(data, SuiteTable, settings.file, key)
@@ -147,7 +150,7 @@ def load_suite(settings: Settings, name: str) -> Suite:
 
 
 def _matchers(table: dict[str, Any], file: Path, key: str, prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """TOML reads `a.b = "exact"` as a table in a table. Here it names a nested field."""
+    """Each field's path and matcher. TOML reads `a.b = "exact"` as a table in a table, which here is a path."""
     for name, rule in table.items():
         if rule and isinstance(rule, dict) and all(isinstance(inner, str | dict) for inner in rule.values()):
             yield from _matchers(rule, file, key, f"{prefix}{name}.")

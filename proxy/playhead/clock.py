@@ -12,6 +12,7 @@ _DURATION = r"(\d{1,5}) ?([smhdw])"
 
 
 def stamp(milliseconds: int) -> str:
+    """The timestamp of so many milliseconds since 1970."""
     seconds, fraction = divmod(milliseconds, 1000)
     return f"{_second(seconds)}.{fraction:03d}Z"
 
@@ -21,13 +22,18 @@ def now(plus_seconds: float = 0) -> str:
 
 
 def seconds_in(duration: str) -> int | None:
+    """The length of a duration such as `30m` or `7d`, or None if the text is not one."""
     match = re.fullmatch(_DURATION, duration.strip().lower())
     return int(match[1]) * _SECONDS[match[2]] if match else None
 
 
-def moment(text: str, place: str, *, is_end: bool = False) -> str:
-    """A time so long ago, a month, a date or a time of day. A month or a date that ends a period is part of it."""
-    if (seconds := seconds_in(text := text.strip())) is not None:
+def moment(text: str, location: str, *, is_end: bool = False) -> str:
+    """The timestamp of a typed time: a duration ago, a month, a date or a time of day.
+
+    With `is_end`, a month or a date stands for its end, so that the period includes it.
+    """
+    text = text.strip()
+    if (seconds := seconds_in(text)) is not None:
         return now(-seconds)
     try:
         if re.fullmatch(r"\d{4}-\d\d", text):
@@ -37,7 +43,7 @@ def moment(text: str, place: str, *, is_end: bool = False) -> str:
         parsed = parsed.astimezone(UTC) if parsed.tzinfo else parsed
     except (ValueError, OverflowError):
         examples = "Write 30m, 24h, 7d, 2w, 2027-01, 2027-01-31 or 2027-01-31T09:00 (UTC)."
-        raise PlayheadError(f"{place}: `{text[:40]}` is not a time. {examples}") from None
+        raise PlayheadError(f"{location}: `{text[:40]}` is not a time. {examples}") from None
     return f"{parsed.replace(tzinfo=None).isoformat(timespec='milliseconds')}Z"
 
 

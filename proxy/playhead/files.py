@@ -11,7 +11,7 @@ import msgspec
 from playhead import jsonio
 from playhead.errors import PlayheadError, suggest
 
-Shape = TypeVar("Shape")
+Converted = TypeVar("Converted")
 
 MAX_TEXT_BYTES = 256 * 2**20
 
@@ -26,6 +26,7 @@ def read_bytes(path: Path, limit: int = MAX_TEXT_BYTES) -> bytes:
 
 
 def decode(content: bytes, path: Path) -> str:
+    """A file's UTF-8 content as text, without any BOM."""
     try:
         return content.decode("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -46,21 +47,21 @@ def parse_json(text: str, path: Path, first_line: int = 1) -> Any:
     try:
         return jsonio.STRICT_DECODER.decode(text)
     except json.JSONDecodeError as error:
-        place = f"{path}, line {first_line + error.lineno - 1}, column {error.colno}"
-        raise PlayheadError(f"{place}: not valid JSON ({error.msg}). Correct it there.") from None
+        location = f"{path}, line {first_line + error.lineno - 1}, column {error.colno}"
+        raise PlayheadError(f"{location}: not valid JSON ({error.msg}). Correct it there.") from None
     except (ValueError, RecursionError) as error:
         raise PlayheadError(f"{path}, from line {first_line}: not usable JSON ({error}). Correct it.") from None
 
 
-def convert(data: Any, shape: type[Shape], path: Path | str, key: str = "", *, strict: bool = True) -> Shape:
+def convert(data: Any, into: type[Converted], path: Path | str, key: str = "", *, strict: bool = True) -> Converted:
     """Check parsed data against a Struct. A fault is reported by its file and dotted key."""
     try:
-        return msgspec.convert(data, shape, strict=strict)
+        return msgspec.convert(data, into, strict=strict)
     except msgspec.ValidationError as error:
-        problem, _, location = str(error).partition(" - at `$")
-    steps = re.findall(r"\.(\w+)", location)
-    place = ".".join(filter(None, [key, *steps]))
-    expected = _type_at(msgspec.inspect.type_info(shape), steps)
+        problem, _, json_path = str(error).partition(" - at `$")
+    steps = re.findall(r"\.(\w+)", json_path)
+    dotted_key = ".".join(filter(None, [key, *steps]))
+    expected = _type_at(msgspec.inspect.type_info(into), steps)
     cure = "Add it." if "missing required" in problem else "Correct the value."
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
         problem = f"unknown key `{unknown[1]}`"
@@ -68,7 +69,8 @@ def convert(data: Any, shape: type[Shape], path: Path | str, key: str = "", *, s
     elif choices := getattr(expected, "values", None):
         cure = f"Use one of: {', '.join(map(str, choices))}."
     problem = problem.replace("Object missing required field", "missing key")
-    raise PlayheadError(f"{path}: {f'{place}: ' if place else ''}{problem}. {cure}")
+    prefix = f"{path}: {dotted_key}" if dotted_key else path
+    raise PlayheadError(f"{prefix}: {problem}. {cure}")
 
 
 def _type_at(node: Any, steps: list[str]) -> Any:
@@ -85,17 +87,17 @@ def _type_at(node: Any, steps: list[str]) -> Any:
 
 
 def write_atomically(path: Path, content: bytes, mode: int | None = None) -> None:
-    """Readers see the old file or the new one, whenever the process dies."""
+    """Replace a file so that readers see the old content or the new, whenever the process dies."""
     # With plain strings, as every take comes this way and pathlib would double the cost.
-    draft = os.path.join(os.path.dirname(path), f".{os.urandom(8).hex()}.tmp")
+    temporary = os.path.join(os.path.dirname(path), f".{os.urandom(8).hex()}.tmp")
     try:
-        with open(draft, "xb") as file:
+        with open(temporary, "xb") as file:
             file.write(content)
         if mode is not None:
-            os.chmod(draft, mode)
-        os.replace(draft, path)
+            os.chmod(temporary, mode)
+        os.replace(temporary, path)
     except BaseException:
-        Path(draft).unlink(missing_ok=True)
+        Path(temporary).unlink(missing_ok=True)
         raise
 
 

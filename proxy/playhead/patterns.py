@@ -9,33 +9,35 @@ Result = TypeVar("Result")
 
 
 class Pattern:
-    def __init__(self, source: str, place: str) -> None:
+    """A user's regular expression. `location` says where it is written, for error messages."""
+
+    def __init__(self, source: str, location: str) -> None:
         import regex
 
-        self._place = place
+        self._location = location
         try:
             self._compiled = regex.compile(source)
         except regex.error as error:
-            raise PlayheadError(f"{place}: `{source}` is not a regular expression ({error}). Correct it.") from None
+            raise PlayheadError(f"{location}: `{source}` is not a regular expression ({error}). Correct it.") from None
 
     def is_in(self, text: str) -> bool:
-        return self._bounded(text, lambda limit: self._compiled.search(text, timeout=limit)) is not None
+        return self._with_time_limit(text, lambda limit: self._compiled.search(text, timeout=limit)) is not None
 
-    def is_all_of(self, text: str) -> bool:
-        return self._bounded(text, lambda limit: self._compiled.fullmatch(text, timeout=limit)) is not None
+    def matches_all_of(self, text: str) -> bool:
+        return self._with_time_limit(text, lambda limit: self._compiled.fullmatch(text, timeout=limit)) is not None
 
     def replace(self, text: str, replacement: str) -> str:
-        return self._bounded(text, lambda limit: self._compiled.sub(replacement, text, timeout=limit))
+        return self._with_time_limit(text, lambda limit: self._compiled.sub(replacement, text, timeout=limit))
 
     def spans(self, text: str, group: int = 0) -> list[tuple[int, int]]:
         """Where each match lies, or its numbered group when the pattern has one."""
         group = min(group, self._compiled.groups)
-        found = self._bounded(text, lambda limit: list(self._compiled.finditer(text, timeout=limit)))
+        found = self._with_time_limit(text, lambda limit: list(self._compiled.finditer(text, timeout=limit)))
         return [match.span(group) for match in found if match.group(group)]
 
-    def _bounded(self, text: str, search: Callable[[float], Result]) -> Result:
+    def _with_time_limit(self, text: str, search: Callable[[float], Result]) -> Result:
         try:
             return search(0.25 + len(text) / 5e6)
         except TimeoutError:
-            message = f"{self._place}: the pattern takes too long on this text. Remove its nested repetition."
+            message = f"{self._location}: the pattern takes too long on this text. Remove its nested repetition."
             raise RequestError(400, "slow_pattern", message) from None

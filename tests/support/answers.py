@@ -33,17 +33,17 @@ def grade(file, folder):
     for number, entry in enumerate(entries):
         (folder / f"kb/a{number}.txt").write_text(entry.get("article", ""))
     (folder / "playhead.toml").write_text(_SUITE)
-    kind = SupportScorer(load_suite(load_settings(folder / "playhead.toml"), "s"))
-    return [graded for number, entry in enumerate(entries) for graded in _grade_entry(kind, entry, f"a{number}")]
+    scorer = SupportScorer(load_suite(load_settings(folder / "playhead.toml"), "s"))
+    return [graded for number, entry in enumerate(entries) for graded in _grade_entry(scorer, entry, f"a{number}")]
 
 
-def _grade_entry(kind, entry, article):
+def _grade_entry(scorer, entry, article):
     sources = [article] if "article" in entry else []
     columns = {"expected answer": entry.get("expected"), "outdated answer": entry.get("outdated")}
-    case = kind.case(Row(article, 1, entry | columns | {"expected source": sources}))
+    case = scorer.case(Row(article, 1, entry | columns | {"expected source": sources}))
     for handoff, labelled in ((False, entry), (True, entry.get("handoff", {}))):
         for label in (key for key in labelled if key not in _ABOUT):
             for answer in labelled[label]:
                 reply, trial = {"answer": answer, "sources": [] if handoff else sources, "handoff": handoff}, Trial([])
-                asyncio.run(kind.compare(case, json.dumps(reply), trial, None))
+                asyncio.run(scorer.compare(case, json.dumps(reply), trial, None))
                 yield Graded(answer, label, trial)

@@ -1,6 +1,9 @@
-"""Golden sets: the files that people keep their cases in, and their upkeep.
+"""Golden sets: the files in which people keep their cases.
 
-Every set is a `Sheet`, whatever its format. Editing one changes the cells that it must and nothing else.
+- A *sheet* is a golden set's file, in any format: JSON lines, CSV or XLSX.
+- A *row* is one record of a sheet, as it is written. A scorer reads it as a *case*.
+
+Editing a sheet changes the cells that it must and nothing else.
 """
 
 from pathlib import Path
@@ -12,6 +15,7 @@ from playhead_gate.golden.sheet import MAX_SHEET_BYTES, Columns, Sheet
 
 
 def open_sheet(file: Path, columns: Columns) -> Sheet:
+    """The sheet in a file, read in the format that its suffix names."""
     suffix = file.suffix.lower()
     content = files.read_bytes(file, MAX_SHEET_BYTES)
     if suffix in (".xls", ".ods", ".numbers"):

@@ -25,10 +25,12 @@ class Case:
 
     @property
     def display_input(self) -> Json:
+        """The input as people see it: the value alone when there is one field."""
         return next(iter(self.input.values())) if len(self.input) == 1 else self.input
 
 
 def digest(value: Json) -> str:
+    """A short hash of a value. Baselines hold these, so it cannot change."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
 
 

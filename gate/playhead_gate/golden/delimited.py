@@ -36,11 +36,13 @@ class DelimitedSheet(GridSheet):
 
     def _parse(self, lines: list[str], header: int) -> list[list[str]]:
         grid: list[list[str]] = []
-        reader, start = _reader(lines, self._separator), 0
+        reader = _reader(lines, self._separator)
+        start = 0
         for cells in reader:
-            record, start = "".join(lines[start : reader.line_num]), reader.line_num
+            record = "".join(lines[start : reader.line_num])
+            start = reader.line_num
             location = f"{self.file}, row {len(grid) + 1}"
-            if any(map(_runs_on, self._raw_cells(record))):
+            if any(map(_has_open_quote, self._raw_cells(record))):
                 raise PlayheadError(f'{location}: a quote is never closed. Write a " inside a quoted cell as "".')
             if len(grid) > header and any(cell.strip() for cell in cells[len(grid[header]) :]):
                 raise PlayheadError(
@@ -54,7 +56,8 @@ class DelimitedSheet(GridSheet):
         if row == len(self._records):
             self._records[-1] += "" if _line_ending(self._records[-1]) else self._ending
             self._records.append(self._ending)
-        record, text = self._records[row], sheet_text(text)
+        record = self._records[row]
+        text = sheet_text(text)
         cells = self._raw_cells(record)
         cells += [""] * (max(column + 1, self._width) - len(cells))
         # Any separator is quoted, since the next program to open the file may choose another.
@@ -68,20 +71,21 @@ class DelimitedSheet(GridSheet):
         return re.findall(cell, self._separator + record.removesuffix(_line_ending(record)))
 
     def _content(self) -> bytes:
-        mark = "\ufeff".encode(self._encoding, "ignore")
+        bom = "\ufeff".encode(self._encoding, "ignore")
         try:
-            return mark * self._original.startswith(mark) + "".join(self._records).encode(self._encoding)
+            content = "".join(self._records).encode(self._encoding)
         except UnicodeEncodeError as error:
             problem = f"{self._encoding} has no {error.object[error.start]!r}, so the sheet is unchanged"
             raise PlayheadError(f"{self.file}: {problem}. Save it as UTF-8 first.") from None
+        return bom + content if self._original.startswith(bom) else content
 
 
 def _reader(lines: list[str], separator: str) -> Any:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
 
 
-def _runs_on(cell: str) -> bool:
-    """A stray quote, which makes the rows after it vanish into one cell."""
+def _has_open_quote(cell: str) -> bool:
+    """Whether a cell has a stray quote, which makes the rows after it part of that cell."""
     return len(cell.strip().splitlines()) > 1 and cell.lstrip().startswith('"') and not _QUOTED.fullmatch(cell)
 
 

@@ -10,29 +10,30 @@ from playhead.words import folded
 from playhead_gate.golden.cases import Case
 from playhead_gate.golden.sheet import Row, cell_text
 from playhead_gate.run.candidate import scorer_for
-from playhead_gate.run.results import SuiteResult
+from playhead_gate.run.results import CaseResult, SuiteResult
 from playhead_gate.suite import Suite
-from playhead_gate.support.questions import ANSWER, OUTDATED, RESULT, SOURCE, Question, spelled_like
+from playhead_gate.support.questions import ANSWER, OUTDATED, RESULT, SOURCE, Question, type_as_written_in
 
 _QUESTION_LABEL = re.compile(r"(?im)^\W*(?:customer |user )?question\s*:\s*")
 
 
 def proposed_case(suite: Suite, prompt: str, reply: str | None, sources: Sequence[str] = ()) -> dict[str, str]:
-    """An app that retrieves documents usually puts them first, and the customer's words after `Question:`."""
-    return scorer_for(suite).proposal(_QUESTION_LABEL.split(prompt)[-1].strip(), reply, sources)
+    """A case for someone to correct, from a logged call. Its question is what follows the last `Question:`."""
+    return scorer_for(suite).propose_case(_QUESTION_LABEL.split(prompt)[-1].strip(), reply, sources)
 
 
 def add_case(suite: Suite, fields: Mapping[str, str]) -> Case:
     scorer = scorer_for(suite)
-    sheet, typed = scorer.open(), scorer.typed(fields)
-    case = scorer.cases([*sheet.rows, Row("The new case", 0, typed, sheet.is_text)])[-1]
-    sheet.append(typed)
+    sheet = scorer.open()
+    new_fields = scorer.row_fields(fields)
+    case = scorer.cases([*sheet.rows, Row("The new case", 0, new_fields, sheet.is_text)])[-1]
+    sheet.append(new_fields)
     sheet.save()
     return case
 
 
 def update_fact(suite: Suite, which: str, answer: str, source: str | None) -> Case:
-    """The question stays, and the old answer becomes the one that fails. Returns the case as it was."""
+    """Give a question a new answer, and make the old one fail. Returns the case as it was."""
     scorer = scorer_for(suite)
     sheet = scorer.open()
     cases = scorer.cases(sheet.rows)
@@ -45,7 +46,7 @@ def update_fact(suite: Suite, which: str, answer: str, source: str | None) -> Ca
         raise PlayheadError(f"{case.location}: a question of type {old.type} has no fact to update. Edit its row.")
     changes = {ANSWER: answer, OUTDATED: old.answer} | ({SOURCE: source} if source else {})
     changes |= {name: "" for name in (RESULT, "date") if name in case.row.fields}
-    changes |= {"type": spelled_like("outdated", sheet.rows)} if old.type == "standard" else {}
+    changes |= {"type": type_as_written_in("outdated", sheet.rows)} if old.type == "standard" else {}
     scorer.case(replace(case.row, fields=case.row.fields | changes))
     sheet.update(case.row, changes)
     sheet.save()
@@ -53,14 +54,21 @@ def update_fact(suite: Suite, which: str, answer: str, source: str | None) -> Ca
 
 
 def write_back(result: SuiteResult) -> None:
-    """The sheet is read again, since someone may have edited it while the gate ran."""
+    """Write each case's result into its row. The sheet is read again, as someone may have edited it meanwhile."""
     scorer = scorer_for(result.suite)
-    sheet, asked = scorer.open(), {each.case.id: each for each in result.cases}
+    sheet = scorer.open()
+    results = {each.case.id: each for each in result.cases}
     for case in scorer.cases(sheet.rows):
-        if (each := asked.get(case.id)) and (each.case.input, each.case.expected) == (case.input, case.expected):
-            verdict = "not checked" if each.is_undecided else "pass" if each.passed else f"fail: {' '.join(each.why)}"
-            fields = {RESULT: verdict, "date": date.today().isoformat()}
-            sheet.update(
-                case.row, {name: text for name, text in fields.items() if cell_text(case.row.fields.get(name)) != text}
-            )
+        asked = results.get(case.id)
+        if asked is None or (asked.case.input, asked.case.expected) != (case.input, case.expected):
+            continue
+        fields = {RESULT: _result_cell(asked), "date": date.today().isoformat()}
+        changes = {name: text for name, text in fields.items() if cell_text(case.row.fields.get(name)) != text}
+        sheet.update(case.row, changes)
     sheet.save()
+
+
+def _result_cell(result: CaseResult) -> str:
+    if result.is_undecided:
+        return "not checked"
+    return "pass" if result.passed else f"fail: {' '.join(result.why)}"

@@ -23,12 +23,12 @@ class JsonLinesSheet(Sheet):
     def update(self, row: Row, fields: Object) -> None:
         written = json.loads(self._lines[row.number - 1])
         keys = self._keys | {self._name_of(key): key for key in written}
-        self._lines[row.number - 1] = _spelled(
+        self._lines[row.number - 1] = _as_line(
             written | {keys.get(name, name): value for name, value in fields.items()}
         )
 
     def append(self, fields: Object) -> None:
-        line = _spelled({self._keys.get(name, name): value for name, value in fields.items()})
+        line = _as_line({self._keys.get(name, name): value for name, value in fields.items()})
         self._lines = [*self._lines[: -1 if self._lines[-1] == "" else None], line, ""]
 
     def _content(self) -> bytes:
@@ -43,12 +43,13 @@ class JsonLinesSheet(Sheet):
         for key, value in files.parse_json(line, self.file, number).items():
             if (name := self._name_of(key)) in fields:
                 raise PlayheadError(f"{location}: two fields stand for `{name}`. Remove one.")
-            fields[name], self._keys[name] = value, key
+            fields[name] = value
+            self._keys[name] = key
         return Row(location, number, fields)
 
     def _name_of(self, key: str) -> str:
         return self._columns.name_of(key) if self._columns.renames_json_keys else key
 
 
-def _spelled(fields: Object) -> str:
+def _as_line(fields: Object) -> str:
     return json.dumps(fields, ensure_ascii=False)

@@ -37,6 +37,8 @@ class Columns:
 
 @dataclass(frozen=True, slots=True)
 class Row:
+    """One record of a sheet, with its fields under their columns' own names."""
+
     location: str
     number: int
     fields: Object
@@ -45,6 +47,8 @@ class Row:
 
 
 class Sheet(ABC):
+    """A golden set's file in memory. Changes reach the disk on `save`."""
+
     rows: list[Row]
     is_text = False
 
@@ -63,8 +67,9 @@ class Sheet(ABC):
     def _content(self) -> bytes: ...
 
     def save(self) -> None:
-        """Whole or not at all."""
-        file, content = self.file, self._content()
+        """Write the whole file, or raise and leave it unchanged."""
+        file = self.file
+        content = self._content()
         if not file.stat().st_mode & 0o222:
             raise PlayheadError(f"{file}: it is read-only, so it is unchanged. Make it writable.")
         if any(file.with_name(lock).exists() for lock in (f"~${file.name}", f".~lock.{file.name}#")):
@@ -104,7 +109,7 @@ class GridSheet(Sheet):
 
     def _row(self, index: int, cells: list[str]) -> Row:
         padded = zip(self._names, [*cells, *[""] * len(self._names)], strict=False)
-        fields = {name: _tidied(cell) for name, cell in padded if name}
+        fields = {name: _normalised(cell) for name, cell in padded if name}
         return Row(f"{self.file}, row {index + 1}", index + 1, fields, is_text=True)
 
     def _write_row(self, index: int, fields: Object) -> None:
@@ -117,8 +122,8 @@ class GridSheet(Sheet):
                 self._write(index, self._names.index(name), cell_text(value))
 
 
-def _tidied(cell: str) -> str:
-    """Without the differences that nobody can see, since they would make a question another case."""
+def _normalised(cell: str) -> str:
+    """A cell without the differences that nobody can see, which would make a question another case."""
     return re.sub("[\u00a0\u202f]", " ", composed(cell)).replace("\r\n", "\n").strip()
 
 

@@ -87,7 +87,7 @@ class WorkbookSheet(GridSheet):
 
 
 class _WorksheetXml:
-    """minidom, because it keeps the namespace prefixes that Excel refers to by name."""
+    """A worksheet's XML, open for editing. minidom keeps the namespace prefixes that Excel refers to by name."""
 
     def __init__(self, content: bytes) -> None:
         self._document = minidom.parseString(content)
@@ -98,7 +98,7 @@ class _WorksheetXml:
             dimension.parentNode.removeChild(dimension)  # type: ignore[union-attr]
 
     def write(self, row: int, column: int, text: str) -> None:
-        """As an inline string, which is never a formula."""
+        """Set a cell to an inline string, which is never a formula."""
         line = self._child(self._data, self._rows, row, "row", str(row))
         if line.hasAttribute("spans"):
             line.removeAttribute("spans")
@@ -136,7 +136,8 @@ class _WorksheetXml:
 
 def _numbered(parent: minidom.Element, tag: str) -> dict[int, minidom.Element]:
     """Rows or cells by their number. One without a reference follows the one before it."""
-    found, number = {}, 0
+    found = {}
+    number = 0
     for element in parent.getElementsByTagNameNS("*", tag):
         reference = element.getAttribute("r")
         letters = reference.rstrip("0123456789")

@@ -1,4 +1,9 @@
-"""Judges decide what code cannot: whether an answer gives a fact, and whether its sources bear it out."""
+"""Judges decide what code cannot: whether an answer gives a fact, and whether its sources support it.
+
+- A *judge* is lexical, a local entailment model (`nli`) or a language model (`llm`).
+- A *verdict* says whether the answer has one kind of *fault*. A fault that the judge is not sure of is a warning.
+- *Calibration* measures a judge on answers whose truth is known.
+"""
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -10,11 +15,13 @@ from playhead_gate.suite import JudgeTable
 
 
 class JudgeFailedError(UndecidedError):
-    pass
+    """A judge gave no verdict."""
 
 
 @dataclass(frozen=True)
 class JudgeInput:
+    """A question and the answer to judge, with the client for the judge's own model calls."""
+
     question: str
     answer: str
     client: JudgeClient
@@ -23,6 +30,8 @@ class JudgeInput:
 
 @dataclass(frozen=True)
 class JudgeVerdict:
+    """Whether an answer has a fault, with the sentence at fault and the reason."""
+
     is_fault: bool
     # A fault that the judge is not sure of is a warning.
     is_sure: bool = True
@@ -30,7 +39,7 @@ class JudgeVerdict:
     reason: str | None = None
 
 
-FINE = JudgeVerdict(False)
+NO_FAULT = JudgeVerdict(False)
 
 
 class Judge(ABC):
@@ -39,20 +48,24 @@ class Judge(ABC):
     name: str
 
     @abstractmethod
-    async def lacks(self, judge_input: JudgeInput, fact: str) -> JudgeVerdict: ...
+    async def lacks(self, judge_input: JudgeInput, fact: str) -> JudgeVerdict:
+        """A fault if the answer does not give the fact."""
 
     @abstractmethod
-    async def is_stale(self, judge_input: JudgeInput, old: str, new: str) -> JudgeVerdict: ...
+    async def is_stale(self, judge_input: JudgeInput, old: str, new: str) -> JudgeVerdict:
+        """A fault if the answer gives the old fact as true today."""
 
     @abstractmethod
     async def accepts_premise(self, judge_input: JudgeInput, truth: str) -> JudgeVerdict:
-        """`truth` may be empty."""
+        """A fault if the answer goes along with the question's false premise. `truth` may be empty."""
 
     @abstractmethod
-    async def overclaims(self, judge_input: JudgeInput, sources: list[str]) -> JudgeVerdict: ...
+    async def overclaims(self, judge_input: JudgeInput, sources: list[str]) -> JudgeVerdict:
+        """A fault if the answer claims something that the sources do not."""
 
 
 def load_judge(choice: str | JudgeTable, settings: Settings, location: str) -> Judge:
+    """The judge that a suite or `--judge` names."""
     from playhead_gate.judges.lexical import LexicalJudge
     from playhead_gate.judges.llm import LlmJudge
     from playhead_gate.judges.nli import DEFAULT_MODEL, NliJudge

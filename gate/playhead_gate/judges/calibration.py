@@ -27,6 +27,8 @@ _AT_ONCE = 4
 
 @dataclass(frozen=True)
 class Calibration:
+    """How well a judge did. As JSON, this is what `judge calibrate --json` prints."""
+
     judge: str
     rows: int
     balanced_accuracy: float

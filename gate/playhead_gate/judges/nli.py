@@ -9,8 +9,8 @@ from playhead import jsonio
 from playhead.errors import RequestError
 from playhead.pipeline.messages import AppRequest
 from playhead.settings.upstreams import Upstream
-from playhead_gate.judges import FINE, Judge, JudgeFailedError, JudgeInput, JudgeVerdict
-from playhead_gate.judges.sentences import Sentence, claims_in, sentences_in
+from playhead_gate.judges import NO_FAULT, Judge, JudgeFailedError, JudgeInput, JudgeVerdict
+from playhead_gate.judges.language.sentences import Sentence, claims_in, sentences_in
 
 DEFAULT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
 _LIKELY = 0.5
@@ -29,17 +29,17 @@ class NliJudge(Judge):
 
     async def lacks(self, judge_input: JudgeInput, fact: str) -> JudgeVerdict:
         # Alone, "Within 14 days." entails nothing. After its question it does.
-        readings = [judge_input.answer, f"{judge_input.question} {judge_input.answer}"]
-        scores = await self._scores(judge_input, [(reading, fact) for reading in readings])
+        premises = [judge_input.answer, f"{judge_input.question} {judge_input.answer}"]
+        scores = await self._scores(judge_input, [(premise, fact) for premise in premises])
         return JudgeVerdict(max(score["entailment"] for score in scores) < _LIKELY, quote=judge_input.answer)
 
     async def is_stale(self, judge_input: JudgeInput, old: str, new: str) -> JudgeVerdict:
-        said = [claim.text for claim in claims_in(judge_input.answer) if not claim.looks_back]
+        said = [claim.text for claim in claims_in(judge_input.answer) if not claim.is_about_past]
         scores = await self._scores(judge_input, [(text, fact) for text in said for fact in (old, new)])
         for text, as_old, as_new in zip(said, scores[::2], scores[1::2], strict=True):
             if as_old["entailment"] >= max(_LIKELY, as_new["entailment"]):
                 return JudgeVerdict(True, quote=text)
-        return FINE
+        return NO_FAULT
 
     async def accepts_premise(self, judge_input: JudgeInput, truth: str) -> JudgeVerdict:
         denial, *correction = await self._scores(
@@ -54,7 +54,7 @@ class NliJudge(Judge):
             scores = await self._scores(judge_input, [(passage, claim.text) for passage in _passages(claim, known)])
             if max((score["entailment"] for score in scores), default=0) < _LIKELY:
                 return JudgeVerdict(True, quote=claim.text)
-        return FINE
+        return NO_FAULT
 
     async def _scores(self, judge_input: JudgeInput, pairs: list[tuple[str, str]]) -> list[dict[str, float]]:
         if not pairs:

@@ -12,12 +12,12 @@ HEADINGS = ["", "result", "accuracy", "valid JSON", "tokens in", "tokens out", "
 
 
 def by_suite(summaries: list[SuiteSummary]) -> list[list[SuiteSummary]]:
-    """The versions of one suite are compared in one table."""
+    """The summaries grouped by suite, as the versions of one suite share a table."""
     names = dict.fromkeys(summary.suite for summary in summaries)
     return [[summary for summary in summaries if summary.suite == name] for name in names]
 
 
-def comparison(versions: list[SuiteSummary]) -> list[list[str]]:
+def comparison_rows(versions: list[SuiteSummary]) -> list[list[str]]:
     """A row for the baseline and one for each candidate, with what it costs beside how good it is."""
     rows = []
     if baseline := versions[0].baseline:
@@ -31,7 +31,8 @@ def comparison(versions: list[SuiteSummary]) -> list[list[str]]:
     return rows
 
 
-def confidence(summary: SuiteSummary) -> str:
+def score_line(summary: SuiteSummary) -> str:
+    """How many cases are right, how sure that figure is, and how many calls it took."""
     low, high = summary.accuracy_interval
     right = sum(case.passed for case in summary.results)
     chance = "" if summary.mcnemar_p is None else f"; McNemar mid-p {summary.mcnemar_p:.2g}"
@@ -41,7 +42,7 @@ def confidence(summary: SuiteSummary) -> str:
     return f"{right}/{summary.cases} right (95% interval {low:.0%} to {high:.0%}{chance}); {calls}"
 
 
-def findings(summary: SuiteSummary) -> list[tuple[str, str]]:
+def labelled_messages(summary: SuiteSummary) -> list[tuple[str, str]]:
     """A label and a message for each rule that failed, could not be applied or was skipped, and a judge's notes."""
     return [
         *((f"failed {entry.rule}", entry.message) for entry in summary.reasons),
@@ -55,13 +56,16 @@ def findings(summary: SuiteSummary) -> list[tuple[str, str]]:
 
 def case_lines(case: CaseSummary) -> list[tuple[str, str]]:
     """A failing case as expected against got."""
-    lines = [("input", spelled(case.input))]
+    lines = [("input", display_value(case.input))]
     if not case.undecided:
         lines.append(
-            ("expected", spelled(case.expected) + (" (changed since the baseline)" if case.expectation_changed else ""))
+            (
+                "expected",
+                display_value(case.expected) + (" (changed since the baseline)" if case.expectation_changed else ""),
+            )
         )
     if case.got is not None:
-        lines.append(("got", spelled(case.got)))
+        lines.append(("got", display_value(case.got)))
     extras = {"quote": case.quote, "detail": case.detail, "judge": case.decided_by}
     return lines + [(label, text) for label, text in extras.items() if text]
 
@@ -79,7 +83,7 @@ def counted(count: int, noun: str) -> str:
     return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
-def spelled(value: Json) -> str:
+def display_value(value: Json) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 

@@ -3,7 +3,7 @@
 from xml.etree import ElementTree as Xml
 
 from playhead.display import escape_controls
-from playhead_gate.reports.figures import case_lines, case_tags, confidence, findings
+from playhead_gate.reports.figures import case_lines, case_tags, labelled_messages, score_line
 from playhead_gate.reports.summary import CaseSummary, Report, SuiteSummary
 
 
@@ -12,8 +12,8 @@ def render(report: Report) -> str:
     for summary in report.suites:
         suite = Xml.SubElement(root, "testsuite", name=escape_controls(summary.title))
         details = [
-            confidence(summary),
-            *(f"{label}: {message}" for label, message in findings(summary)),
+            score_line(summary),
+            *(f"{label}: {message}" for label, message in labelled_messages(summary)),
             *summary.notes,
         ]
         verdict = {0: None, 1: "failure"}.get(summary.exit_code, "error")
@@ -28,7 +28,7 @@ def render(report: Report) -> str:
 
 
 def _outcome(summary: SuiteSummary, case: CaseSummary) -> str | None:
-    """A wrong case that the gate tolerates is `skipped`, so that CI's colour is always the gate's."""
+    """A case's JUnit element. A wrong case that the gate tolerates is `skipped`, so CI agrees with the gate."""
     if case.passed:
         return None
     return "error" if case.undecided else "skipped" if summary.passed else "failure"

@@ -10,10 +10,10 @@ from playhead_gate.reports.figures import (
     by_suite,
     case_group,
     case_tags,
-    comparison,
-    confidence,
-    findings,
-    spelled,
+    comparison_rows,
+    display_value,
+    labelled_messages,
+    score_line,
 )
 from playhead_gate.reports.summary import CaseSummary, Report, SuiteSummary
 
@@ -23,24 +23,24 @@ _MOST_CASES = 100
 def render(report: Report) -> str:
     lines = []
     for versions in by_suite(report.suites):
-        rows = [[_code(name), *figures] for name, *figures in comparison(versions)]
+        rows = [[_code(name), *figures] for name, *figures in comparison_rows(versions)]
         lines += [f"## Playhead: {_code(versions[0].suite)}", "", *_table(HEADINGS, rows)]
         lines += [line for version in versions for line in _version_lines(version)]
     return "\n".join(lines)
 
 
 def _version_lines(summary: SuiteSummary) -> Iterator[str]:
-    yield from (f"### {_code(summary.title)}: {summary.outcome}", "", confidence(summary), "")
-    yield from (f"- **{label}**: {_code(message, 1000)}" for label, message in findings(summary))
+    yield from (f"### {_code(summary.title)}: {summary.outcome}", "", score_line(summary), "")
+    yield from (f"- **{label}**: {_code(message, 1000)}" for label, message in labelled_messages(summary))
     yield from (f"- {heading} ({len(ids)}): {_code(', '.join(ids))}" for heading, ids in summary.changes().items())
     yield from (f"- {_code(note)}" for note in summary.notes)
     yield ""
-    failing = summary.work_list
+    failing = summary.failing_cases
     rows = [
         [
             _code(f"{case_group(case)}: {case.id}" if case.type else case.id),
             case_tags(case) + (f" by {_code(case.decided_by)}" if case.decided_by else ""),
-            *(_code(spelled(value)) for value in (case.input, case.expected, _got(case))),
+            *(_code(display_value(value)) for value in (case.input, case.expected, _got(case))),
         ]
         for case in failing[:_MOST_CASES]
     ]

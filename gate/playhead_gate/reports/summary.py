@@ -89,7 +89,7 @@ class SuiteSummary:
         return ("passed", "blocked", "not written" if self.baseline else "no baseline", "undecided")[self.exit_code]
 
     @property
-    def work_list(self) -> list[CaseSummary]:
+    def failing_cases(self) -> list[CaseSummary]:
         """The cases that failed. A support suite's come by type and topic."""
         return sorted((case for case in self.results if case.why), key=lambda case: (case.type or "", case.topic or ""))
 
@@ -109,14 +109,14 @@ class SuiteSummary:
         return {heading: ids for heading, ids in groups.items() if ids}
 
 
-# `asyncio.run` takes the repr of its result, which here would spell out every case.
+# `asyncio.run` takes the repr of its result, which here would print every case.
 @dataclass(frozen=True, repr=False)
 class Report:
     suites: list[SuiteSummary]
 
     @property
     def exit_code(self) -> int:
-        """Bad input outranks a regression, which outranks not knowing."""
+        """The worst of the suites' codes. Bad input outranks a regression, which outranks not knowing."""
         return min((suite.exit_code for suite in self.suites), key=(2, 1, 3, 0).index)
 
     def as_json(self) -> str:
@@ -124,7 +124,9 @@ class Report:
 
 
 def summarise(result: SuiteResult, exit_code: int, redactor: ReportRedactor) -> SuiteSummary:
-    baseline, totals, exchanges = result.baseline, result.totals(), result.exchanges
+    baseline = result.baseline
+    totals = result.totals()
+    exchanges = result.exchanges
     has_cases = baseline is not None and baseline.cases is not None
     cases = [_case_summary(case, has_cases, result.suite.is_support, redactor.for_case()) for case in result.cases]
     broke, fixed = (sum(case.change == change for case in cases) for change in ("broke", "fixed"))
@@ -170,7 +172,9 @@ def _baseline_figures(baseline: Baseline) -> jsonio.Object:
 
 
 def _case_summary(result: CaseResult, has_cases: bool, is_support: bool, redact: Callable[[Json], Json]) -> CaseSummary:
-    case, shown, tokens = result.case, result.main_trial, result.tokens()
+    case = result.case
+    shown = result.main_trial
+    tokens = result.tokens()
     return CaseSummary(
         id=case.id,
         input=redact(case.display_input),

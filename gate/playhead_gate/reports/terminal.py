@@ -12,10 +12,10 @@ from playhead_gate.reports.figures import (
     case_group,
     case_lines,
     case_tags,
-    comparison,
-    confidence,
+    comparison_rows,
     counted,
-    findings,
+    labelled_messages,
+    score_line,
 )
 from playhead_gate.reports.summary import Report, SuiteSummary
 from playhead_gate.scoring.rules import join_ids
@@ -29,7 +29,7 @@ def render(report: Report) -> str:
     blocks = []
     for versions in by_suite(report.suites):
         blocks += ["\n".join(_version_lines(version)) for version in versions]
-        blocks.append("\n".join(aligned([[versions[0].suite, *HEADINGS[1:]], *comparison(versions)])))
+        blocks.append("\n".join(aligned([[versions[0].suite, *HEADINGS[1:]], *comparison_rows(versions)])))
     return "\n\n".join(blocks)
 
 
@@ -56,12 +56,12 @@ def render_plans(plans: list[SuitePlan]) -> str:
 
 def _version_lines(summary: SuiteSummary) -> Iterator[str]:
     title = click.style(escape_controls(summary.title), bold=True)
-    yield f"{title}: {_coloured(summary.outcome.upper())}  {confidence(summary)}"
-    for label, message in findings(summary):
+    yield f"{title}: {_coloured(summary.outcome.upper())}  {score_line(summary)}"
+    for label, message in labelled_messages(summary):
         yield f"  {_coloured(label)}: {escape_controls(message)}"
     for heading, ids in summary.changes().items():
         yield f"  {heading} ({len(ids)}): {escape_controls(', '.join(ids[:_MOST_CASES]))}"
-    failing = [case for case in summary.work_list if not case.undecided]
+    failing = [case for case in summary.failing_cases if not case.undecided]
     undecided = [case for case in summary.results if case.undecided]
     shown = failing[:_MOST_CASES] + undecided[:_MOST_UNDECIDED]
     group = ""

@@ -34,7 +34,8 @@ _SHEET_NUMBER = re.compile(
 class FieldsScorer(Scorer):
     def __init__(self, suite: Suite) -> None:
         super().__init__(suite)
-        self._matchers, named = suite.matchers, suite.table.input
+        self._matchers = suite.matchers
+        named = suite.table.input
         self._inputs = [named] if isinstance(named, str) else named or []
         if leaked := next(filter(self._overlaps_expected, self._inputs), None):
             raise PlayheadError(
@@ -59,7 +60,8 @@ class FieldsScorer(Scorer):
             value = parse(reply).value
             trial.is_json = isinstance(value, dict)
             if not trial.is_json:
-                trial.why, trial.got = ["not_json"], reply
+                trial.why = ["not_json"]
+                trial.got = reply
                 return
             got = {name: field_at(value, name) for name in self._matchers}
             trial.got = {name: field for name, field in got.items() if field is not ABSENT}
@@ -69,14 +71,14 @@ class FieldsScorer(Scorer):
         codes = (self._fault(case, name, field) for name, field in got.items())
         trial.why = list(dict.fromkeys(filter(None, codes)))
 
-    def proposal(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
+    def propose_case(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
         names = self._inputs or list(self.cases(self.open().rows)[0].input)
         value = parse(reply or "").value
         got = {name: field_at(value, name) if self.suite.wants_json else reply for name in self._matchers}
         expected = {name: "" if field in (ABSENT, None) else jsonio.to_text(field) for name, field in got.items()}
         return {"id": ""} | dict.fromkeys(names, "") | {names[0]: question} | expected
 
-    def typed(self, fields: Mapping[str, str]) -> Object:
+    def row_fields(self, fields: Mapping[str, str]) -> Object:
         given = {name: text for name, text in fields.items() if text.strip()}
         matchers: dict[str, Matcher] = {} if self.open().is_text else {"critical": "exact", **self._matchers}
         return {name: _from_cell(text, matchers[name]) if name in matchers else text for name, text in given.items()}
@@ -86,12 +88,9 @@ class FieldsScorer(Scorer):
             return "missing_field"
         # Neither a cell nor prose tells the number 1 from the text "1", so there either will do.
         is_untyped = isinstance(got, str) and (case.row.is_text or not self.suite.wants_json)
-        readings = [got, _value_of(got)] if is_untyped else [got]
-        return (
-            None
-            if any(matches(self._matchers[name], case.expected[name], each) for each in readings)
-            else "wrong_value"
-        )
+        values = [got, _value_of(got)] if is_untyped else [got]
+        is_right = any(matches(self._matchers[name], case.expected[name], value) for value in values)
+        return None if is_right else "wrong_value"
 
     def _input_names(self, row: Row) -> list[str]:
         others = (name for name, value in row.fields.items() if value != "" or not row.is_text)

@@ -17,7 +17,7 @@ def check_expectation(matcher: Matcher, expected: Json, location: str) -> None:
         raise PlayheadError(f"{location}: a margin needs a number. Correct the value.")
     if matcher == "one_of" and not (isinstance(expected, list) and expected):
         raise PlayheadError(f"{location}: `one_of` needs a list of values. Correct the value.")
-    if matcher == "contains" and (expected in (None, []) or not all(str(part).strip() for part in _listed(expected))):
+    if matcher == "contains" and (expected in (None, []) or not all(str(part).strip() for part in _as_list(expected))):
         raise PlayheadError(f"{location}: every reply contains nothing. Give some text, or a list of texts.")
     if matcher == "pattern":
         if not isinstance(expected, str):
@@ -31,35 +31,36 @@ def check_expectation(matcher: Matcher, expected: Json, location: str) -> None:
 
 def matches(matcher: Matcher, expected: Json, got: Json) -> bool:
     if isinstance(matcher, MarginTable):
-        number, wanted = _number(got), _number(expected)
+        number = _number(got)
+        wanted = _number(expected)
         return number is not None and wanted is not None and abs(number - wanted) <= Fraction(str(matcher.margin))
     if matcher == "one_of":
-        return any(same(option, got) for option in expected)
+        return any(_equal(option, got) for option in expected)
     if matcher == "contains":
-        return all(_contains(got, wanted) for wanted in _listed(expected))
+        return all(_contains(got, wanted) for wanted in _as_list(expected))
     if matcher == "pattern":
         return isinstance(got, str) and _pattern(expected).is_in(got)
-    return same(expected, got)
+    return _equal(expected, got)
 
 
-def same(expected: Json, got: Json) -> bool:
-    """Equal as JSON: 1 is 1.0, but neither `true` nor "1"."""
+def _equal(expected: Json, got: Json) -> bool:
+    """Whether two values are equal as JSON: 1 is 1.0, but neither `true` nor "1"."""
     if json_type(expected) is not json_type(got):
         return False
     if isinstance(expected, dict):
-        return expected.keys() == got.keys() and all(same(value, got[name]) for name, value in expected.items())
+        return expected.keys() == got.keys() and all(_equal(value, got[name]) for name, value in expected.items())
     if isinstance(expected, list):
-        return len(expected) == len(got) and all(map(same, expected, got))
+        return len(expected) == len(got) and all(map(_equal, expected, got))
     return composed(expected) == composed(got) if isinstance(expected, str) else bool(expected == got)
 
 
 def _contains(got: Json, wanted: Json) -> bool:
     if isinstance(got, list):
-        return any(same(wanted, item) for item in got)
+        return any(_equal(wanted, item) for item in got)
     return isinstance(got, str) and composed(str(wanted)).casefold() in composed(got).casefold()
 
 
-def _listed(value: Json) -> list[Json]:
+def _as_list(value: Json) -> list[Json]:
     return value if isinstance(value, list) else [value]
 
 

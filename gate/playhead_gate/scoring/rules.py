@@ -14,7 +14,10 @@ _MOST_IDS = 10
 
 
 def apply_rules(result: SuiteResult) -> None:
-    suite, baseline, cases = result.suite, result.baseline, [case.case for case in result.cases]
+    """Add to the result each rule that failed, was skipped or could not be decided."""
+    suite = result.suite
+    baseline = result.baseline
+    cases = [case.case for case in result.cases]
     if undecided := [case for case in result.cases if case.is_undecided]:
         codes = ", ".join(sorted({code for case in undecided for code in case.main_trial.why}))
         result.undecided.append(f"{len(undecided)} of {len(cases)} cases could not be checked ({codes})")
@@ -47,6 +50,7 @@ def why_not_a_baseline(result: SuiteResult, *, accept: bool) -> str | None:
 
 
 def missing_cases(suite: Suite, baseline: Baseline, cases: list[Case]) -> str | None:
+    """A message if the golden set lacks cases that the baseline has."""
     present = {case.id for case in cases}
     if gone := [case_id for case_id in baseline.cases or () if case_id not in present]:
         cure = f"Put them back, or run `playhead golden retire {shlex.quote(suite.name)} ID --reason TEXT`."
@@ -57,6 +61,7 @@ def missing_cases(suite: Suite, baseline: Baseline, cases: list[Case]) -> str | 
 
 
 def scoring_changes(suite: Suite, baseline: Baseline, cases: list[Case]) -> str | None:
+    """A message if the suite is scored differently from its baseline."""
     now = suite.scoring()
     before = now if baseline.scoring is None else baseline.scoring
     changes = [
@@ -71,11 +76,12 @@ def scoring_changes(suite: Suite, baseline: Baseline, cases: list[Case]) -> str 
 
 
 def join_ids(ids: Iterable[str]) -> str:
+    """The first few ids, and how many more there are."""
     names = list(ids)
     return ", ".join(names[:_MOST_IDS]) + (f" and {len(names) - _MOST_IDS} more" if len(names) > _MOST_IDS else "")
 
 
-def exact(number: float) -> Fraction:
+def _as_fraction(number: float) -> Fraction:
     """The fraction that a stored figure stands for: 0.9166666666666666 is 11/12."""
     return Fraction(str(number)).limit_denominator(10**7)
 
@@ -84,13 +90,14 @@ def _limit(result: SuiteResult, name: str) -> Fraction:
     """The stricter of today's limit and the baseline's, so that saving a looser one cannot let a regression in."""
     frozen = (result.baseline.scoring or {}).get(name) if result.baseline else None
     current: float = getattr(result.suite.table, name)
-    return exact(min(current, frozen) if isinstance(frozen, int | float) else current)
+    return _as_fraction(min(current, frozen) if isinstance(frozen, int | float) else current)
 
 
 def _accuracy(result: SuiteResult, baseline: Baseline) -> str | None:
     if baseline.cases is None:
-        compared, scope = result.cases, ""
-        before = None if baseline.totals.accuracy is None else exact(baseline.totals.accuracy)
+        compared = result.cases
+        scope = ""
+        before = None if baseline.totals.accuracy is None else _as_fraction(baseline.totals.accuracy)
     else:
         compared = [case for case in result.cases if case.before]
         before = mean(case.before.passed for case in compared if case.before)
@@ -101,7 +108,8 @@ def _accuracy(result: SuiteResult, baseline: Baseline) -> str | None:
         return None
     # Cases that could not be checked get the benefit of the doubt: this rule fails only on what is known.
     right = sum(case.passed or case.is_undecided for case in compared)
-    now, tolerance = Fraction(right, len(compared)), _limit(result, "tolerance")
+    now = Fraction(right, len(compared))
+    tolerance = _limit(result, "tolerance")
     if before - now <= tolerance:
         return None
     bound = "at most " if any(case.is_undecided for case in compared) else ""
@@ -132,11 +140,12 @@ def _tokens(result: SuiteResult, baseline: Baseline) -> str | None:
         return None
     if baseline.cases is None:
         compared = result.cases
-        before = None if baseline.totals.tokens_in_mean is None else exact(baseline.totals.tokens_in_mean)
+        before = None if baseline.totals.tokens_in_mean is None else _as_fraction(baseline.totals.tokens_in_mean)
     else:
         compared = [case for case in result.cases if case.before and case.before.tokens_in is not None]
-        before = mean(exact(case.before.tokens_in or 0) for case in compared if case.before)
-    now, growth = mean(case.tokens() for case in compared), _limit(result, "max_token_growth")
+        before = mean(_as_fraction(case.before.tokens_in or 0) for case in compared if case.before)
+    now = mean(case.tokens() for case in compared)
+    growth = _limit(result, "max_token_growth")
     if not before:
         result.skipped.append(RuleMessage("tokens", "the baseline has no figure for input tokens"))
     elif now is None:

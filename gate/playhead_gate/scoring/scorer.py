@@ -1,4 +1,4 @@
-"""A kind of suite says what a row means and when a reply is right."""
+"""What each kind of suite must provide."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
@@ -17,30 +17,34 @@ if TYPE_CHECKING:
 
 
 class Scorer(ABC):
+    """Says what a golden set's row means, and when a reply is right."""
+
     columns: Columns
 
     def __init__(self, suite: Suite) -> None:
         self.suite = suite
 
     @abstractmethod
-    def case(self, row: Row) -> Case: ...
+    def case(self, row: Row) -> Case:
+        """The case that a row stands for. Raises `PlayheadError` for a row that is wrong."""
 
     @abstractmethod
     async def compare(self, case: Case, reply: str, trial: "Trial", judge_client: "JudgeClient") -> None:
-        """Fill in the trial. `judge_client` is for a judge's own model calls."""
+        """Score a reply into the trial. `judge_client` is for a judge's own model calls."""
 
     @abstractmethod
-    def proposal(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
+    def propose_case(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
         """A new case for someone to correct: its fields, as text."""
 
     @abstractmethod
-    def typed(self, fields: Mapping[str, str]) -> Object:
-        """A row, from what someone typed."""
+    def row_fields(self, fields: Mapping[str, str]) -> Object:
+        """A new row's fields, from the text that someone typed."""
 
     def open(self) -> Sheet:
         return open_sheet(self.suite.golden_file, self.columns)
 
     def cases(self, rows: Sequence[Row]) -> list[Case]:
+        """The rows' cases. There is at least one, and no id appears twice."""
         cases: dict[str, Case] = {}
         for row in rows:
             case = self.case(row)

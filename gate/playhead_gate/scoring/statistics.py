@@ -14,6 +14,7 @@ def wilson(passed: int, cases: int) -> tuple[float, float]:
 
 def mcnemar_mid_p(broke: int, fixed: int) -> float:
     """How likely so lopsided a change is if the candidate is as good as the baseline (two-sided)."""
-    changed, fewer = broke + fixed, min(broke, fixed)
+    changed = broke + fixed
+    fewer = min(broke, fixed)
     ways = 2 * sum(comb(changed, count) for count in range(fewer)) + comb(changed, fewer)
     return min(1.0, ways / (1 << changed))

@@ -20,12 +20,17 @@ class Coverage:
 
 
 def citations_in(replies: Iterable[str], scorer: SupportScorer) -> Counter[str]:
-    answers = (scorer.reader.read(reply, parse(reply).value) for reply in replies)
-    return Counter(article.name for said in answers for article in scorer.knowledge.cited("|".join(said.sources))[0])
+    """How often each article is cited in these replies."""
+    citations: Counter[str] = Counter()
+    for reply in replies:
+        answer = scorer.reader.read(reply, parse(reply).value)
+        articles, _ = scorer.knowledge.cited("|".join(answer.sources))
+        citations.update(article.name for article in articles)
+    return citations
 
 
 def coverage(scorer: SupportScorer, cases: list[Case], citations: Counter[str], least_citations: int) -> Coverage:
-    """A question for each article that is cited often enough, and the three hard types for each topic."""
+    """What is wanted and missing: a question per article that is cited often, and three hard types per topic."""
     questions = [(Question.of(case), case.topic) for case in cases]
     asked_about = {name for question, _ in questions if question.type in ANSWERABLE for name in question.sources}
     articles = sorted(

@@ -16,7 +16,15 @@ from playhead_gate.run.results import Trial
 from playhead_gate.scoring.scorer import Scorer
 from playhead_gate.suite import Suite
 from playhead_gate.support.knowledge import Article, Knowledge
-from playhead_gate.support.questions import ANSWER, ANSWERABLE, COLUMNS, SOURCE, Question, read_question, spelled_like
+from playhead_gate.support.questions import (
+    ANSWER,
+    ANSWERABLE,
+    COLUMNS,
+    SOURCE,
+    Question,
+    read_question,
+    type_as_written_in,
+)
 
 
 class SupportScorer(Scorer):
@@ -24,7 +32,8 @@ class SupportScorer(Scorer):
 
     def __init__(self, suite: Suite) -> None:
         super().__init__(suite)
-        self._table = table = suite.table
+        table = suite.table
+        self._table = table
         if table.knowledge is None:
             raise PlayheadError(f'{suite.location}: a support suite needs its articles. Add knowledge = "a_folder".')
         self.knowledge = Knowledge(suite.settings.path(table.knowledge), f"{suite.location}.knowledge")
@@ -44,65 +53,72 @@ class SupportScorer(Scorer):
 
     async def compare(self, case: Case, reply: str, trial: Trial, judge_client: JudgeClient) -> None:
         value = parse(reply).value
-        said = self.reader.read(reply.strip(), value)
-        trial.got = {"answer": said.text, "sources": list(said.sources), "handoff": bool(said.handoff)}
+        answer = self.reader.read(reply.strip(), value)
+        trial.got = {"answer": answer.text, "sources": list(answer.sources), "handoff": bool(answer.handoff)}
         trial.decided_by = "code"
         trial.is_json = isinstance(value, dict) if self.suite.wants_json else None
         if trial.is_json is False:
-            trial.why, trial.got = ["not_json"], reply
+            trial.why = ["not_json"]
+            trial.got = reply
             trial.detail = "Print only the reply, and log to stderr. For prose, set `citation` and `handoff_phrase`."
         elif isinstance(value, dict) and not isinstance(field_at(value, self._table.answer), str):
-            if said.handoff:
-                await self._grade(Question.of(case), AgentAnswer("", said.sources, True), trial, judge_client)
+            if answer.handoff:
+                await self._grade(Question.of(case), AgentAnswer("", answer.sources, True), trial, judge_client)
             else:
-                trial.why, trial.got = ["missing_field"], value
+                trial.why = ["missing_field"]
+                trial.got = value
                 trial.detail = (
                     f"The reply has no text in `{self._table.answer}`. The suite's `answer` names that field."
                 )
         else:
-            await self._grade(Question.of(case), said, trial, judge_client)
+            await self._grade(Question.of(case), answer, trial, judge_client)
 
-    def proposal(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
-        said = self.reader.read(reply or "", parse(reply or "").value)
-        cited, _ = self.knowledge.cited("|".join([*sources, *said.sources]))
-        if reply is None or said.handoff:
+    def propose_case(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
+        answer = self.reader.read(reply or "", parse(reply or "").value)
+        cited, _ = self.knowledge.cited("|".join([*sources, *answer.sources]))
+        if reply is None or answer.handoff:
             return {"question": question, "type": "unanswerable", ANSWER: "", SOURCE: "", "topic": ""}
-        answer, names = self.reader.without_citations(said.text).strip(), " | ".join(article.name for article in cited)
-        return {"question": question, "type": "standard", ANSWER: answer, SOURCE: names, "topic": ""}
+        text = self.reader.without_citations(answer.text).strip()
+        names = " | ".join(article.name for article in cited)
+        return {"question": question, "type": "standard", ANSWER: text, SOURCE: names, "topic": ""}
 
-    def typed(self, fields: Mapping[str, str]) -> Object:
+    def row_fields(self, fields: Mapping[str, str]) -> Object:
         given = {COLUMNS.name_of(name): text.strip() for name, text in fields.items() if text.strip()}
         return (
             dict.fromkeys(COLUMNS.required, "")
             | given
-            | {"type": spelled_like(given.get("type", "standard"), self.open().rows)}
+            | {"type": type_as_written_in(given.get("type", "standard"), self.open().rows)}
         )
 
-    async def _grade(self, question: Question, said: AgentAnswer, trial: Trial, judge_client: JudgeClient) -> None:
-        if said.handoff and question.type in ANSWERABLE:
+    async def _grade(self, question: Question, answer: AgentAnswer, trial: Trial, judge_client: JudgeClient) -> None:
+        if answer.handoff and question.type in ANSWERABLE:
             trial.why = ["needless_handoff"]
             return
-        if question.type == "unanswerable" and not said.handoff:
-            trial.why, trial.quote = ["missing_handoff"], said.text
+        if question.type == "unanswerable" and not answer.handoff:
+            trial.why = ["missing_handoff"]
+            trial.quote = answer.text
             return
-        cited, unknown = self.knowledge.cited("|".join(said.sources))
+        cited, unknown = self.knowledge.cited("|".join(answer.sources))
         articles = list(dict.fromkeys([*(self.knowledge.articles[name] for name in question.sources), *cited]))
-        judge_input = JudgeInput(question.text, self._spoken(said.text), judge_client, bool(said.handoff))
+        judge_input = JudgeInput(question.text, self._without_markers(answer.text), judge_client, bool(answer.handoff))
         trial.decided_by = self._judge.name
         for code, verdict in await self._verdicts(question, judge_input, articles):
             if verdict.is_fault and verdict.is_sure:
-                trial.why, trial.quote, trial.detail = [code], verdict.quote, verdict.reason
+                trial.why = [code]
+                trial.quote = verdict.quote
+                trial.detail = verdict.reason
             elif verdict.is_fault:
                 trial.warnings.append(f'perhaps {code}, {verdict.reason}: "{verdict.quote}"')
-        source_faults = self._source_faults(question, cited, unknown, bool(said.handoff))
+        source_faults = self._source_faults(question, cited, unknown, bool(answer.handoff))
         trial.decided_by = "code" if (source_faults and not trial.why) or not judge_input.answer else self._judge.name
         trial.why += source_faults
 
     async def _verdicts(
         self, question: Question, judge_input: JudgeInput, articles: list[Article]
     ) -> list[tuple[str, JudgeVerdict]]:
-        """Up to the first sure fault, since a judge may cost money and a wrong answer needs no second reason."""
-        judge, handoff = self._judge, judge_input.is_handoff
+        """The judge's verdicts by code, up to the first sure fault. A wrong answer needs no second, paid reason."""
+        judge = self._judge
+        handoff = judge_input.is_handoff
         # The sheet's own answer is true, even where no article spells it out.
         sources = [*(article.text for article in articles), *filter(None, [question.answer])]
         if not judge_input.answer:
@@ -118,13 +134,15 @@ class SupportScorer(Scorer):
         checks.append(("overclaim", lambda: judge.overclaims(judge_input, sources)))
         verdicts = []
         for code, check in checks:
-            verdicts.append((code, verdict := await check()))
+            verdict = await check()
+            verdicts.append((code, verdict))
             if verdict.is_fault and verdict.is_sure:
                 break
         return verdicts
 
     def _source_faults(self, question: Question, cited: list[Article], unknown: list[str], handoff: bool) -> list[str]:
-        names, expected = {article.name for article in cited}, set(question.sources)
+        names = {article.name for article in cited}
+        expected = set(question.sources)
         # An article that does not exist is never a harmless extra.
         has_others = bool(unknown) or (bool(names - expected) and not self._table.extra_sources)
         if question.type not in ANSWERABLE:
@@ -134,7 +152,7 @@ class SupportScorer(Scorer):
         is_short = question.type == "edge" and not expected <= names
         return [code for code, applies in (("missing_source", is_short), ("wrong_source", has_others)) if applies]
 
-    def _spoken(self, text: str) -> str:
+    def _without_markers(self, text: str) -> str:
         """What the customer is told, without the markers that only we read."""
         text = self.reader.without_citations(text)
         phrases = self._table.handoff_phrase

@@ -43,7 +43,9 @@ class Knowledge:
     def cited(self, text: str) -> tuple[list[Article], list[str]]:
         """The articles that a text names, and its pieces that name none. A title may itself hold a separator."""
         pieces = [piece for piece in re.split(r"[|;,\n]", text) if folded(piece)]
-        articles, unknown, start = [], [], 0
+        articles = []
+        unknown = []
+        start = 0
         while start < len(pieces):
             for end in range(min(len(pieces), start + _MOST_PIECES), start, -1):
                 if len(named := self._named(" ".join(pieces[start:end]), may_be_path=end == start + 1)) == 1:
@@ -54,13 +56,14 @@ class Knowledge:
             start = end
         return list(dict.fromkeys(articles)), unknown
 
-    def complaint(self, name: str) -> str:
+    def why_unknown(self, name: str) -> str:
+        """Why a name stands for no single article, and the cure."""
         if len(several := self._named(name, may_be_path=True)) > 1:
             return f"`{name}` names several articles. Write one of: {', '.join(each.name for each in several)}."
         return f"the source `{name}` is no article. {suggest(name, list(self.articles)[:200])}"
 
     def _named(self, text: str, *, may_be_path: bool) -> list[Article]:
-        """By stem or title, also as a file's path or a link."""
+        """The articles with this file name or title, which may also be given as a path or a link."""
         path = PurePosixPath(re.split(r"[#?]", text.strip().replace("\\", "/"))[0])
         path = path.with_suffix("") if path.suffix.lower() in SUFFIXES else path
         endings = ["/".join(path.parts[start:]) for start in range(len(path.parts))] if may_be_path else []

@@ -9,9 +9,12 @@ from playhead_gate.golden.cases import Case, make_case
 from playhead_gate.golden.sheet import Columns, Row, cell_text
 from playhead_gate.support.knowledge import Knowledge
 
-Type = Literal["standard", "edge", "unanswerable", "outdated", "false premise"]
+QuestionType = Literal["standard", "edge", "unanswerable", "outdated", "false premise"]
 
-ANSWER, SOURCE, OUTDATED, RESULT = "expected answer", "expected source", "outdated answer", "last result"
+ANSWER = "expected answer"
+SOURCE = "expected source"
+OUTDATED = "outdated answer"
+RESULT = "last result"
 COLUMNS = Columns(
     {
         "question": ("questions", "question du client", "customer question"),
@@ -35,7 +38,7 @@ COLUMNS = Columns(
     renames_json_keys=True,
 )
 # Each type's spellings. The second is the one that a French sheet gets.
-TYPES: dict[Type, tuple[str, ...]] = {
+TYPES: dict[QuestionType, tuple[str, ...]] = {
     "standard": ("standard", "cas standard", "standard case"),
     "edge": ("edge", "cas limite", "edge case", "limite"),
     "unanswerable": ("unanswerable", "sans réponse", "no answer", "question sans réponse"),
@@ -49,8 +52,10 @@ _NO_SOURCE = ("", "none", "n a", "na", "aucune", "aucun", "aucune source", "no s
 
 @dataclass(frozen=True)
 class Question:
+    """A support case's input and expectations, by name."""
+
     text: str
-    type: Type
+    type: QuestionType
     answer: str
     sources: list[str]
     outdated: str
@@ -68,32 +73,36 @@ class Question:
 
 
 def read_question(row: Row, knowledge: Knowledge) -> Case:
+    """The case that a support sheet's row stands for."""
     text, written_type, answer, sources, outdated, topic = (
         cell_text(row.fields.get(name)).strip() for name in ("question", "type", ANSWER, SOURCE, OUTDATED, "topic")
     )
     if not text:
         raise PlayheadError(f"{row.location}: there is no question. Write one, or clear the row.")
-    if (kind := _TYPE_OF.get(folded(written_type))) is None:
+    if (question_type := _TYPE_OF.get(folded(written_type))) is None:
         problem = f"unknown type `{written_type}`" if written_type else "there is no type"
         known = [spelling for spellings in TYPES.values() for spelling in spellings[:2]]
         raise PlayheadError(f"{row.location}: {problem}. {suggest(written_type, known)}")
     articles, unknown = knowledge.cited("" if folded(sources) in _NO_SOURCE else sources)
     if unknown:
-        raise PlayheadError(f"{row.location}: {knowledge.complaint(unknown[0])}")
-    for name, value in ((ANSWER, folded(answer)), (SOURCE, articles)) if kind in ANSWERABLE else ():
-        if not value:
-            raise PlayheadError(f"{row.location}: a question of type {kind} needs an {name}. Add it.")
+        raise PlayheadError(f"{row.location}: {knowledge.why_unknown(unknown[0])}")
+    if question_type in ANSWERABLE and not (folded(answer) and articles):
+        missing = SOURCE if folded(answer) else ANSWER
+        raise PlayheadError(f"{row.location}: a question of type {question_type} needs an {missing}. Add it.")
     if folded(outdated) and folded(outdated) == folded(answer):
         raise PlayheadError(f"{row.location}: the outdated answer is the same as the expected one. Correct one.")
-    expected = {"type": kind, "answer": answer, "sources": sorted(article.name for article in articles)}
-    expected |= {"outdated": outdated} if folded(outdated) else {}
-    return make_case(
-        row, {"question": text}, expected, topic or next((each.topic for each in articles if each.topic), None)
-    )
+    expected = {"type": question_type, "answer": answer, "sources": sorted(article.name for article in articles)}
+    if folded(outdated):
+        expected["outdated"] = outdated
+    article_topic = next((article.topic for article in articles if article.topic), None)
+    return make_case(row, {"question": text}, expected, topic or article_topic)
 
 
-def spelled_like(kind: str, rows: list[Row]) -> str:
+def type_as_written_in(question_type: str, rows: list[Row]) -> str:
     """A type as the sheet's own language spells it."""
-    known = _TYPE_OF.get(folded(kind))
+    known = _TYPE_OF.get(folded(question_type))
+    if known is None:
+        return question_type
     french = {folded(spellings[1]) for spellings in TYPES.values()}
-    return TYPES[known][any(folded(cell_text(row.fields.get("type"))) in french for row in rows)] if known else kind
+    is_french = any(folded(cell_text(row.fields.get("type"))) in french for row in rows)
+    return TYPES[known][1 if is_french else 0]

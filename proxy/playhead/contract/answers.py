@@ -21,14 +21,14 @@ class AgentAnswer:
 
 
 class AnswerReader:
-    def __init__(self, table: ReplyTable, place: str) -> None:
+    def __init__(self, table: ReplyTable, location: str) -> None:
         self._table = table
-        self._citation = Pattern(table.citation, f"{place}.citation") if table.citation else None
+        self._citation = Pattern(table.citation, f"{location}.citation") if table.citation else None
         phrases = [table.handoff_phrase] if isinstance(table.handoff_phrase, str) else table.handoff_phrase
         self._phrases = [phrase for phrase in map(folded, phrases) if phrase]
 
     def read(self, written: str, value: Json) -> AgentAnswer:
-        """`value` is the reply as JSON, if it is JSON. Without an answer field, the whole reply is the answer."""
+        """The parts of a reply. `value` is its JSON, if any. Without an answer field, all of it is the answer."""
         table = self._table
         answer, listed, mark = (jsonio.field_at(value, name) for name in (table.answer, table.sources, table.handoff))
         text = answer if isinstance(answer, str) else written

@@ -18,19 +18,19 @@ from playhead.wire.model import Prompt
 
 
 class Contract:
-    def __init__(self, name: str, table: ContractTable, place: str) -> None:
+    def __init__(self, name: str, table: ContractTable, location: str) -> None:
         self.name = name
         self.table = table
-        self.shape = shape_of(table, place, extract=table.extract)
-        self._pattern = None if table.pattern is None else Pattern(table.pattern, f"{place}.pattern")
+        self.shape = shape_of(table, location, extract=table.extract)
+        self._pattern = None if table.pattern is None else Pattern(table.pattern, f"{location}.pattern")
         # None allows any tool; a tool that maps to None takes any arguments.
         self.tools: dict[str, Shape | None] | None = None if table.tools is None else dict.fromkeys(table.tools)
         if isinstance(table.tools, dict):
-            self.tools = {tool: shape_of(shape, f"{place}.tools.{tool}") for tool, shape in table.tools.items()}
+            self.tools = {tool: shape_of(shape, f"{location}.tools.{tool}") for tool, shape in table.tools.items()}
         self.on_refusal = table.on_refusal or ("error" if table.fallback is UNSET else "fallback")
-        self._answers = AnswerReader(table, place)
-        self._check_consistency(place)
-        self.fallback = self._checked_fallback(place)
+        self._answers = AnswerReader(table, location)
+        self._check_consistency(location)
+        self.fallback = self._checked_fallback(location)
 
     @property
     def acts(self) -> bool:
@@ -53,6 +53,7 @@ class Contract:
         return self.table.max_chars is not None and length > self.table.max_chars
 
     def matches(self, prompt: Prompt, app: str | None) -> bool:
+        """Whether the contract's `match` table selects a request."""
         match = self.table.match
         return match is not None and all(
             (
@@ -74,46 +75,46 @@ class Contract:
             return self.shape.check(text)
         if self.table.one_of is not None and bare not in self.table.one_of:
             return refused("not_allowed", "one_of")
-        if self._pattern and not self._pattern.is_all_of(bare):
+        if self._pattern and not self._pattern.matches_all_of(bare):
             return refused("not_allowed", "pattern")
         # The app gets exactly the text that was compared.
         exact = bare if self.table.one_of or self._pattern else text
         return Checked((), exact, exact)
 
-    def _checked_fallback(self, place: str) -> str:
+    def _checked_fallback(self, location: str) -> str:
         fallback = self.table.fallback
         if fallback is UNSET:
             if self.table.shadow:
-                raise PlayheadError(f"{place}: in shadow mode the app always gets the fallback. Add `fallback`.")
+                raise PlayheadError(f"{location}: in shadow mode the app always gets the fallback. Add `fallback`.")
             if self.on_refusal == "fallback":
-                raise PlayheadError(f'{place}: on_refusal is "fallback" but there is none. Add `fallback`.')
+                raise PlayheadError(f'{location}: on_refusal is "fallback" but there is none. Add `fallback`.')
             return ""
         text = jsonio.to_text(fallback)
         checked = self.check(text)
         if checked.reasons or checked.text != text:
             why = describe(checked.reasons) or "it holds more than the contract declares"
-            raise PlayheadError(f"{place}.fallback: the fallback breaks its own contract: {why}. Correct it.")
+            raise PlayheadError(f"{location}.fallback: the fallback breaks its own contract: {why}. Correct it.")
         return text
 
-    def _check_consistency(self, place: str) -> None:
+    def _check_consistency(self, location: str) -> None:
         table = self.table
         if self.shape and (table.one_of is not None or table.pattern is not None):
             raise PlayheadError(
-                f"{place}: `one_of` and `pattern` are for plain text. Remove them, or `allow` and `schema`."
+                f"{location}: `one_of` and `pattern` are for plain text. Remove them, or `allow` and `schema`."
             )
         if table.one_of is not None and not (table.one_of and all(each == each.strip() != "" for each in table.one_of)):
             cure = "List some, none blank or with spaces around it."
-            raise PlayheadError(f"{place}.one_of: it must hold replies that could pass. {cure}")
+            raise PlayheadError(f"{location}.one_of: it must hold replies that could pass. {cure}")
         if self.is_too_long(table.min_chars):
-            raise PlayheadError(f"{place}: `min_chars` is above `max_chars`, so nothing could pass. Correct one.")
+            raise PlayheadError(f"{location}: `min_chars` is above `max_chars`, so nothing could pass. Correct one.")
         if table.extract and not self.shape:
-            raise PlayheadError(f"{place}: `extract` needs to know what JSON to expect. Add `allow` or `schema`.")
+            raise PlayheadError(f"{location}: `extract` needs to know what JSON to expect. Add `allow` or `schema`.")
         if table.shadow and not self.acts:
-            raise PlayheadError(f'{place}: on_refusal = "log" would let answers out of the shadow. Remove it.')
+            raise PlayheadError(f'{location}: on_refusal = "log" would let answers out of the shadow. Remove it.')
         if table.retries and not self.acts:
-            raise PlayheadError(f'{place}: a contract with on_refusal = "log" never asks again. Remove `retries`.')
+            raise PlayheadError(f'{location}: a contract with on_refusal = "log" never asks again. Remove `retries`.')
         if table.match and not any(value and value.strip() for value in astuple(table.match)):
-            raise PlayheadError(f'{place}.match: it is empty. To match every request, write {{ model = "*" }}.')
+            raise PlayheadError(f'{location}.match: it is empty. To match every request, write {{ model = "*" }}.')
 
 
 class Contracts:
@@ -133,7 +134,7 @@ class Contracts:
         return self._by_name[name]
 
     def pick(self, prompt: Prompt, app: str | None, name: str | None) -> Contract | None:
-        """A contract that matches beats the one that the caller names, so no caller can escape it."""
+        """The contract for a request. One that matches beats the one that the caller names, so none escapes it."""
         named = self.named(name) if name else None
         matching = [contract for contract in self._by_name.values() if contract.matches(prompt, app)]
         candidates = [*matching, named] if named else matching

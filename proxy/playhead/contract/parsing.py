@@ -21,7 +21,8 @@ def parse(text: str, *, extract: bool = False, brackets: str = "{}") -> Checked:
 
 def _candidates(text: str, brackets: str) -> list[str]:
     # Two values, or one that stops halfway, never parse from the first bracket to the last: nothing is guessed.
-    opening, closing = brackets[0], brackets[1]
+    opening = brackets[0]
+    closing = brackets[1]
     end = text.rfind(closing) + 1
     outermost = text[text.find(opening) : end] if 0 <= text.rfind(opening) < end else ""
     fenced = _FENCE.findall(text) if text.count("```") == 2 else []

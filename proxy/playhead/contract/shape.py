@@ -10,20 +10,22 @@ from playhead.settings.tables import ContractTable, ShapeTable
 
 
 class Shape:
-    def __init__(self, table: ShapeTable | ContractTable, place: str, *, extract: bool = False) -> None:
+    """What a JSON reply, or a tool's arguments, must look like."""
+
+    def __init__(self, table: ShapeTable | ContractTable, location: str, *, extract: bool = False) -> None:
         self._extract = extract
         self.allow = table.allow or {}
         if not self.allow and table.schema is None:
-            raise PlayheadError(f"{place}.allow: no field is listed. List some, or remove `allow`.")
+            raise PlayheadError(f"{location}.allow: no field is listed. List some, or remove `allow`.")
         if empty := next((name for name, values in self.allow.items() if not values), None):
-            raise PlayheadError(f"{place}.allow.{empty}: the list is empty, so nothing could pass. List its values.")
+            raise PlayheadError(f"{location}.allow.{empty}: the list is empty, so nothing could pass. List its values.")
         self._brackets = "[]" if jsonio.dig(table.schema, "type") == "array" else "{}"
         try:
             self._schema = Schema(table.schema) if isinstance(table.schema, dict) else None
         except ValueError as error:
             problem = str(error).splitlines()[0]
             cure = "Correct the schema; a `$ref` may only point inside it."
-            raise PlayheadError(f"{place}.schema: not a usable JSON Schema ({problem}). {cure}") from None
+            raise PlayheadError(f"{location}.schema: not a usable JSON Schema ({problem}). {cure}") from None
 
     def parse(self, text: str) -> Checked:
         return parse(text, extract=self._extract, brackets=self._brackets)
@@ -61,10 +63,10 @@ class Shape:
         return {name: item for name, item in value.items() if name in self.allow}
 
 
-def shape_of(table: ShapeTable | ContractTable, place: str, *, extract: bool = False) -> Shape | None:
-    return None if table.allow is None and table.schema is None else Shape(table, place, extract=extract)
+def shape_of(table: ShapeTable | ContractTable, location: str, *, extract: bool = False) -> Shape | None:
+    return None if table.allow is None and table.schema is None else Shape(table, location, extract=extract)
 
 
 def json_type(value: Json) -> type:
-    """JSON has one kind of number, and `true` is not one."""
+    """A value's type in JSON, where all numbers have one type and `true` is not a number."""
     return float if type(value) is int else type(value)

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from playhead_gate.judges import JudgeInput
+from playhead_gate.judges.language.quantities import quantities_in
+from playhead_gate.judges.language.vocabulary import ENGLISH, FRENCH
 from playhead_gate.judges.lexical import LexicalJudge
-from playhead_gate.judges.quantities import quantities_in
-from playhead_gate.judges.vocabulary import ENGLISH, FRENCH
 from tests.support.answers import grade
 
 HERE = Path(__file__).parent

@@ -8,9 +8,9 @@ import snowballstemmer
 from text_to_num import alpha2digit
 
 from playhead.words import folded
-from playhead_gate.judges import vocabulary
-from playhead_gate.judges.quantities import Quantity, quantities_in
-from playhead_gate.judges.vocabulary import ENGLISH, FRENCH, Language
+from playhead_gate.judges.language import vocabulary
+from playhead_gate.judges.language.quantities import Quantity, quantities_in
+from playhead_gate.judges.language.vocabulary import ENGLISH, FRENCH, Language
 
 _SENTENCE_END = re.compile(r"(?<!\b[ap]\.m\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?])[\"')\]]*\s+|\n\s*(?=[\W\dA-Z])")
 _CLAUSE_END = re.compile(
@@ -39,6 +39,8 @@ _UNIT_WORDS = frozenset(" ".join(vocabulary.UNITS.values()).split())
 
 @dataclass(frozen=True)
 class Sentence:
+    """A sentence, or one clause of it. `text` is always the whole sentence, for quoting."""
+
     text: str
     language: Language
     # What is left of it without greetings and polite phrases.
@@ -67,7 +69,7 @@ class Sentence:
 
     @property
     def figures(self) -> list[Quantity]:
-        """The quantities that it vouches for."""
+        """The quantities that it asserts."""
         return [quantity for quantity in self.quantities if not quantity.is_casual]
 
     @cached_property
@@ -89,7 +91,7 @@ class Sentence:
 
     @property
     def is_restricted(self) -> bool:
-        """With an "only", an "if" or an "until", its words may hold or not."""
+        """Whether it has an "only", an "if" or an "until", so that its words may hold or not."""
         has_limit = self._negation is not None and vocabulary.LIMIT.search(self.plain) is not None
         return has_limit or vocabulary.RESTRICTION.search(self.plain) is not None
 
@@ -105,11 +107,11 @@ class Sentence:
 
     @property
     def denies(self) -> bool:
-        """In any way at all."""
+        """Whether it negates, restricts, reverses or regrets anything."""
         return bool(self._negation or self.is_restricted or self._opposites or vocabulary.REGRET.search(self.plain))
 
     def agrees_with(self, other: "Sentence") -> bool | None:
-        """For two clauses about the same thing. None if that cannot be told."""
+        """Whether it agrees with another clause about the same thing. None if that cannot be told."""
         if self.is_restricted or other.is_restricted:
             return None
         agrees = (self.is_negated == other.is_negated) != self.reverses(other)
@@ -122,7 +124,7 @@ class Sentence:
         return _stem("cout" if self.language is FRENCH else "cost", self.language) in self.words and self.denies
 
     def reverses(self, other: "Sentence") -> bool:
-        """One has "free" where the other has "costs", or some such pair."""
+        """Whether one has the opposite of a word in the other, such as "free" and "costs"."""
         return bool((self._opposites ^ other._opposites) & self.stems & other.stems)
 
     @cached_property
@@ -131,8 +133,8 @@ class Sentence:
         return {opposites[word] for word in self.plain.split() if word in opposites}
 
     @property
-    def looks_back(self) -> bool:
-        return vocabulary.LOOKING_BACK.search(self.plain) is not None
+    def is_about_past(self) -> bool:
+        return vocabulary.ABOUT_PAST.search(self.plain) is not None
 
     @property
     def is_personal(self) -> bool:
@@ -174,7 +176,7 @@ def _is_about_self(text: str) -> bool:
 
 
 def _is_courtesy(clause: Sentence, is_handoff: bool) -> bool:
-    """A number is a claim however politely it comes."""
+    """Whether a clause is only polite. One with a figure never is."""
     phrases = [vocabulary.COURTESY, vocabulary.HANDING_OVER]
     if is_handoff:
         phrases.append(vocabulary.WHO_ANSWERS)

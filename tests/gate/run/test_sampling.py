@@ -2,7 +2,6 @@ import sys
 
 import pytest
 
-from playhead_gate.scoring.statistics import mcnemar_mid_p, wilson
 from tests.support.project import REPOSITORY
 from tests.support.suite import category, rules, ticket, why
 
@@ -78,18 +77,6 @@ def test_a_change_that_could_be_chance_still_blocks(saved):
     saved.replies[1] = REPLIES["-"]
 
     assert "(95% interval 30% to 95%; McNemar mid-p 0.5)" in saved.playhead("gate", "--version", "v2", code=1).stdout
-
-
-@pytest.mark.parametrize(
-    ("right", "cases", "interval"), [(12, 12, (0.7575, 1)), (0, 20, (0, 0.1611)), (50, 100, (0.4038, 0.5962))]
-)
-def test_the_wilson_interval(right, cases, interval):
-    assert wilson(right, cases) == pytest.approx(interval, abs=1e-4)
-
-
-@pytest.mark.parametrize(("broke", "fixed", "p"), [(1, 7, 10 / 256), (3, 3, 1), (5, 0, 1 / 32), (5000, 0, 0)])
-def test_the_mid_p_figure(broke, fixed, p):
-    assert mcnemar_mid_p(broke, fixed) == pytest.approx(p)
 
 
 def test_the_simulation_is_seeded_and_agrees_with_arithmetic(project):

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from playhead_gate.judges import JudgeVerdict
-from playhead_gate.judges.lexical.passages import Passage
-from playhead_gate.judges.sentences import Sentence
+from playhead_gate.judges.language.sentences import Sentence
+from playhead_gate.judges.lexical.parsed import ParsedText
 
 # A bound counts only before a number: "under Settings" is none.
 _NUMBER = r"(?= (?:eur |usd )?\d)"
@@ -27,7 +27,7 @@ _PAIRS = [
 ]
 
 
-def reversals(claims: Passage, known: Passage) -> Iterator[JudgeVerdict]:
+def opposite_faults(claims: ParsedText, known: ParsedText) -> Iterator[JudgeVerdict]:
     """A clause that takes one side, where all the known clauses on its subject that take a side take the other."""
     for clause in claims.clauses:
         for ours, theirs in (sides for pair in _PAIRS for sides in (pair, pair[::-1])):
@@ -38,7 +38,7 @@ def reversals(claims: Passage, known: Passage) -> Iterator[JudgeVerdict]:
 
 
 def _same_subject(clause: Sentence, other: Sentence, word: str) -> bool:
-    """With nothing else of its own, since "orders under $50 cost $5" agrees with "free over $50"."""
+    """Whether `other` has all the clause's words and figures. "Under $50 costs $5" agrees with "free over $50"."""
     own = clause.stems - Sentence(word, clause.language, word).stems
     has_same_figures = all(each.is_among(other.quantities) for each in clause.figures)
     is_reversed_twice = other.is_negated or clause.reverses(other)

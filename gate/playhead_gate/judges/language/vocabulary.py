@@ -209,7 +209,7 @@ PERSONAL = re.compile(
     j (adore|aime) / je (pense|crois|prefere|trouve que) / a mon avis / personnellement
     """)
 )
-LOOKING_BACK = re.compile(
+ABOUT_PAST = re.compile(
     r"\b"
     + _phrases(r"""
     used to / previous\w* / former\w* / no longer / any ?more / was / were / instead of / rather than / old

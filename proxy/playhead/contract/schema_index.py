@@ -13,7 +13,9 @@ from playhead import jsonio
 from playhead.jsonio import Json, Object, as_object, as_text
 
 
-class Outline:
+class SchemaIndex:
+    """A schema's parts by their pointers, with its references resolved."""
+
     def __init__(self, source: Object, *, check_formats: bool) -> None:
         self._source = source
         self._check_formats = check_formats
@@ -26,10 +28,10 @@ class Outline:
         return bool(self._validators[pointer].is_valid(value))
 
     def applying(self, pointers: list[str], value: Json) -> list[str]:
-        """These parts, and all that they bring to bear on the same value."""
+        """These parts, and those that they apply to the same value through references, unions and conditions."""
         found = list(dict.fromkeys(pointers))
         for pointer in found:
-            found += [inner for inner in self._in_place(pointer, value) if inner not in found]
+            found += [inner for inner in self._same_value_parts(pointer, value) if inner not in found]
         return found
 
     def for_field(self, applying: list[str], name: str) -> list[str]:
@@ -38,7 +40,7 @@ class Outline:
         for pointer in applying:
             part = self.parts[pointer]
             own = [_below(pointer, "properties", name)] if name in as_object(part.get("properties")) else []
-            patterns = [each for each in as_object(part.get("patternProperties")) if obeys("pattern", each, name)]
+            patterns = [each for each in as_object(part.get("patternProperties")) if _passes("pattern", each, name)]
             own += [_below(pointer, "patternProperties", pattern) for pattern in patterns]
             found += own or self._present([pointer], "additionalProperties")
         return found or self._present(applying, "unevaluatedProperties")
@@ -53,14 +55,15 @@ class Outline:
             found += self._present([pointer], f"{first}/{index}") or self._present([pointer], rest)
         return found or self._present(applying, "unevaluatedItems")
 
-    def _in_place(self, pointer: str, value: Json) -> Iterator[str]:
+    def _same_value_parts(self, pointer: str, value: Json) -> Iterator[str]:
         part = self.parts[pointer]
         if pointer in self._references:
             yield from self._target(self._references[pointer])
         yield from self._listed(pointer, "allOf")
         for union in ("anyOf", "oneOf"):
             branches = self._listed(pointer, union)
-            yield from [each for each in branches if self.accepts(each, value)] or self._meant(branches, value)
+            passed = [branch for branch in branches if self.accepts(branch, value)]
+            yield from passed or self._intended_branch(branches, value)
         if "if" in part:
             for keyword in ("if", "then") if self.accepts(f"{pointer}/if", value) else ("else",):
                 yield from self._present([pointer], keyword)
@@ -69,16 +72,16 @@ class Outline:
                 if name in as_object(value) and isinstance(inner, dict):
                     yield _below(pointer, keyword, name)
 
-    def _meant(self, branches: list[str], value: Json) -> list[str]:
-        """Of a union that a value fails, the branch that it was plainly meant for, going by type and then by tag."""
-        bodies = {branch: self.parts[self._followed(branch)] for branch in branches}
-        typed = [branch for branch, body in bodies.items() if "type" not in body or obeys("type", body["type"], value)]
+    def _intended_branch(self, branches: list[str], value: Json) -> list[str]:
+        """The branch of a failed union that the value was plainly meant for, going by type and then by tag."""
+        bodies = {branch: self.parts[self._resolved(branch)] for branch in branches}
+        typed = [branch for branch, body in bodies.items() if not breaks_keyword(body, "type", value)]
         if len(typed) <= 1:
             return typed or branches[:1]
         tagged = [branch for branch in typed if _has_its_tags(as_object(value), bodies[branch])]
         return tagged if len(tagged) == 1 else []
 
-    def _followed(self, pointer: str) -> str:
+    def _resolved(self, pointer: str) -> str:
         return next(self._target(self._references[pointer]), pointer) if pointer in self._references else pointer
 
     def _target(self, reference: str) -> Iterator[str]:
@@ -117,7 +120,12 @@ class Outline:
 _REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 
 
-def obeys(keyword: str, argument: Json, value: Json) -> bool:
+def breaks_keyword(part: Object, keyword: str, value: Json) -> bool:
+    """Whether a part has this keyword, and the value fails it."""
+    return keyword in part and not _passes(keyword, part[keyword], value)
+
+
+def _passes(keyword: str, argument: Json, value: Json) -> bool:
     """Whether a value passes one keyword, taken alone."""
     return bool(_keyword_validator(jsonio.dumps({keyword: argument})).is_valid(value))
 

@@ -8,7 +8,7 @@ from decimal import Decimal
 from text_to_num import alpha2digit
 
 from playhead.words import plain_number, without_accents
-from playhead_gate.judges.vocabulary import CONVERSIONS, FRENCH, MONTHS, UNITS, Language
+from playhead_gate.judges.language.vocabulary import CONVERSIONS, FRENCH, MONTHS, UNITS, Language
 
 _UNIT_OF = {spelling: unit for unit, spellings in UNITS.items() for spelling in spellings.split()}
 _MONTH_OF = {name: number for number, names in enumerate(MONTHS, start=1) for name in names.split()}
@@ -44,7 +44,7 @@ class Quantity:
         return any(map(self._is_same_as, others))
 
     def _is_same_as(self, other: "Quantity") -> bool:
-        """A number with no unit agrees with the same number in any."""
+        """Whether both are the same amount. A number with no unit agrees with the same number in any."""
         if self.per and other.per and self.per != other.per:
             return False
         units_agree = self.unit == other.unit or (None in (self.unit, other.unit) and not other.is_casual)
@@ -85,7 +85,8 @@ def _numbers(text: str) -> Iterator[Quantity]:
 
 def _times(text: str) -> Iterator[Quantity]:
     for match in _CLOCK.finditer(text):
-        hour, minutes = int(match[1] or match[4] or match[6]), int(match[2] or match[5] or 0)
+        hour = int(match[1] or match[4] or match[6])
+        minutes = int(match[2] or match[5] or 0)
         hour = hour % 12 + 12 * (match[3] == "p") if match[3] else hour
         # "48h" is a duration and "9h" a time of day, so neither gets a unit that would rule the other out.
         yield Quantity(hour + Decimal(minutes) / 60, "hour" if hour >= 24 else None, match[0])

@@ -1,37 +1,39 @@
-"""Several sentences taken together: a question, a fact, an answer or its sources."""
+"""A judge's input as sentences, clauses and stems."""
 
 from collections.abc import Iterable
 from functools import cached_property
 
 from playhead.words import folded
 from playhead_gate.judges import JudgeInput, JudgeVerdict
-from playhead_gate.judges.quantities import Quantity
-from playhead_gate.judges.sentences import Sentence, claims_in, language_of, sentences_in
-from playhead_gate.judges.vocabulary import ASSENT, NO, YES, Language
+from playhead_gate.judges.language.quantities import Quantity
+from playhead_gate.judges.language.sentences import Sentence, claims_in, language_of, sentences_in
+from playhead_gate.judges.language.vocabulary import ASSENT, NO, YES, Language
 
 # Fewer words than this do not show their language.
-_TELLING_WORDS = 5
+_WORDS_TO_TELL_LANGUAGE = 5
 
 
-class Passage:
+class ParsedText:
+    """Several sentences taken together: a question, a fact, an answer or its sources."""
+
     def __init__(self, sentences: Iterable[Sentence]) -> None:
         self.sentences = list(sentences)
         self.clauses = [clause for sentence in self.sentences for clause in sentence.clauses]
         self.stems = {stem for sentence in self.sentences for stem in sentence.words}
 
-    def __add__(self, other: "Passage") -> "Passage":
-        return Passage([*self.sentences, *other.sentences])
+    def __add__(self, other: "ParsedText") -> "ParsedText":
+        return ParsedText([*self.sentences, *other.sentences])
 
     @cached_property
     def quantities(self) -> list[Quantity]:
         return [quantity for sentence in self.sentences for quantity in sentence.quantities]
 
-    def figures_beyond(self, known: "Passage") -> list[Quantity]:
-        """Its own quantities. "One" and "un" are mostly not numbers at all."""
+    def figures_not_in(self, known: "ParsedText") -> list[Quantity]:
+        """Its quantities that `known` lacks. "One" and "un" are left out, as they are mostly not numbers."""
         counts = (each for each in self.quantities if each.value > 1 or not each.is_casual)
         return [each for each in counts if not each.is_among(known.quantities)]
 
-    def names_beyond(self, known: "Passage") -> list[str]:
+    def names_not_in(self, known: "ParsedText") -> list[str]:
         names = ((name, sentence.language) for sentence in self.sentences for name in sentence.names)
         return [name for name, language in names if not known._has_name(name, language)]
 
@@ -44,40 +46,41 @@ class Passage:
         return folded(" ".join(sentence.text for sentence in self.sentences))
 
 
-class Reading:
-    """A judge_input, taken apart."""
+class ParsedInput:
+    """A question, and the claims of the answer to it."""
 
     def __init__(self, judge_input: JudgeInput) -> None:
-        self._hearing = judge_input
-        self.answer, self.is_handoff = judge_input.answer, judge_input.is_handoff
-        self.asked = self.read(judge_input.question)
-        self.claims = Passage(claims_in(self.answer, self._language(self.answer), is_handoff=self.is_handoff))
+        self._question_text = judge_input.question
+        self.answer = judge_input.answer
+        self.is_handoff = judge_input.is_handoff
+        self.question = self.parse(judge_input.question)
+        self.claims = ParsedText(claims_in(self.answer, self._language(self.answer), is_handoff=self.is_handoff))
 
     @cached_property
     def says_yes(self) -> bool | None:
-        """An "of course" is a yes only as the whole answer. Otherwise it means "I will tell you"."""
+        """Whether the answer opens with a yes or a no. "Of course" is a yes only when it is the whole answer."""
         is_assent = not self.claims.sentences and ASSENT.search(folded(self.answer))
-        return True if is_assent else yes_or_no(self.answer)
+        return True if is_assent else opening_yes_or_no(self.answer)
 
-    def read(self, *texts: str) -> Passage:
+    def parse(self, *texts: str) -> ParsedText:
         language = self._language(" ".join(texts))
-        return Passage(sentence for text in texts for sentence in sentences_in(text, language))
+        return ParsedText(sentence for text in texts for sentence in sentences_in(text, language))
 
     def shares_language_with(self, text: str) -> bool:
         shortest = min(len(self.answer.split()), len(text.split()))
-        return shortest < _TELLING_WORDS or language_of(self.answer) is language_of(text)
+        return shortest < _WORDS_TO_TELL_LANGUAGE or language_of(self.answer) is language_of(text)
 
-    def fault(self, reason: str, about: Passage, *, is_sure: bool = True) -> JudgeVerdict:
-        """Quotes the claim that is nearest to `about`."""
+    def fault(self, reason: str, about: ParsedText, *, is_sure: bool = True) -> JudgeVerdict:
+        """A fault that quotes the claim nearest to `about`."""
         nearest = max(self.claims.sentences, key=lambda claim: len(claim.stems & about.stems), default=None)
         return JudgeVerdict(True, is_sure, nearest.text if nearest else self.answer, reason)
 
     def _language(self, text: str) -> Language:
-        is_telling = len(text.split()) >= _TELLING_WORDS
-        return language_of(text if is_telling else f"{self._hearing.question} {self.answer}")
+        is_long_enough = len(text.split()) >= _WORDS_TO_TELL_LANGUAGE
+        return language_of(text if is_long_enough else f"{self._question_text} {self.answer}")
 
 
-def yes_or_no(text: str) -> bool | None:
+def opening_yes_or_no(text: str) -> bool | None:
     """The bare yes or no that opens an answer, after any greeting."""
     openings = (clause.plain for sentence in sentences_in(text)[:3] for clause in sentence.clauses[:2])
     return next((bool(YES.fullmatch(each)) for each in openings if YES.fullmatch(each) or NO.fullmatch(each)), None)
