@@ -96,7 +96,7 @@ def reference():
         [
             OPENING,
             f"\n## Codes\n\n{table(['Of', 'Values'], codes)}\n## Commands\n",
-            *commands(click.Context(main, info_name="playhead")),
+            *commands(click.Context(main, info_name="playhead", **main.context_settings)),
             SETTINGS,
             *settings("", msgspec.inspect.type_info(SettingsTable)),
             *settings("suites.NAME", msgspec.inspect.type_info(SuiteTable)),

@@ -2,7 +2,7 @@
 
 from playhead.audit.read import queries
 from playhead.audit.read.filters import Filter
-from playhead.audit.transcript import question_in, turns_in
+from playhead.audit.transcript import messages_in, question_in
 from playhead.database import store_for
 from playhead.database.store import LogError
 from playhead.errors import PlayheadError
@@ -26,7 +26,7 @@ def check_coverage(suite: Suite, min_citations: int) -> support_coverage.Coverag
 def logged_input(suite: Suite, exchange_id: str) -> dict[str, str]:
     """The fields of a new case that come from a logged exchange's question."""
     with store_for(suite.settings).open() as db:
-        question = question_in(turns_in(queries.get_exchange(db, exchange_id)["prompt"]))
+        question = question_in(messages_in(queries.get_exchange(db, exchange_id)["prompt"]))
     if not question:
         raise PlayheadError(f"The log holds no question for exchange {exchange_id}. Give the input yourself.")
     proposed = edit.proposed_case(suite, question, "")

@@ -10,7 +10,7 @@ from playhead.audit.exchange import Exchange
 from playhead.audit.read.queries import EXCHANGE_COLUMNS
 from playhead.contract.verdict import describe
 from playhead.display import escape_controls
-from playhead.pipeline.shelf import default_mode
+from playhead.pipeline.runs import default_mode
 from playhead.server.routes import base_url
 from playhead.settings import Settings
 from playhead.settings.upstreams import PROVIDERS
@@ -63,7 +63,7 @@ def _banner(settings: Settings, origin: str) -> str:
         mode = settings.mode or default_mode(settings.cassette)
         state = "mode live" if mode == "live" else f"mode {mode}, {where}"
     lines = [f"Playhead is listening on {origin} ({state}). Point your app at it:"]
-    for name in settings.routes:
+    for name in settings.upstream_by_name:
         provider = PROVIDERS.get(name)
         url = base_url(origin, name)
         lines.append(

@@ -13,8 +13,8 @@ from playhead.audit.exchange import Exchange
 from playhead.audit.redact import Redactor
 from playhead.audit.retention.maintenance import LogMaintenance
 from playhead.database import store_for
-from playhead.pipeline.pipeline import Pipeline
 from playhead.privacy.personal import Finder
+from playhead.proxy import Proxy
 from playhead.server.access import Access
 from playhead.server.drafts_api import DraftsApi
 from playhead.server.pages import Route
@@ -33,9 +33,8 @@ def serve_proxy(settings: Settings) -> None:
     output = ServeOutput(settings)
     access = Access(settings, settings.host, public=True)
     maintenance = LogMaintenance(store_for(settings), settings)
-    pipeline = Pipeline(settings)
-    pipeline.shelf.is_shared = settings.workers > 1
-    asyncio.run(_check_log(pipeline))
+    proxy = Proxy(settings, is_server=True)
+    asyncio.run(_check_log(proxy))
     _allow_many_connections()
     listener = bind(settings.host, settings.port)
 
@@ -49,12 +48,11 @@ def serve_proxy(settings: Settings) -> None:
             metrics.count(row)
             output.print_exchange(row)
 
-        pipeline.on_exchange = on_exchange
-        pipeline.log.on_rows_lost = metrics.log_failures.inc
-        async with pipeline:
-            app = create_app(access, pipeline, [metrics.route(), *_log_routes(settings, pipeline.text)])
+        proxy.pipeline.on_exchange = on_exchange
+        proxy.log.on_rows_lost = metrics.log_failures.inc
+        async with proxy:
+            app = create_app(access, proxy, [metrics.route(), *_log_routes(settings, proxy.redactor)])
             await _serve_until_stopped(app, listener, maintenance, on_ready)
-            pipeline.runs.end_unmanaged()
         output.flush()
 
     if settings.workers == 1:
@@ -71,7 +69,7 @@ def serve_proxy(settings: Settings) -> None:
 def serve_console(settings: Settings) -> None:
     store = store_for(settings)
     with store.open():
-        redactor = Redactor(settings.audit.text, Finder(settings.privacy, f"{settings.file}: privacy"))
+        redactor = Redactor(settings, Finder(settings.privacy, f"{settings.file}: privacy"))
     app = create_app(Access(settings, settings.host, public=True), None, _log_routes(settings, redactor))
     maintenance = LogMaintenance(store, settings)
     listener = bind(settings.host, settings.port)
@@ -96,10 +94,11 @@ def _log_routes(settings: Settings, redactor: Redactor) -> list[Route]:
     return [*drafts.routes(), *console_routes(store, settings, drafts)]
 
 
-async def _check_log(pipeline: Pipeline) -> None:
+async def _check_log(proxy: Proxy) -> None:
     """Raises if the log cannot be written. The connection is closed again, since workers must not share one."""
-    async with pipeline:
-        await pipeline.check_log()
+    async with proxy:
+        if failure := await proxy.log_failure():
+            raise failure
 
 
 async def _serve_until_stopped(

@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Iterator
 
-from playhead.cassette.inspection import cassette_names, problems_in
+from playhead.cassette.inspection import problems_in
 from playhead.errors import PlayheadError
-from playhead.pipeline.pipeline import Pipeline
+from playhead.proxy import Proxy
 from playhead.settings import Settings
 from playhead_gate.run.candidate import Candidate, load_every_version
 from playhead_gate.scoring.rules import missing_cases, scoring_changes
@@ -22,15 +22,15 @@ class FailedCheckError(PlayheadError):
 
 def check_project(settings: Settings) -> Iterator[PlayheadError]:
     """Every problem in the project's suites and cassettes."""
-    pipeline = Pipeline(settings, logged=False)
+    proxy = Proxy(settings, logged=False)
     for name in settings.suites:
         try:
             candidates = load_every_version(load_suite(settings, name))
             yield from map(FailedCheckError, _baseline_problems(candidates[0]))
         except PlayheadError as error:
             yield error
-    for name in cassette_names(pipeline.shelf.root):
-        yield from map(FailedCheckError, problems_in(pipeline.shelf.cassette(name), finder=None))
+    for name in proxy.cassettes.names():
+        yield from map(FailedCheckError, problems_in(proxy.cassettes.cassette(name), finder=None))
 
 
 def _baseline_problems(candidate: Candidate) -> Iterator[str]:

@@ -7,9 +7,8 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from playhead.errors import PlayheadError, UndecidedError
-from playhead.pipeline.pipeline import Pipeline
-from playhead.pipeline.runs import Recorded
-from playhead.pipeline.shelf import default_mode
+from playhead.pipeline.runs import RunGroup, default_mode
+from playhead.proxy import Proxy
 from playhead.server.environment import adopt_base_urls
 from playhead.settings import Settings
 from playhead_gate.baseline import save_baseline
@@ -65,31 +64,25 @@ class Gate:
     async def run(self, on_case: Callable[[], None] = lambda: None) -> Report:
         """Ask every candidate and return the report. `on_case` is called as each case ends."""
         results = []
-        async with self.pipeline() as pipeline:
-            pipeline.max_live_calls = self.options.max_calls
-            recorded: Recorded = {}
+        async with Proxy(self.settings, max_calls=self.options.max_calls) as proxy:
+            group = RunGroup()
             for candidate in self.candidates:
                 mode = self.settings.mode or default_mode(candidate.suite.name)
-                if pipeline.needs_log(mode) and (failure := await pipeline.log.check()):
+                if self.settings.audit.is_required(mode) and (failure := await proxy.log_failure(mode)):
                     raise failure
-                results.append(await Runner(candidate, pipeline, mode, recorded).run(on_case))
+                results.append(await Runner(candidate, proxy, mode, group).run(on_case))
         if self.options.prune:
             await self._prune(results)
-        redactor = ReportRedactor(pipeline.text)
+        redactor = ReportRedactor(proxy.redactor)
         report = Report([self._conclude(result, redactor) for result in results])
-        save_to_log(report, pipeline)
+        save_to_log(report, proxy)
         return report
 
-    def pipeline(self, *, logged: bool = True) -> Pipeline:
-        pipeline = Pipeline(self.settings, logged=logged)
-        pipeline.runs.default = None
-        return pipeline
-
     async def _prune(self, results: list[SuiteResult]) -> None:
-        async with self.pipeline(logged=False) as pipeline:
+        async with Proxy(self.settings, logged=False) as proxy:
             for _, group in groupby(results, lambda result: result.suite.name):
                 versions = list(group)
-                versions[-1].notes.append(await _prune_suite(versions, pipeline))
+                versions[-1].notes.append(await _prune_suite(versions, proxy))
 
     def _conclude(self, result: SuiteResult, redactor: ReportRedactor) -> SuiteSummary:
         """Write the files that the options ask for, and return the result's summary."""
@@ -105,7 +98,7 @@ class Gate:
         return summarise(result, exit_code, redactor)
 
 
-async def _prune_suite(results: list[SuiteResult], pipeline: Pipeline) -> str:
+async def _prune_suite(results: list[SuiteResult], proxy: Proxy) -> str:
     """Delete the takes that neither these results nor any version in the suite's registry use. Returns a note."""
     suite = results[0].suite
     if any(result.undecided or any(trial.ended_early for trial in result.trials) for result in results):
@@ -113,9 +106,9 @@ async def _prune_suite(results: list[SuiteResult], pipeline: Pipeline) -> str:
     if any("shrunk" in result.failed_rules for result in results):
         return "Nothing was pruned, because the cases that are gone may come back."
     versions = load_every_version(suite) if suite.table.prompts else []
-    replayed = [await Runner(version, pipeline, "replay").run() for version in versions]
+    replayed = [await Runner(version, proxy, "replay").run() for version in versions]
     used = {file for result in results + replayed for trial in result.trials for file in trial.used_files}
-    pruned = pipeline.shelf.cassette(suite.name).prune(used)
+    pruned = proxy.cassettes.cassette(suite.name).prune(used)
     return f"Pruned {pruned} unused takes."
 
 

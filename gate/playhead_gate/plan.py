@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from playhead.audit import prices
 from playhead.audit.exchange import Exchange
+from playhead.proxy import Proxy
 from playhead.settings.tables import Mode
 from playhead_gate.gate import Gate
 from playhead_gate.run.results import CaseResult, SuiteResult
@@ -43,8 +44,8 @@ class SuitePlan:
 
 
 async def plan(gate: Gate) -> list[SuitePlan]:
-    async with gate.pipeline(logged=False) as pipeline:
-        results = [await Runner(candidate, pipeline, "replay").run() for candidate in gate.candidates]
+    async with Proxy(gate.settings, logged=False) as proxy:
+        results = [await Runner(candidate, proxy, "replay").run() for candidate in gate.candidates]
     return [_suite_plan(result, gate.settings.mode) for result in results]
 
 
@@ -98,7 +99,4 @@ def _may_lead_to_more(suite: Suite, call: Exchange) -> bool:
 def _why_live(calls: Iterable[Exchange]) -> str:
     """What differs from the nearest take. Without that take's name, one edit reads the same in every case."""
     miss = next((call for call in calls if call.outcome == "miss"), None)
-    if miss is None:
-        return "this mode asks everything again"
-    lines = [line.strip() for line in (miss.detail or "").splitlines()[1:-1]]
-    return "\n".join(line for line in lines if not line.startswith("Nearest take:"))
+    return "\n".join(miss.differences) if miss else "this mode asks everything again"

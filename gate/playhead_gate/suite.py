@@ -141,7 +141,7 @@ def load_suite(settings: Settings, name: str) -> Suite:
         raise PlayheadError(f'{suite.location}: nothing is expected, so nothing could fail. Add expect = ["a_field"].')
     for field, value, known in (
         ("contract", table.contract, settings.contracts),
-        ("upstream", table.upstream, settings.routes),
+        ("upstream", table.upstream, settings.upstream_by_name),
     ):
         if value is not None and value not in known:
             raise PlayheadError(f"{suite.location}.{field}: no {field} is named `{value}`. {suggest(value, known)}")

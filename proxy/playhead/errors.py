@@ -29,6 +29,14 @@ class RequestError(PlayheadError):
         self.code = code
 
 
+class MissError(RequestError):
+    """A request that its cassette does not hold. `differences` says how it differs from the nearest take."""
+
+    def __init__(self, message: str, differences: tuple[str, ...]) -> None:
+        super().__init__(400, "cassette_miss", message)
+        self.differences = differences
+
+
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or lists them all."""
     choices = sorted(known)

@@ -4,7 +4,7 @@ import json
 import os
 import re
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -111,18 +111,8 @@ def save(path: Path, content: bytes) -> None:
         raise PlayheadError(message) from None
 
 
-class Stamp(NamedTuple):
-    """Differs once the file has been changed, replaced or removed."""
-
-    path: str
-    version: int | None
-
-
-def stamp(path: str) -> Stamp:
-    return Stamp(path, version_of(path))
-
-
 def version_of(path: str) -> int | None:
+    """A number that differs once the file has been changed or replaced. None if it is gone."""
     try:
         status = os.stat(path)
     except OSError:

@@ -71,10 +71,15 @@ def _finite(spelling: str) -> float:
 STRICT_DECODER = json.JSONDecoder(object_pairs_hook=_unique, parse_float=_finite, parse_constant=_finite)
 
 
-def check_limits(data: bytes) -> None:
-    if data.count(b"{") + data.count(b"[") <= MAX_DEPTH:
+def count_brackets(data: bytes) -> int:
+    """The most arrays and objects that the JSON can hold."""
+    return data.count(b"{") + data.count(b"[")
+
+
+def check_limits(data: bytes, depth: int = 0) -> None:
+    """Raises TooComplexError. `depth` is how many levels lie around this piece of JSON."""
+    if depth + count_brackets(data) <= MAX_DEPTH:
         return
-    depth = 0
     brackets = _STRING.sub(b"", data).translate(None, _NOT_A_BRACKET)
     for bracket in brackets[: 2 * MAX_COLLECTIONS]:
         depth += 1 if bracket in b"[{" else -1

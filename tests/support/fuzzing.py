@@ -46,7 +46,7 @@ def _read(api, data, size):
     for start in range(0, len(data), size):
         reader.feed(data[start : start + size])
     reader.close()
-    reading = reader.reading()
+    reading = reader.parsed()
     # Compared as text, since NaN is not equal to itself.
     return repr(reading.reply), reading.fault
 

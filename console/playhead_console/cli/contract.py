@@ -4,13 +4,13 @@ from pathlib import Path
 import click
 
 from playhead import files
-from playhead.cassette import inspection
-from playhead.cassette.contract_trial import rehearse, sample_replies
+from playhead.cassette import contract_trial, inspection
+from playhead.cassette.contract_trial import sample_replies
 from playhead.contract.contract import Contracts
 from playhead.contract.verdict import describe
 from playhead.errors import PlayheadError, UndecidedError
 from playhead.files import display_path
-from playhead.pipeline.pipeline import Pipeline
+from playhead.proxy import Proxy
 from playhead_console.cli import common
 from playhead_console.cli.common import say
 
@@ -49,18 +49,22 @@ def test(name: str, file: Path, as_json: bool) -> None:
 def try_contract(name: str, names: tuple[str, ...]) -> None:
     """Show which recorded replies a contract would refuse, offline. Exits 1 if it would refuse any.
 
-    A contract with `match` is tried on the requests that it matches.
+    A contract with `match` is tried on the requests that it matches. Exits 3 if it cannot tell for some
+    reply, because the values that were masked in it are not recorded.
     """
-    pipeline = Pipeline(common.read_settings(), logged=False)
-    shelf, chosen = pipeline.shelf, pipeline.intake.contracts.named(name)
-    cassettes = [shelf.existing(each) for each in names or inspection.cassette_names(shelf.root)]
-    cassettes += [] if names else [shelf.cassette(None)]
-    trials = [trial for each in cassettes for trial in rehearse(chosen, inspection.takes_of(each))]
-    if not trials:
+    proxy = Proxy(common.read_settings(), logged=False)
+    chosen = proxy.contracts.named(name)
+    cassettes = [proxy.cassettes.existing(each) for each in names or proxy.cassettes.names()]
+    cassettes += [] if names else [proxy.cassettes.cassette(None)]
+    tried = [result for each in cassettes for result in contract_trial.try_contract(chosen, inspection.takes_of(each))]
+    if not tried:
         raise UndecidedError(f"No recorded reply falls under contract `{name}`. Record some, or check its `match`.")
-    refused = [trial for trial in trials if trial.reasons]
-    for trial in refused:
-        say(f"{display_path(trial.take.file)}: {describe(trial.reasons)}")
-        say(f"  {pipeline.text.hider()(trial.text)[:200]!r}")
-    say(f"Contract `{name}` would refuse {len(refused)} of {len(trials)} replies.")
-    sys.exit(bool(refused))
+    refused = [result for result in tried if result.reasons]
+    for result in refused:
+        say(f"{display_path(result.take.file)}: {describe(result.reasons)}")
+        say(f"  {proxy.redactor.hider()(result.text)[:200]!r}")
+    undecided = sum(result.is_undecided for result in tried)
+    say(f"Contract `{name}` would refuse {len(refused)} of {len(tried) - undecided} replies.")
+    if undecided:
+        say(f"It cannot tell for {undecided} more, which hold masked values. Replay your tests under the contract.")
+    sys.exit(1 if refused else UndecidedError.exit_code if undecided else 0)

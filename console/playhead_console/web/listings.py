@@ -6,7 +6,7 @@ from aiohttp import web
 
 from playhead.audit.read import queries, statistics
 from playhead.audit.read.filters import CHOICES
-from playhead.audit.transcript import question_in, turns_in
+from playhead.audit.transcript import messages_in, question_in
 from playhead.errors import PlayheadError
 from playhead.review import inbox
 from playhead_console.export import csv_lines, json_lines
@@ -33,7 +33,7 @@ def listing(context: ViewContext) -> web.Response:
         context.request,
         "listing.html",
         kind=kind,
-        rows=[row | {"question": question_in(turns_in(row.get("prompt")))} for row in rows[:PAGE_SIZE]],
+        rows=[row | {"question": question_in(messages_in(row.get("prompt")))} for row in rows[:PAGE_SIZE]],
         # Counting the matches of a search would take as long again.
         total=None if row_filter.text else count(db, row_filter),
         others=0 if row_filter.text else statistics.count_left_out(db, row_filter, count),
@@ -64,7 +64,7 @@ def export(context: ViewContext) -> web.Response:
 def exchange(context: ViewContext) -> web.Response:
     """The page of one exchange."""
     row = queries.get_exchange(context.db, context.request.match_info["id"])
-    turns = turns_in(row["prompt"])
+    turns = messages_in(row["prompt"])
     return render(
         context.request,
         "exchange.html",

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from playhead.errors import PlayheadError
-from playhead.pipeline.pipeline import Pipeline
-from playhead.pipeline.runs import Run
-from playhead.pipeline.shelf import default_mode
+from playhead.pipeline.runs import Run, default_mode
+from playhead.proxy import Proxy
 from playhead.server.environment import adopt_base_urls
 from playhead.settings import Settings
 from playhead.words import yes_or_no
@@ -93,8 +92,8 @@ async def _judge_rows(judge: Judge, rows: list[Row], settings: Settings, cassett
                     raise JudgeFailedError(f"{row.location}: {error} {cause[1] or ''}".strip()) from None
                 return None
 
-    async with Pipeline(settings, logged=False) as pipeline:
-        client = RetryingClient(pipeline)
+    async with Proxy(settings, logged=False) as proxy:
+        client = RetryingClient(proxy)
         tasks = [asyncio.create_task(judge_row(row)) for row in rows]
         try:
             return await asyncio.gather(*tasks)

@@ -49,10 +49,9 @@ class LlmJudge(Judge):
     def __init__(self, table: JudgeTable, settings: Settings, location: str) -> None:
         if not table.model:
             raise PlayheadError(f'{location}: write {{ upstream = "...", model = "..." }} or {{ nli = "..." }}.')
-        if table.upstream not in settings.routes:
-            raise PlayheadError(
-                f"{location}: no upstream is named `{table.upstream}`. {suggest(table.upstream, settings.routes)}"
-            )
+        if table.upstream not in settings.upstream_by_name:
+            cure = suggest(table.upstream, settings.upstream_by_name)
+            raise PlayheadError(f"{location}: no upstream is named `{table.upstream}`. {cure}")
         self.name = f"{table.upstream}:{table.model}"
         self._builder = RequestBuilder(table.upstream, table.api, table.model, location)
         self._params = table.params

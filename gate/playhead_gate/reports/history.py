@@ -6,7 +6,7 @@ from dataclasses import replace
 from playhead import jsonio
 from playhead.audit import gate_runs
 from playhead.database.store import LogError
-from playhead.pipeline.pipeline import Pipeline
+from playhead.proxy import Proxy
 from playhead_gate.reports.summary import CaseSummary, Report
 
 logger = logging.getLogger("playhead")
@@ -14,15 +14,15 @@ logger = logging.getLogger("playhead")
 _FIGURES = ("suite", "version", "model", "outcome", "cases", "accuracy", "live_calls")
 
 
-def save_to_log(report: Report, pipeline: Pipeline) -> None:
+def save_to_log(report: Report, proxy: Proxy) -> None:
     """Add each suite's summary to the log. The verdict does not depend on it, so a failure is only a warning."""
-    if pipeline.log.store is None or pipeline.log.failure:
+    if proxy.log.store is None or proxy.log.failure:
         return
     try:
-        with pipeline.log.store.open(write=True) as db:
+        with proxy.log.store.open(write=True) as db:
             for summary in report.suites:
                 kept = replace(
-                    summary, results=[_as_logged(case, pipeline.settings.audit.text) for case in summary.results]
+                    summary, results=[_as_logged(case, proxy.settings.audit.text) for case in summary.results]
                 )
                 gate_runs.add(db, {name: getattr(summary, name) for name in _FIGURES}, jsonio.dumps_text(kept))
     except LogError as error:

@@ -10,9 +10,9 @@ from playhead import jsonio
 from playhead.contract.contract import Contract
 from playhead.errors import PlayheadError, suggest
 from playhead.jsonio import Object
-from playhead.pipeline.messages import AppRequest, AppResponse, MemoryWriter
-from playhead.pipeline.pipeline import Pipeline
+from playhead.pipeline.messages import AppRequest, AppResponse
 from playhead.pipeline.runs import Run
+from playhead.proxy import Proxy
 from playhead.settings.upstreams import PROVIDERS, Upstream
 from playhead.wire import APIS, api_named
 from playhead.wire.model import Message
@@ -37,34 +37,33 @@ class RequestBuilder:
         self._api = api
         self._model = model
 
-    def build(self, system: str | None, turns: list[Message], params: Object) -> AppRequest:
+    def build(self, system: str | None, messages: list[Message], params: Object) -> AppRequest:
         path, body = self._api.new_request(self._model, system, params)
         return AppRequest(
-            self._upstream, "POST", path, "", dict(self._headers), jsonio.dumps(self._api.with_turns(body, turns))
+            self._upstream, "POST", path, "", dict(self._headers), jsonio.dumps(self._api.with_messages(body, messages))
         )
 
 
 class RetryingClient:
     """Sends a request, and sends it again after a pause if the failure is transient."""
 
-    def __init__(self, pipeline: Pipeline) -> None:
-        self.pipeline = pipeline
+    def __init__(self, proxy: Proxy) -> None:
+        self.proxy = proxy
         self._down: set[str] = set()
 
     async def send(self, request: AppRequest, run: Run) -> AppResponse:
         request.run = run.id
         for tries in range(1, MOST_TRIES + 1):
-            writer = MemoryWriter()
-            await self.pipeline.handle(request, writer)
-            if not _is_transient(writer.answer):
+            response = await self.proxy.send(request)
+            if not _is_transient(response):
                 self._down.discard(request.upstream)
                 break
             # Once one case has run out of tries, the others ask once, and do not hammer a provider that is down.
             if request.upstream in self._down or tries == MOST_TRIES:
                 self._down.add(request.upstream)
                 break
-            await asyncio.sleep(_seconds_to_wait(writer.answer, tries))
-        return writer.answer
+            await asyncio.sleep(_seconds_to_wait(response, tries))
+        return response
 
 
 class JudgeClient:
@@ -79,7 +78,6 @@ class JudgeClient:
         self, request: AppRequest, contract: Contract | None = None, upstream: Upstream | None = None
     ) -> AppResponse:
         trial_run = self._trial_run
-        pipeline = self._client.pipeline
         run = Run(
             f"{trial_run.id}.judge",
             trial_run.cassette,
@@ -90,12 +88,10 @@ class JudgeClient:
             own_upstream=upstream,
         )
         run.record_command = trial_run.record_command
-        run.recorded = trial_run.recorded
-        self.runs.append(pipeline.runs.begin(run))
-        try:
+        run.group = trial_run.group
+        self.runs.append(run)
+        async with self._client.proxy.run(run):
             return await self._client.send(replace(request, app="judge"), run)
-        finally:
-            pipeline.runs.end(run, succeeded=run.is_whole)
 
 
 def _is_transient(response: AppResponse) -> bool:

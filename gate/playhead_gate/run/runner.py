@@ -8,8 +8,8 @@ import shlex
 from collections.abc import Callable, Iterator
 from contextlib import AsyncExitStack
 
-from playhead.pipeline.pipeline import Pipeline
-from playhead.pipeline.runs import Recorded, Run
+from playhead.pipeline.runs import Run, RunGroup
+from playhead.proxy import Proxy
 from playhead.settings.tables import Mode
 from playhead_gate.golden.cases import Case
 from playhead_gate.run.candidate import Candidate
@@ -23,13 +23,13 @@ from playhead_gate.scoring.trial import score_trial
 class Runner:
     """Asks one candidate all its cases and applies the rules."""
 
-    def __init__(self, candidate: Candidate, pipeline: Pipeline, mode: Mode, recorded: Recorded | None = None) -> None:
+    def __init__(self, candidate: Candidate, proxy: Proxy, mode: Mode, group: RunGroup | None = None) -> None:
         self._candidate = candidate
         self._suite = candidate.suite
-        self._pipeline = pipeline
-        self._client = RetryingClient(pipeline)
+        self._proxy = proxy
+        self._client = RetryingClient(proxy)
         self._mode = mode
-        self._recorded = {} if recorded is None else recorded
+        self._group = group or RunGroup()
         self._trial_numbers = itertools.count(1)
         self._record_command = shlex.join(
             ["playhead", "gate", self._suite.name, *candidate.target.flags, "--mode", "auto"]
@@ -41,7 +41,7 @@ class Runner:
         baseline_cases = (candidate.baseline and candidate.baseline.cases) or {}
         results = [CaseResult(case, baseline_cases.get(case.id)) for case in candidate.cases]
         async with AsyncExitStack() as stack:
-            await target.start(self._pipeline, stack)
+            await target.start(self._proxy, stack)
             await self._run_cases(iter(results), on_case)
         result = SuiteResult(self._suite, target.version, target.fingerprint, target.model, candidate.baseline, results)
         apply_rules(result)
@@ -86,20 +86,16 @@ class Runner:
         run_id = target.run_id(task_id, next(self._trial_numbers))
         run = Run(run_id, suite.name, self._mode, "strict", suite.table.contract, sample)
         run.record_command = self._record_command
-        run.recorded = self._recorded
+        run.group = self._group
         run.is_scored = True
-        self._pipeline.runs.begin(run)
-        keep_takes = False
-        runless_before = self._pipeline.runs.runless_calls
-        try:
+        runless_before = self._proxy.runless_calls
+        async with self._proxy.run(run):
             output = await target.ask(case, run)
-            await self._pipeline.runs.settle(run)
+            await run.settle()
             # Nobody knows whose such a call was, so no case that was open at the time can be trusted.
-            if self._pipeline.runs.runless_calls > runless_before:
+            if self._proxy.runless_calls > runless_before:
                 run.unanswered.append("A model call named no run. Have the app pass on the header x-playhead-run.")
             trial = await score_trial(self._candidate.scorer, case, output, run, JudgeClient(self._client, run))
             # A wrong answer is still what the model said, so its takes are kept.
-            keep_takes = not (trial.is_undecided or trial.ended_early)
+            run.has_failed = trial.is_undecided or trial.ended_early
             return trial
-        finally:
-            self._pipeline.runs.end(run, succeeded=keep_takes)

@@ -8,8 +8,8 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from typing import Literal
 
-from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.runs import Run
+from playhead.proxy import Proxy
 from playhead_gate.golden.cases import Case
 
 
@@ -32,7 +32,7 @@ class Target(ABC):
     flags: tuple[str, ...] = ()
 
     @abstractmethod
-    async def start(self, pipeline: Pipeline, stack: AsyncExitStack) -> None:
+    async def start(self, proxy: Proxy, stack: AsyncExitStack) -> None:
         """Get ready to be asked. Whatever must be stopped afterwards goes on the stack."""
 
     @abstractmethod

@@ -11,8 +11,8 @@ from typing import IO
 from playhead import jsonio
 from playhead.errors import PlayheadError
 from playhead.pipeline.messages import MAX_BODY_BYTES
-from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.runs import Run
+from playhead.proxy import Proxy
 from playhead_gate.golden.cases import Case
 from playhead_gate.targets import Output
 from playhead_gate.targets.processes import ProcessTarget, stop, tail_of, with_stderr
@@ -34,8 +34,8 @@ class _Worker:
 
 
 class FunctionTarget(ProcessTarget):
-    async def start(self, pipeline: Pipeline, stack: AsyncExitStack) -> None:
-        await super().start(pipeline, stack)
+    async def start(self, proxy: Proxy, stack: AsyncExitStack) -> None:
+        await super().start(proxy, stack)
         self._stack = stack
         self._workers: dict[str | None, _Worker] = {}
 
@@ -61,8 +61,10 @@ class FunctionTarget(ProcessTarget):
 
     async def _start_worker(self, run: Run) -> _Worker:
         stderr = self._stack.enter_context(TemporaryFile("a+b", buffering=0))  # noqa: SIM115
+        location = f"{self._suite.location}.function"
         process = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", str(Path(__file__).with_name("worker.py")), self._suite.table.function or ""),
+            location,
             stdin=asyncio.subprocess.PIPE,
             stdout=asyncio.subprocess.PIPE,
             stderr=stderr,
@@ -79,8 +81,7 @@ class FunctionTarget(ProcessTarget):
         except TimeoutError:
             ready = b""
         if not ready:
-            problem = (
-                f"{self._suite.location}.function: it cannot be imported. Write `module:function`, from this folder."
-            )
-            raise PlayheadError(with_stderr(problem, tail_of(stderr).strip().rpartition(b"\n")[2]))
+            problem = with_stderr("", tail_of(stderr).strip()).rpartition("\n")[2]
+            is_explained = problem.startswith(location)
+            raise PlayheadError(problem if is_explained else f"{location}: importing it did not end well. {problem}")
         return worker

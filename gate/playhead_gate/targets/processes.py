@@ -6,8 +6,8 @@ import signal
 from contextlib import AsyncExitStack, suppress
 from typing import IO
 
-from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.runs import Run
+from playhead.proxy import Proxy
 from playhead.server.environment import app_variables
 from playhead_gate.redact import environment_scrubber
 from playhead_gate.suite import Suite
@@ -21,10 +21,10 @@ class ProcessTarget(Target):
         self._suite = suite
         self._folder = suite.settings.file.parent
 
-    async def start(self, pipeline: Pipeline, stack: AsyncExitStack) -> None:
+    async def start(self, proxy: Proxy, stack: AsyncExitStack) -> None:
         from playhead.server.server import listening
 
-        self._origin = await stack.enter_async_context(listening(pipeline))
+        self._origin = await stack.enter_async_context(listening(proxy))
 
     def _environment(self, run: Run) -> dict[str, str]:
         variables = app_variables(self._suite.settings, self._origin, run.id, os.environ, run.mode or "auto")

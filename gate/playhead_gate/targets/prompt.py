@@ -4,8 +4,8 @@ from contextlib import AsyncExitStack
 
 from playhead.errors import PlayheadError
 from playhead.pipeline.messages import AppRequest
-from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.runs import Run
+from playhead.proxy import Proxy
 from playhead_gate.golden.cases import Case
 from playhead_gate.prompts import Registry
 from playhead_gate.run.client import RequestBuilder, RetryingClient
@@ -25,8 +25,8 @@ class PromptTarget(Target):
             raise PlayheadError(f"{suite.location}: no model is named. Add `model` here or to the version.")
         self._builder = RequestBuilder(suite.table.upstream, suite.table.api, self.model, suite.location)
 
-    async def start(self, pipeline: Pipeline, stack: AsyncExitStack) -> None:
-        self._client = RetryingClient(pipeline)
+    async def start(self, proxy: Proxy, stack: AsyncExitStack) -> None:
+        self._client = RetryingClient(proxy)
 
     def request(self, case: Case) -> AppRequest:
         system, turns = self._version.render(case, self._location)

@@ -6,8 +6,8 @@ import aiohttp
 
 from playhead import jsonio
 from playhead.errors import PlayheadError
-from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.runs import Run
+from playhead.proxy import Proxy
 from playhead.server.server import listening
 from playhead_gate.golden.cases import Case
 from playhead_gate.suite import Suite
@@ -22,11 +22,11 @@ class UrlTarget(Target):
         if not self._url.startswith(("http://", "https://")):
             raise PlayheadError(f"{suite.location}.url: not a URL. Write http://HOST:PORT/PATH.")
 
-    async def start(self, pipeline: Pipeline, stack: AsyncExitStack) -> None:
+    async def start(self, proxy: Proxy, stack: AsyncExitStack) -> None:
         # The app is already running, so the proxy must be where its base URL says.
-        host, port = pipeline.settings.host, pipeline.settings.port
+        host, port = proxy.settings.host, proxy.settings.port
         try:
-            await stack.enter_async_context(listening(pipeline, host, port))
+            await stack.enter_async_context(listening(proxy, host, port))
         except PlayheadError:
             cure = "Stop `playhead serve`, or set PLAYHEAD_PORT and the app's base URL to another port."
             raise PlayheadError(f"{self._suite.location}: the gate's own proxy needs {host}:{port}. {cure}") from None

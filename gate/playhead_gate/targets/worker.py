@@ -5,14 +5,16 @@ import dataclasses
 import inspect
 import json
 import os
-import pkgutil
 import sys
 import traceback
 from pathlib import Path
 from typing import Any
 
+from playhead.errors import PlayheadError
+from playhead.plugins import load_plugin
 
-def main(name: str) -> None:
+
+def main(name: str, location: str) -> None:
     # The pipes are ours. What the app prints goes to stderr, and what it reads is empty.
     cases = os.fdopen(os.dup(0), "rb")
     # The gate reads stderr when this pipe closes, so it stays open until the process has said its last.
@@ -20,10 +22,10 @@ def main(name: str) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    sys.path.insert(0, str(Path.cwd()))
-    function = pkgutil.resolve_name(name)
-    if not callable(function):
-        sys.exit(f"{name} is not a function")
+    try:
+        function = load_plugin(name, Path.cwd(), location)
+    except PlayheadError as error:
+        sys.exit(str(error))
     print("ready", file=replies, flush=True)
     # One loop for every case, since an async client stays bound to the first that it ran on.
     with asyncio.Runner() as runner:
@@ -43,4 +45,4 @@ def _plain(value: Any) -> Any:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

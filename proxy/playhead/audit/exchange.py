@@ -11,6 +11,7 @@ from playhead.contract.verdict import Reason
 from playhead.review.drafts import Draft
 
 Outcome = Literal["ok", "miss", "upstream_error", "aborted"]
+ReplySource = Literal["live", "replay", "fault"]
 Verdict = Literal["accepted", "refused", "unchecked"]
 Action = Literal["passed", "cleaned", "extracted", "log", "retry", "fallback", "error", "shadow", "review"]
 
@@ -34,7 +35,7 @@ class Exchange(Struct, kw_only=True, gc=False):
     cassette: str | None = None
     # Equal for requests that mean the same. Not logged.
     key: str = ""
-    source: Literal["live", "replay", "fault"] = "live"
+    source: ReplySource = "live"
     # The request was really sent to the provider.
     went_live: bool = False
     attempt: int = 1
@@ -58,6 +59,8 @@ class Exchange(Struct, kw_only=True, gc=False):
     reasons: tuple[Reason, ...] = ()
     # Why it missed or failed, already safe to show.
     detail: str | None = None
+    # How a request that missed differs from the nearest take. Not logged.
+    differences: tuple[str, ...] = ()
     # The model's text as the app got it, after unmasking and cleaning. Never a fallback, and never logged.
     answer: str | None = None
     draft: Draft | None = None

@@ -1,6 +1,5 @@
 """What the log and the console may say of a conversation."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -8,39 +7,48 @@ from msgspec import structs
 
 from playhead import jsonio
 from playhead.audit.exchange import Exchange
-from playhead.contract.retrying import HEADING
+from playhead.audit.transcript import join_transcripts, transcript
 from playhead.errors import RequestError
-from playhead.privacy.masking import Mask
+from playhead.privacy.masking import Hide, Mask
 from playhead.privacy.personal import Finder
+from playhead.privacy.placeholders import Placeholders
 from playhead.privacy.secrets import Scrubber
 from playhead.review.drafts import Draft, DraftText
+from playhead.settings import Settings
+from playhead.wire.conversation import Conversation, Turn
+from playhead.wire.masking import placeholders_written
 
 MAX_TEXT = 200_000
+# Dropped on each side of a cut, so that no cut leaves half of something unmasked.
+_MARGIN = 500
 
 
 class Redactor:
-    def __init__(self, setting: str, finder: Finder) -> None:
-        self._setting = setting
+    """Takes secrets out of text and, unless `[audit] text` is `full`, personal data."""
+
+    def __init__(self, settings: Settings, finder: Finder) -> None:
+        self._setting = settings.audit.text
         self._finder = finder
+        # A stored request no longer holds the kinds that `[privacy] mask` lists.
+        self._stored_kinds = finder.kinds - set(settings.privacy.mask)
         self.label = lru_cache(maxsize=1024)(self._label)
 
-    def hider(self, source: str = "") -> Callable[[str], str]:
-        """Makes texts safe to show. The same value gets the same placeholder in each text that it is given."""
-        scrubber = Scrubber()
-        mask = None if self._setting == "full" else Mask(self._finder, source=source)
+    def hider(self, source: str = "") -> Hide:
+        """A function that makes texts safe to show, giving a value the same placeholder in each."""
+        return self._hider(Mask(self._finder, source=source))
 
-        def hide(text: str) -> str:
-            try:
-                return jsonio.printable(scrubber.text(text) if mask is None else mask.text(scrubber.text(text)))
-            except RequestError as error:
-                return f"[not shown: {error}]"
-
-        return hide
-
-    def loggable(self, exchange: Exchange) -> Exchange:
-        """A copy that holds only what may be stored or printed."""
-        hide = self.hider(exchange.prompt or "")
-        prompt, reply = self._kept_texts(exchange)
+    def loggable(self, exchange: Exchange, conversation: Conversation, complaint: str | None) -> Exchange:
+        """A copy that holds only what may be stored or printed. A retry has the `complaint` that the model got."""
+        placeholders = Placeholders(reserved=placeholders_written(conversation))
+        hide = self._hider(Mask(self._finder, placeholders=placeholders))
+        prompt = reply = None
+        if self._setting == "masked" and complaint:
+            # A retry quotes the refused reply. The rest of its conversation is in the first attempt's row.
+            prompt = f"user: {_capped(complaint, hide)}"
+        elif self._setting != "none":
+            prompt = self._transcript(conversation, placeholders) or hide(exchange.prompt or "")
+        if self._setting == "full" or (self._setting == "masked" and exchange.verdict != "refused"):
+            reply = exchange.reply and _capped(exchange.reply, hide)
         return structs.replace(
             exchange,
             app=self.label(exchange.app),
@@ -50,41 +58,71 @@ class Redactor:
             finish=self.label(exchange.finish),
             tool_calls=exchange.tool_calls and tuple(self.label(name) or "" for name in exchange.tool_calls),
             reasons=tuple(replace(reason, field=self.label(reason.field)) for reason in exchange.reasons),
-            prompt=prompt and _capped(prompt, hide),
-            reply=reply and _capped(reply, hide),
+            prompt=prompt,
+            reply=reply,
             detail=None if self._setting == "none" else exchange.detail,
             answer=None,
-            draft=exchange.draft and self._with_lasting_text(exchange.draft),
+            draft=exchange.draft and self._with_logged_text(exchange.draft),
         )
 
-    def lasting(self, text: str) -> str | None:
+    def logged_text(self, text: str) -> str | None:
+        """One text as the log may keep it."""
         return None if self._setting == "none" else _capped(text, self.hider())
 
-    def _with_lasting_text(self, draft: Draft) -> Draft:
+    def unmasked_kinds(self, conversation: Conversation, reply: str) -> list[str]:
+        """The kinds of personal data in a stored request and its reply."""
+
+        def kinds_in(text: str) -> set[str]:
+            return {finding.kind for finding in self._finder.find(text[:MAX_TEXT], self._stored_kinds)}
+
+        def kinds_in_turn(turn: Turn) -> set[str]:
+            return kinds_in(transcript(turn.messages))
+
+        context = (self._finder, self._stored_kinds)
+        try:
+            found = conversation.map("kinds", context, kinds_in_turn)
+            return sorted(kinds_in(reply).union(*found))
+        except RequestError:
+            return []  # a slow pattern, which the log's row reports
+
+    def _hider(self, mask: Mask) -> Hide:
+        scrubber = Scrubber()
+
+        def hide(text: str) -> str:
+            text = scrubber.text(text)
+            try:
+                return jsonio.printable(text if self._setting == "full" else mask.text(text))
+            except RequestError as error:
+                return f"[not shown: {error}]"
+
+        return hide
+
+    def _transcript(self, conversation: Conversation, placeholders: Placeholders) -> str:
+        mask = Mask(self._finder, self._stored_kinds, placeholders=placeholders)
+        hide = self._hider(mask)
+        context = (self._setting, mask.settings)
+        texts = conversation.map(
+            "log", context, lambda turn: _capped(transcript(turn.messages), hide), placeholders.entries
+        )
+        return _capped(join_transcripts(texts), str)
+
+    def _with_logged_text(self, draft: Draft) -> Draft:
         draft = replace(draft, app=self.label(draft.app), reasons=self.label(draft.reasons) or "")
-        text, hide = draft.text, self.hider()
         if self._setting == "none":
             return draft
+        text = draft.text
+        hide = self.hider()
         answer = "" if draft.reasons and self._setting == "masked" else text.answer
-        lasting = DraftText(_capped(text.question, hide), _capped(answer, hide), tuple(map(hide, text.sources)))
-        return replace(draft, lasting_text=lasting)
-
-    def _kept_texts(self, exchange: Exchange) -> tuple[str | None, str | None]:
-        prompt, reply = exchange.prompt, exchange.reply
-        if self._setting != "masked":
-            return (prompt, reply) if self._setting == "full" else (None, None)
-        if prompt and exchange.attempt > 1:
-            # A retry quotes the refused reply. The rest of its conversation is in the first attempt's row.
-            prompt = "user: " + "".join(prompt.rpartition(HEADING)[1:])
-        return prompt, None if exchange.verdict == "refused" else reply
+        logged = DraftText(_capped(text.question, hide), _capped(answer, hide), tuple(map(hide, text.sources)))
+        return replace(draft, logged_text=logged)
 
     def _label(self, label: str | None) -> str | None:
         return label and self.hider()(label[:2000])[:300]
 
 
-def _capped(text: str, hide: Callable[[str], str]) -> str:
+def _capped(text: str, hide: Hide) -> str:
     if len(text) <= MAX_TEXT:
         return hide(text)
-    # Each half is masked with a margin that is then dropped, so that no cut leaves half of something unmasked.
-    half, margin = MAX_TEXT // 2, 500
-    return f"{hide(text[:half])[:-margin]}\n[... {len(text):,} characters in all ...]\n{hide(text[-half:])[margin:]}"
+    start = hide(text[: MAX_TEXT // 2])[:-_MARGIN]
+    end = hide(text[-MAX_TEXT // 2 :])[_MARGIN:]
+    return f"{start}\n[... {len(text):,} characters in all ...]\n{end}"

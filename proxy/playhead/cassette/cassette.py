@@ -12,7 +12,7 @@ from playhead import files, jsonio
 from playhead.cassette.index import Index, file_name, make_entry, readable_takes
 from playhead.cassette.key import Key, Keyer
 from playhead.cassette.loading import SUFFIXES, DamagedFileError, NewerFormatError, load_takes
-from playhead.cassette.take import Slot, Take
+from playhead.cassette.take import Slot, StoredRequest, Take
 from playhead.cassette.writing import dump_takes
 from playhead.errors import RequestError
 
@@ -20,13 +20,14 @@ _LONGEST_SEGMENT = 120
 
 
 class Cassette:
+    """A folder of takes, or another recorder's file. The scratch cassette has no name."""
+
     def __init__(self, name: str | None, location: Path, keyer: Keyer) -> None:
         self.name = name
         self.location = location
         self.keyer = keyer
         self.index: Index | None = None
-        self._indexed_at = 0
-        self._first_unspared: dict[Slot, int] = {}
+        self._indexed_at: tuple[int | None, ...] = ()
 
     @cached_property
     def folder(self) -> Path:
@@ -41,15 +42,25 @@ class Cassette:
 
     def build_index(self) -> Index:
         if self.index is None:
-            self._indexed_at = self._changed_at()
             vars(self).pop("folder", None)
+            self._indexed_at = self._changed_at()
             self.index = Index(self.files(), self.keyer)
         return self.index
 
-    def forget_stale_index(self) -> None:
-        """Files come and go under a running proxy, as with `git switch`."""
-        if self._indexed_at != self._changed_at():
+    def forget_index_if_files_came_or_went(self) -> None:
+        """Files do so under a running proxy, as with `git switch`."""
+        if self.index and self._indexed_at != self._changed_at():
             self.index = None
+
+    def forget_index_if_edited(self, take: Take | None) -> None:
+        """The index holds other recorders' takes in memory. This checks one's file or, for None, each of them."""
+        if self.index and self.index.foreign.was_edited(take.file if take else None):
+            self.index = None
+
+    def get_foreign(self, request: StoredRequest, slot: Slot) -> Take | None:
+        """Another recorder's take for the request, in the slot's place. It needs the index."""
+        takes = self.index.foreign.matching(request) if self.index and not slot.sample else []
+        return takes[slot.place] if slot.place < len(takes) else None
 
     def get(self, slot: Slot) -> Take | None:
         """Our take in the slot. Without the index, only the file that is named for it is tried."""
@@ -69,14 +80,8 @@ class Cassette:
         if self.index and take.file.name != file_name(slot):
             self.index.own[slot] = make_entry(take, key)
 
-    def spare(self, slot: Slot) -> None:
-        """A take that one run has just recorded is no surplus to another that asked less often."""
-        request = slot._replace(place=0)
-        self._first_unspared[request] = max(self._first_unspared.get(request, 0), slot.place + 1)
-
     def remove_from(self, slot: Slot) -> None:
-        """Delete the take in this place and those after it, but none that is spared."""
-        slot = slot._replace(place=max(slot.place, self._first_unspared.get(slot._replace(place=0), 0)))
+        """Delete the take in this place and those after it."""
         while (take := self.get(slot)) and take.file:
             self.remove(take.file)
             slot = slot._replace(place=slot.place + 1)
@@ -95,11 +100,8 @@ class Cassette:
             self.remove(file)
         return len(unused)
 
-    def _changed_at(self) -> int:
-        try:
-            return self.location.stat().st_mtime_ns
-        except OSError:
-            return 0
+    def _changed_at(self) -> tuple[int | None, ...]:
+        return tuple(files.version_of(str(path)) for path in {self.location, self.folder})
 
     def _has_file_for(self, slot: Slot) -> bool:
         """Recording asks this several times for each take, and pathlib takes longer over it than the system does."""

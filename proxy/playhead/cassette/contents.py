@@ -15,25 +15,21 @@ _PENDING = re.compile(r"(?i)(?:queued|pending|validating|in_?progress|processing
 
 
 def read_take(take: Take) -> tuple[Prompt, ParsedReply] | None:
-    """None on a route that no API reads."""
+    """The take's request and reply as their API reads them. None on a route that no API reads."""
     request = take.request
     if (api := api_for(request.method, request.path)) is None:
         return None
-    try:
-        body = jsonio.as_object(jsonio.loads(request.body))
-    except ValueError:
-        body = {}
-    prompt = api.read_request(unquote(request.path).rstrip("/"), body)
+    prompt = request.conversation.prompt(unquote(request.path))
     return prompt, parse_reply(api, take.response.body, prompt.stream)
 
 
-def conversation(take: Take) -> list[Message]:
-    """The request's turns, and last the reply."""
+def messages_of(take: Take) -> list[Message]:
+    """The request's messages, and last the reply."""
     if (read := read_take(take)) is None:
         return [Message("request", _preview(take.request.body)), Message("reply", _preview(take.response.body))]
-    prompt, reading = read
-    replies = [Message("reply", _said(choice)) for choice in reading.reply.choices] if reading.reply else []
-    return [*prompt.turns, *(replies or [Message("reply", _preview(take.response.body))])]
+    prompt, parsed = read
+    replies = [Message("reply", _said(choice)) for choice in parsed.reply.choices] if parsed.reply else []
+    return [*prompt.messages, *(replies or [Message("reply", _preview(take.response.body))])]
 
 
 def gist(take: Take) -> Object:

@@ -8,29 +8,40 @@ from playhead import jsonio
 from playhead.cassette.contents import read_take
 from playhead.cassette.take import Take
 from playhead.contract.contract import Contract
-from playhead.contract.judging import judge_reading
+from playhead.contract.judging import judge_parsed
 from playhead.contract.verdict import Reason
+from playhead.privacy.placeholders import placeholders_in
+from playhead.wire.masking import placeholders_written
 
 
 @dataclass(frozen=True)
-class Rehearsed:
+class TriedTake:
+    """What a contract makes of one recorded reply."""
+
     take: Take
     text: str
     reasons: tuple[Reason, ...]
+    # The proxy checks the reply with its masked values put back, and a take does not hold those.
+    is_undecided: bool
 
 
-def rehearse(contract: Contract, takes: Iterable[Take]) -> Iterator[Rehearsed]:
+def try_contract(contract: Contract, takes: Iterable[Take]) -> Iterator[TriedTake]:
     for take in takes:
         if (read := read_take(take)) is None:
             continue
-        prompt, reading = read
+        prompt, parsed = read
         # A take does not say which app asked, so that part of `match` is taken as met.
         match = contract.table.match
-        if (match is None or contract.matches(prompt, match.app)) and (
-            take.response.status < 300 or reading.is_blocked
-        ):
-            text = reading.reply.first.text if reading.reply else ""
-            yield Rehearsed(take, text, judge_reading(reading, prompt, contract).reasons)
+        if match and not contract.matches(prompt, match.app):
+            continue
+        if take.response.status >= 300 and not parsed.is_blocked:
+            continue
+        choices = parsed.reply.choices if parsed.reply else []
+        written = placeholders_in("\n".join("".join(ref.text for ref in choice.refs()) for choice in choices))
+        is_undecided = not placeholders_written(take.request.conversation).isdisjoint(written)
+        text = choices[0].text if choices else ""
+        reasons = () if is_undecided else judge_parsed(parsed, prompt, contract).reasons
+        yield TriedTake(take, text, reasons, is_undecided)
 
 
 def sample_replies(content: str) -> Iterator[tuple[int, str]]:

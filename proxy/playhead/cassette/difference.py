@@ -2,13 +2,14 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from playhead import jsonio
 from playhead.display import escape_controls
 from playhead.jsonio import ABSENT, Json
+from playhead.privacy.masking import Hide
 
 _CONTEXT_WORDS = 6
 _MOST_WORDS = 400
@@ -21,7 +22,7 @@ class Change(NamedTuple):
     new: Json
 
 
-def describe_changes(old: Json, new: Json, hide: Callable[[str], str] = str, most: int = 3) -> list[str]:
+def describe_changes(old: Json, new: Json, hide: Hide = str, most: int = 3) -> list[str]:
     """A line per change. `hide` masks each text before it is cut, since half a phone number would go unnoticed."""
     found = list(islice(changes(old, new), 100))
     lines = [f"{hide(change.path)}: {_describe(change, hide)}" for change in found[:most]]
@@ -62,7 +63,7 @@ def word_diff(old: str, new: str) -> str:
     return ("..." if is_cut_before else "") + "".join(pieces) + ("..." if is_cut_after else "")
 
 
-def _describe(change: Change, hide: Callable[[str], str]) -> str:
+def _describe(change: Change, hide: Hide) -> str:
     if isinstance(change.old, str) and isinstance(change.new, str):
         return word_diff(hide(change.old), hide(change.new)) or "it differs in text that is not shown"
     old, new = ("absent" if value is ABSENT else _shortened(hide(jsonio.dumps_text(value))) for value in change[1:])

@@ -1,11 +1,14 @@
 """What a cassette holds, learnt by reading every file once. It is built only when a file's name fails as a hint."""
 
+import heapq
 import logging
 import zlib
 from array import array
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from playhead.cassette.key import Key, Keyer
 from playhead.cassette.loading import DamagedFileError, load_takes
@@ -20,19 +23,30 @@ _MOST_WORDS = 4096
 
 @dataclass(slots=True)
 class Entry:
+    """What the index keeps of a take: enough to find the nearest one on a miss."""
+
     file: Path
     path: str
     words: "array[int]"
     foreign: Take | None = None
 
 
+class _Stray(NamedTuple):
+    order: int
+    slot: Slot
+    entry: Entry
+
+
 class Index:
+    """Every take of a cassette by its slot, and the files that could not be read."""
+
     def __init__(self, files: Iterable[Path], keyer: Keyer) -> None:
         self.own: dict[Slot, Entry] = {}
         self.foreign = ForeignTakes(keyer)
         self._foreign_entries: list[Entry] = []
         self.damaged: list[DamagedFileError] = []
-        strays: list[tuple[Slot, Entry]] = []
+        # Takes whose file is not named for their slot, by the key that it is named for.
+        strays: defaultdict[str, list[_Stray]] = defaultdict(list)
         for take in readable_takes(files, self.damaged):
             key = keyer.key(take.request)
             slot, entry = Slot(key.digest, take.sample, take.place), make_entry(take, key)
@@ -42,9 +56,9 @@ class Index:
             elif entry.file.name == file_name(slot):
                 self.own[slot] = entry
             else:
-                strays.append((slot, entry))
+                strays[entry.file.name.partition(".")[0]].append(_Stray(take.order, slot, entry))
         # A renamed take, or one whose key changed with `[match]`, gets the first free place from its own on.
-        for slot, entry in sorted(strays, key=lambda stray: stray[0]):
+        for _, slot, entry in heapq.merge(*map(_by_place, strays.values()), key=lambda stray: stray.order):
             while slot in self.own:
                 slot = slot._replace(place=slot.place + 1)
             self.own[slot] = entry
@@ -60,6 +74,10 @@ class Index:
             return likeness(words, entry.words) + 0.25 * same_route, entry.file.name
 
         return max([*self.own.values(), *self._foreign_entries], key=closeness, default=None)
+
+
+def _by_place(strays: list[_Stray]) -> list[_Stray]:
+    return sorted(strays, key=lambda stray: stray.slot)
 
 
 def file_name(slot: Slot) -> str:

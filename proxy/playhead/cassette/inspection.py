@@ -1,17 +1,18 @@
 """Looking at cassettes as a whole: which there are, what is wrong in them, and how two differ."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from playhead import jsonio
 from playhead.cassette.cassette import Cassette
-from playhead.cassette.contents import conversation, gist, read_take
+from playhead.cassette.contents import gist, messages_of, read_take
 from playhead.cassette.difference import describe_changes
 from playhead.cassette.index import likeness, readable_takes, words_of
 from playhead.cassette.loading import SUFFIXES, DamagedFileError, load_takes
 from playhead.cassette.take import Take
 from playhead.files import display_path
+from playhead.privacy.masking import Hide
 from playhead.privacy.personal import Finder
 from playhead.privacy.secrets import Scrubber, holds_credential
 
@@ -51,7 +52,7 @@ def problems_in(cassette: Cassette, finder: Finder | None) -> Iterator[str]:
             yield from (f"{place}: {problem}" for problem in _take_problems(take, finder))
 
 
-def describe_differences(old: Cassette, new: Cassette, hide: Callable[[str], str]) -> Iterator[list[str]]:
+def describe_differences(old: Cassette, new: Cassette, hide: Hide) -> Iterator[list[str]]:
     """A heading and its lines for each take that was changed, added or removed."""
     gone, added = _by_request(old), _by_request(new)
     for request in [request for request in gone if request in added]:
@@ -91,7 +92,7 @@ def _take_problems(take: Take, finder: Finder | None) -> Iterator[str]:
     read = read_take(take)
     if read and read[1].streamed and read[1].fault and response.status < 300 and not response.cut:
         yield "its stream is not whole. Delete it and record again."
-    said = "\n".join(turn.text for turn in conversation(take))
+    said = "\n".join(turn.text for turn in messages_of(take))
     headers = (*request.headers.items(), *response.headers.items())
     secrets = {
         **{f"the header `{name}`": True for name, value in headers if holds_credential(name, value)},

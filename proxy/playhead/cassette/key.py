@@ -1,6 +1,7 @@
 """A request's key: everything that it means, and nothing about how it was spelled."""
 
 import hashlib
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,127 +12,153 @@ from playhead.cassette.take import MEANING_HEADERS, StoredRequest
 from playhead.jsonio import Json, Object
 from playhead.patterns import Pattern
 from playhead.settings.tables import MatchTable
-from playhead.wire import api_for
+from playhead.wire.conversation import Conversation, Turn, json_pieces
+from playhead.wire.model import Part
 
-BOOKKEEPING_FIELDS = frozenset(
-    {
-        "keep_alive",
-        "labels",
-        "metadata",
-        "prompt_cache_key",
-        "prompt_cache_options",
-        "prompt_cache_retention",
-        "requestMetadata",
-        "safety_identifier",
-        "service_tier",
-        "user",
-    }
-)
-_ID_FIELDS = frozenset({"id", "call_id", "tool_call_id", "tool_use_id", "toolUseId"})
-_CALL_TYPES = ("function_call", "custom_tool_call", "tool_use")
-_CALL_HOLDERS = ("tool_calls", "toolUse", "functionCall", "function_call")
-_RESULT_HOLDERS = ("functionResponse", "function_response")
+# The steps of a path in `[match] ignore`.
+_Path = tuple[str, ...]
 _BOUNDARY = re.compile(rb"\s*(--[\w'()+,./:=?-]{1,72})\r?\n(?i:content-)")
 
 
 @dataclass(frozen=True, slots=True)
 class Key:
     digest: str
-    # The method, query and body, as they were compared.
+    # The method, query and body as they were compared, in JSON.
     content: bytes
 
 
 class Keyer:
-    def __init__(self, table: MatchTable, place: str = "match") -> None:
-        self._ignored = [jsonio.field_steps(path) for path in table.ignore]
-        self._patterns = [Pattern(source, f"{place}.ignore_patterns") for source in table.ignore_patterns]
+    """Makes keys under one `[match]` table. A key is joined from a share for each turn."""
+
+    def __init__(self, table: MatchTable, location: str = "match") -> None:
+        self._ignored = [tuple(jsonio.field_steps(path)) for path in table.ignore]
+        self._patterns = [Pattern(source, f"{location}.ignore_patterns") for source in table.ignore_patterns]
+        self._settings = (tuple(self._ignored), tuple(table.ignore_patterns))
 
     def key(self, request: StoredRequest) -> Key:
-        content = jsonio.dumps(self.content(request))
+        pairs = sorted(parse_qsl(request.query, keep_blank_values=True), key=lambda pair: pair[0])
+        query = jsonio.dumps(["=".join(pair) for pair in pairs])
+        body = self._body(request.conversation)
+        content = b"".join([b'{"method":', jsonio.dumps(request.method), b',"query":', query, b',"body":', *body, b"}"])
         route = jsonio.dumps([request.upstream, unquote(request.path), meaning_headers(request.headers)])
         return Key(hashlib.sha256(hashlib.sha256(content).digest() + route).hexdigest()[:20], content)
 
     def content(self, request: StoredRequest) -> Object:
-        query = (
-            sorted(parse_qsl(request.query, keep_blank_values=True), key=lambda pair: pair[0]) if request.query else []
-        )
-        return {"method": request.method, "query": ["=".join(pair) for pair in query], "body": self._body(request)}
+        """The key's content as data, for showing what differs."""
+        return jsonio.as_object(json.loads(self.key(request).content))
 
-    def _body(self, request: StoredRequest) -> Json:
+    def _body(self, conversation: Conversation) -> list[bytes]:
+        if self._ignored and conversation.is_object:
+            conversation = self._without_ignored_values(conversation)
+        call_ids: list[list[str]] = []
+        shares = conversation.map("key", self._settings, lambda turn: self._share(turn, call_ids), call_ids)
+        fields = conversation.by_field(shares)
+        return json_pieces({name: fields[name] for name in sorted(fields, key=str) if self._counts(conversation, name)})
+
+    def _counts(self, conversation: Conversation, name: str | None) -> bool:
+        """Whether a field is part of the key."""
+        reader = conversation.reader
+        field = conversation.fields[name]
+        if name is None:
+            return True
+        if name in reader.bookkeeping_fields or (name,) in self._ignored or ("*",) in self._ignored:
+            return False
+        return not (name in reader.defaults and isinstance(field, Turn) and field.value == reader.defaults[name])
+
+    def _without_ignored_values(self, conversation: Conversation) -> Conversation:
+        changes = {}
+        for name, field in conversation.fields.items():
+            paths = _paths_under(self._ignored, name)
+            if isinstance(field, Turn):
+                changes[name] = [_without(field, tuple(filter(None, paths)))]
+            else:
+                changes[name] = [_without(turn, _paths_under(paths, index)) for index, turn in enumerate(field)]
+        return conversation.with_changes([turn for name in conversation.names for turn in changes[name]])
+
+    def _share(self, turn: Turn, call_ids: list[list[str]]) -> bytes:
+        if turn.field is None:
+            return jsonio.dumps(self._normalized(self._opaque_content(turn.data), ""))
+        root, _, parts = turn.read()
+        _number_calls(parts, call_ids)
+        return jsonio.dumps(self._normalized(root.value, turn.field))
+
+    def _opaque_content(self, body: bytes) -> Json:
         try:
-            body = jsonio.loads(request.body)
+            content = jsonio.loads(body)
         except ValueError:
-            body = _parts(request.body) or {"(bytes)": _text_or_digest(request.body)}
-        if isinstance(body, dict) and (api := api_for(request.method, request.path)):
-            defaults = api.defaults
-            body = {
-                name: value
-                for name, value in body.items()
-                if name not in BOOKKEEPING_FIELDS and not (name in defaults and value == defaults[name])
-            }
+            content = _form_fields(body) or {"(bytes)": _text_or_digest(body)}
         for path in self._ignored:
-            _remove(body, path)
-        return _Speller(self._patterns).encode(body, "")
+            _remove(content, path)
+        return content
+
+    def _normalized(self, value: Json, field: str) -> Json:
+        """One spelling for a value."""
+        if isinstance(value, str):
+            for pattern in self._patterns:
+                value = pattern.replace(value, "<ignored>")
+            return value
+        if isinstance(value, list):
+            return [self._normalized(item, field) for item in value]
+        if not isinstance(value, dict):
+            return int(value) if isinstance(value, float) and value.is_integer() else value
+        # The order of a schema's properties is the order in which the model writes them.
+        if field == "properties":
+            return {name: self._normalized(item, "") for name, item in value.items()}
+        return {name: self._normalized(value[name], name) for name in sorted(value)}
 
 
 def meaning_headers(headers: dict[str, str]) -> dict[str, str]:
+    """The headers that are part of the key, each in one spelling."""
     present: Iterable[str] = (name for name in MEANING_HEADERS if name in headers)
     return {name: ",".join(sorted(item.strip() for item in headers[name].split(","))) for name in present}
 
 
-class _Speller:
-    """One spelling for a value. Clients make up tool-call ids, so an id stands for the position of its call."""
-
-    def __init__(self, patterns: list[Pattern]) -> None:
-        self._patterns = patterns
-        self._positions: dict[str, str] = {}
-        self._calls = 0
-
-    def encode(self, value: Json, holder: str) -> Json:
-        if isinstance(value, dict):
-            return self._object(value, holder)
-        if isinstance(value, list):
-            return [self.encode(item, holder) for item in value]
-        if isinstance(value, str):
-            for pattern in self._patterns:
-                value = pattern.replace(value, "<ignored>")
-        return int(value) if isinstance(value, float) and value.is_integer() else value
-
-    def _object(self, value: Object, holder: str) -> Object:
-        # The order of a schema's properties is the order in which the model writes them.
-        if holder == "properties":
-            return {name: self.encode(item, "") for name, item in value.items()}
-        spelled = {name: self.encode(value[name], name) for name in sorted(value)}
-        if ids := [name for name in sorted(_ID_FIELDS & value.keys()) if isinstance(value[name], str)]:
-            is_call = holder in _CALL_HOLDERS or value.get("type") in _CALL_TYPES
-            self._calls += is_call
-            for name in ids:
-                if is_call:
-                    self._positions[value[name]] = f"<call {self._calls}>"
-                if is_call or name != "id" or holder in _RESULT_HOLDERS:
-                    spelled[name] = self._positions.get(value[name], spelled[name])
-        return spelled
+def _number_calls(parts: list[Part], call_ids: list[list[str]]) -> None:
+    """Replace each call's ids by its position. Clients make them up afresh on every run."""
+    for part in parts:
+        if part.kind == "call" and part.ids:
+            call_ids.append([ref.text for ref in part.ids])
+        for ref in part.ids:
+            latest_first = range(len(call_ids), 0, -1)
+            if position := next((number for number in latest_first if ref.text in call_ids[number - 1]), None):
+                ref.text = f"<call {position}>"
 
 
-def _remove(value: Json, path: list[str]) -> None:
-    step, *rest = path
-    keys: Iterable[str | int] = (
-        value if isinstance(value, dict) else range(len(value)) if isinstance(value, list) else ()
-    )
-    for key in [key for key in keys if step in ("*", str(key))]:
-        if rest:
-            _remove(value[key], rest)
+def _paths_under(paths: Iterable[_Path], step: object) -> tuple[_Path, ...]:
+    """What is left of the paths that start with this field or index."""
+    return tuple(path[1:] for path in paths if path and path[0] in ("*", str(step)))
+
+
+def _without(turn: Turn, paths: tuple[_Path, ...]) -> Turn | None:
+    """The turn without the values at these paths, or None if it has none."""
+
+    def remove(turn: Turn) -> Turn | None:
+        holder = [jsonio.loads(turn.data)]
+        for path in paths:
+            _remove(holder, ("0", *path))
+        return turn.changed_to(jsonio.dumps(holder[0]))
+
+    return turn.remembered("ignore", paths, remove) if paths else None
+
+
+def _remove(value: Json, path: _Path) -> None:
+    keys: Iterable[str | int] = ()
+    if isinstance(value, dict | list):
+        keys = value if isinstance(value, dict) else range(len(value))
+    for key in [key for key in keys if path[0] in ("*", str(key))]:
+        if path[1:]:
+            _remove(value[key], path[1:])
         elif isinstance(value, dict):
             del value[key]
         else:
             value[key] = None
 
 
-def _parts(body: bytes) -> Object | None:
-    """A multipart body by its parts. The boundary is read off the body, since recorders drop or redact the header."""
+def _form_fields(body: bytes) -> Object | None:
+    """A multipart body by its fields. The boundary is read off the body, since recorders drop or redact the header."""
     if not (opening := _BOUNDARY.match(body)):
         return None
-    parts: Object = {}
+    fields: Object = {}
     for part in body.split(opening[1])[1:-1]:
         head, *content = re.split(rb"\r?\n\r?\n", part.lstrip(b"\r\n"), maxsplit=1)
         headers = head.decode(errors="replace")
@@ -140,8 +167,8 @@ def _parts(body: bytes) -> Object | None:
         if filename:
             kind = re.search(r"(?im)^content-type:\s*(\S+)", headers)
             entry |= {"filename": filename[1].strip('"'), "type": kind[1] if kind else ""}
-        parts.setdefault(name[1].strip('"') if name else "", []).append(entry)
-    return parts
+        fields.setdefault(name[1].strip('"') if name else "", []).append(entry)
+    return fields
 
 
 def _text_or_digest(data: bytes) -> str:

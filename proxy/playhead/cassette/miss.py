@@ -1,8 +1,8 @@
 """The message for a request that a cassette does not hold."""
 
 import difflib
-from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from playhead.cassette.cassette import Cassette
 from playhead.cassette.difference import describe_changes
@@ -12,32 +12,38 @@ from playhead.cassette.take import Slot, StoredRequest, Take
 from playhead.cassette.vcrpy.matching import comparable
 from playhead.files import display_path
 from playhead.jsonio import Object
+from playhead.privacy.masking import Hide
 
 
-def explain_miss(
-    cassette: Cassette, request: StoredRequest, key: Key, slot: Slot, hide: Callable[[str], str]
-) -> list[str]:
-    """The nearest take and how the request differs from it."""
+class Miss(NamedTuple):
+    """The take that is nearest to a request, and the sentences that say why it was not played."""
+
+    nearest: Path | None
+    differences: tuple[str, ...]
+
+    @property
+    def lines(self) -> tuple[str, ...]:
+        return (f"Nearest take: {display_path(self.nearest)}", *self.differences) if self.nearest else self.differences
+
+
+def explain_miss(cassette: Cassette, request: StoredRequest, key: Key, slot: Slot, hide: Hide) -> Miss:
     index = cassette.build_index()
     if own_file := next((error for error in index.damaged if error.file.name == file_name(slot)), None):
-        return [str(own_file)]
+        return Miss(None, (str(own_file),))
     if slot.sample and (first := index.own.get(slot._replace(sample=0))):
-        return [
-            f"Nearest take: {display_path(first.file)}",
-            f"The same request, but sample {slot.sample + 1} was never recorded.",
-        ]
+        return Miss(first.file, (f"The same request, but sample {slot.sample + 1} was never recorded.",))
     entry = index.nearest(request, key)
     nearest = entry and (entry.foreign or next(readable_takes([entry.file], []), None))
     damage = [str(error) for error in index.damaged[:3]]
     if not nearest:
-        return [_why_empty(cassette.location), *damage]
+        return Miss(None, (_why_empty(cassette.location), *damage))
     lines = differences(nearest, request, cassette.keyer, hide)
     if not lines and nearest.response.cut:
         lines = ["The same request, but its reply was cut short by a `max_chars` that no longer applies."]
-    return [f"Nearest take: {display_path(nearest.file)}", *lines, *damage]
+    return Miss(nearest.file, (*lines, *damage))
 
 
-def differences(take: Take, request: StoredRequest, keyer: Keyer, hide: Callable[[str], str]) -> list[str]:
+def differences(take: Take, request: StoredRequest, keyer: Keyer, hide: Hide) -> list[str]:
     if take.is_foreign:
         recorded, asked = comparable(take.request, request, keyer)
     else:

@@ -1,8 +1,13 @@
 """A recorded request and its reply. Both are already scrubbed."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+
+from playhead.jsonio import TooComplexError
+from playhead.wire import reader_for
+from playhead.wire.conversation import Conversation, opaque_conversation, read_conversation
 
 # The headers that change what a request means.
 MEANING_HEADERS = ("anthropic-beta", "anthropic-version", "openai-beta", "range", "x-goog-upload-command")
@@ -25,13 +30,17 @@ STORED_REPLY_HEADERS = (
 
 
 class Slot(NamedTuple):
+    """Where a take belongs: its request's key, its sample, and its place among identical requests in a run."""
+
     digest: str
     sample: int = 0
     place: int = 0
 
 
-@dataclass(slots=True)
+@dataclass
 class StoredRequest:
+    """A request as a take holds it."""
+
     method: str
     url: str  # the provider's, without the query; empty if another recorder hid it
     query: str
@@ -43,9 +52,19 @@ class StoredRequest:
     # Another recorder stored the body as YAML data, which sorts its keys.
     is_reordered: bool = False
 
+    @cached_property
+    def conversation(self) -> Conversation:
+        reader = reader_for(self.method, self.path)
+        try:
+            return read_conversation(reader, self.body)
+        except TooComplexError:
+            return opaque_conversation(reader, self.body)
+
 
 @dataclass(slots=True)
 class Response:
+    """A provider's reply, as bytes."""
+
     status: int
     headers: dict[str, str]
     body: bytes
@@ -57,6 +76,8 @@ class Response:
 
 @dataclass(slots=True)
 class Take:
+    """One recorded request and its reply."""
+
     request: StoredRequest
     response: Response
     sample: int = 0

@@ -20,14 +20,14 @@ class Judgement:
     extracted: bool = False
 
 
-def judge_reading(reading: ParsedReply | None, prompt: Prompt, contract: Contract | None) -> Judgement:
-    if reading is None or reading.reply is None or (reading.carries_error and not reading.is_blocked):
+def judge_parsed(parsed: ParsedReply | None, prompt: Prompt, contract: Contract | None) -> Judgement:
+    if parsed is None or parsed.reply is None or (parsed.carries_error and not parsed.is_blocked):
         return Judgement((Reason("check_failed"),))
     # A stream that we cut off for its length can look like a job that is still running.
-    is_runaway = contract and any(contract.is_too_long(len(choice.text)) for choice in reading.reply.choices)
-    if reading.reply.is_partial and not is_runaway:
+    is_runaway = contract and any(contract.is_too_long(len(choice.text)) for choice in parsed.reply.choices)
+    if parsed.reply.is_partial and not is_runaway:
         return Judgement((Reason("truncated"),))
-    return judge(reading.reply, prompt, contract)
+    return judge(parsed.reply, prompt, contract)
 
 
 def judge(reply: Reply, prompt: Prompt, contract: Contract | None) -> Judgement:

@@ -27,7 +27,7 @@ _COMPLAINTS: dict[ReasonCode, str] = {
 }
 
 
-def retry_turns(choice: Choice, reasons: tuple[Reason, ...], contract: Contract) -> list[Message]:
+def retry_messages(choice: Choice, reasons: tuple[Reason, ...], contract: Contract) -> list[Message]:
     calls = [f"[calls {call.name} {_respelled(call.arguments.text)}]" for call in choice.calls]
     said = "\n".join([choice.text, *calls]).strip() or "(no text)"
     if contract.is_too_long(len(choice.text)):

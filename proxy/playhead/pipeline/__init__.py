@@ -1,7 +1,5 @@
-"""The one path of an exchange.
+"""The one path of an exchange. Start at `pipeline`, which holds it from top to bottom.
 
-route > scrub and mask > key > take or upstream > read > unmask > check > store > answer.
-
-The proxy, the gate and the pytest plugin all hand a `Call` to `Pipeline.handle` and get the answer through an
-`Outlet`, so a reply gets the same verdict everywhere. `passage` walks the path; the other modules are its steps.
+Each other module is one step: `prepare` the request, lease a slot from the `player`, ask the `upstream` or inject one
+of the `faults`, `relay` the reply, and `decide` what the app gets. `runs` knows whose call it is.
 """

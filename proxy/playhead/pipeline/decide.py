@@ -1,162 +1,166 @@
-"""From a received reply to its verdict and the app's answer: read, unmask, check."""
+"""From a received reply to its verdict and what the app gets. Nothing here does I/O or keeps state."""
 
-from dataclasses import dataclass
+from msgspec import Struct
+from msgspec.structs import replace
 
 from playhead import jsonio
-from playhead.audit.exchange import Action, Exchange
-from playhead.cassette.take import STORED_REPLY_HEADERS, Response
+from playhead.audit.exchange import Action, Outcome, Verdict
 from playhead.contract.answers import AgentAnswer
-from playhead.contract.judging import judge_reading
-from playhead.contract.retrying import retry_turns
+from playhead.contract.contract import Contract
+from playhead.contract.judging import judge_parsed
+from playhead.contract.retrying import retry_messages
 from playhead.contract.verdict import Reason, describe
-from playhead.errors import RequestError
+from playhead.errors import MissError, RequestError
 from playhead.pipeline.messages import AppResponse, error_response
-from playhead.pipeline.prepare import PreparedRequest
+from playhead.pipeline.prepare import PreparedRequest, Retry
 from playhead.pipeline.relay import Received
 from playhead.wire.model import Reply
-from playhead.wire.replies import ParsedReply, expected_framing, parse_reply, write_document
+from playhead.wire.replies import ParsedReply, expected_framing, write_document
 from playhead.wire.unmasking import unmask
 
 
-@dataclass(slots=True)
-class Ruling:
-    answer: AppResponse
-    # The provider's reply is whole, and so worth a take.
-    is_whole: bool = True
+class Decision(Struct, frozen=True, kw_only=True):
+    """What came of one attempt."""
+
+    # What the app gets, unless the reply has already flowed to it or there is a retry.
+    response: AppResponse
+    outcome: Outcome = "ok"
+    verdict: Verdict | None = None
+    action: Action | None = None
+    reasons: tuple[Reason, ...] = ()
+    # Why it missed or failed.
+    detail: str | None = None
+    # Playhead's own reason for not serving the request.
+    error: RequestError | None = None
+    # Whether the provider's reply came to its end, and so is worth a take.
+    is_complete: bool = False
     # Why a reply that is already flowing must end as a failure.
     failure: str | None = None
-    # The body of the request that asks the model again.
-    retry: bytes | None = None
-    # What was kept from the app, for a person to decide.
-    withheld: AgentAnswer | None = None
+    retry: Retry | None = None
+    # The reply as it was read, and its first text before any unmasking or cleaning.
+    reply: Reply | None = None
+    reply_text: str | None = None
+    # The model's text as the app gets it.
+    answer: str | None = None
+    # A support agent's answer, sources and hand-off.
+    agent_answer: AgentAnswer | None = None
 
 
-def rule(request: PreparedRequest, received: Received, exchange: Exchange) -> Ruling:
-    """Fills in the exchange as it goes."""
-    response, reading = received.response, received.reading
-    ruling = Ruling(AppResponse(response.status, dict(response.headers), response.body))
-    exchange.verdict, exchange.streamed = "unchecked", reading.streamed if reading else request.prompt.stream
+def decide(request: PreparedRequest, received: Received, *, is_replay: bool) -> Decision:
+    """The decision on a reply. `received.parsed` is edited into what the app may get."""
+    response = received.response
+    parsed = received.parsed
     succeeded = 200 <= response.status < 300
-    if reading and reading.reply:
-        _describe_reply(request, reading.reply, exchange)
-    if reading and succeeded and "content-type" not in response.headers:
-        ruling.answer.headers["content-type"] = reading.framing.content_type
-
-    stopped_early = reading and reading.streamed and reading.fault and not (response.cut or reading.is_blocked)
+    default_headers = {"content-type": parsed.framing.content_type} if parsed and succeeded else {}
+    reply = parsed.reply if parsed else None
+    decision = Decision(
+        response=AppResponse(response.status, default_headers | response.headers, response.body),
+        verdict="unchecked",
+        is_complete=True,
+        reply=reply,
+        reply_text=reply.first.text if reply else None,
+    )
+    stopped_early = parsed and parsed.streamed and parsed.fault and not (response.cut or parsed.is_blocked)
     if received.broke or (succeeded and stopped_early):
-        _fail(request, received, exchange, ruling)
-    elif succeeded or (reading and reading.is_blocked):
-        _check(request, received, exchange, ruling)
-    else:
-        exchange.outcome = "upstream_error" if response.status >= 400 else "ok"
-        exchange.detail = reading.fault if reading and reading.carries_error else None
-    return ruling
+        return _broken(request, received, decision, is_replay)
+    if succeeded or (parsed and parsed.is_blocked):
+        return _checked(request, parsed, _with_fault(received, decision))
+    detail = parsed.fault if parsed and parsed.carries_error else None
+    return replace(decision, outcome="upstream_error" if response.status >= 400 else "ok", detail=detail)
 
 
-def storable(request: PreparedRequest, response: Response) -> Response:
-    """The reply as a take may hold it: byte for byte, secrets aside."""
-    scrubber = request.scrubber
-    body = scrubber.data(response.body) if request.api else scrubber.fields(response.body)
-    if request.api and request.prompt.stream:
-        body = _without_split_secrets(request, response.body, body)
-    headers = {name: scrubber.text(response.headers[name]) for name in STORED_REPLY_HEADERS if name in response.headers}
-    return Response(response.status, headers, body, response.timing, response.cut)
+def failed(request: PreparedRequest, error: RequestError, decision: Decision | None = None) -> Decision:
+    """The decision when Playhead answers with its own error. What was known of the reply is kept for the log."""
+    response = error_response(request.api, error)
+    return replace(
+        decision or Decision(response=response),
+        response=response,
+        outcome="miss" if isinstance(error, MissError) else "upstream_error",
+        detail=str(error),
+        error=error,
+        is_complete=False,
+        failure=str(error),
+        retry=None,
+    )
 
 
-def _without_split_secrets(request: PreparedRequest, original: bytes, scrubbed: bytes) -> bytes:
-    """A model echoes a key a few characters to an event, where no search of the bytes can see it."""
-    reading = parse_reply(request.api, original, stream_asked=True) if request.api else None
-    if reading is None or not reading.streamed:
-        return scrubbed
-    whole = jsonio.dumps(reading.document)
-    if (clean := request.scrubber.data(whole)) == whole:
-        return scrubbed
-    reading.document = jsonio.loads(clean)
-    return reading.write()
-
-
-def _describe_reply(request: PreparedRequest, reply: Reply, exchange: Exchange) -> None:
-    first = reply.first
-    exchange.model = exchange.model or reply.model
-    exchange.finish, exchange.tool_calls = first.finish, tuple(call.name for call in first.calls)
-    exchange.tokens_in, exchange.tokens_out = reply.tokens_in, reply.tokens_out
-    exchange.tokens_cached = reply.tokens_cached
-    exchange.reply = request.scrubber.text(first.text)
-
-
-def _fail(request: PreparedRequest, received: Received, exchange: Exchange, ruling: Ruling) -> None:
+def _broken(request: PreparedRequest, received: Received, decision: Decision, is_replay: bool) -> Decision:
     """The reply broke off or carries an error. That is the provider's failure, so no fallback hides it."""
-    reading = received.reading
-    carries_error = reading is not None and reading.carries_error
-    fault = (reading and reading.fault) or ""
+    parsed = received.parsed
+    carries_error = parsed is not None and parsed.carries_error
+    fault = (parsed and parsed.fault) or ""
     problem = fault if carries_error else received.broke or fault
-    exchange.outcome, exchange.detail = "upstream_error", problem
-    ruling.is_whole, ruling.failure = False, problem
-    if reading and received.response.status < 300:
-        exchange.verdict, exchange.action = "refused", "error"
-        exchange.reasons = (Reason("check_failed" if carries_error else "truncated"),)
+    decision = replace(decision, outcome="upstream_error", detail=problem, is_complete=False, failure=problem)
+    if parsed and received.response.status < 300:
+        reason = Reason("check_failed" if carries_error else "truncated")
+        decision = replace(decision, verdict="refused", action="error", reasons=(reason,))
     # Another recorder's take is played as it was recorded, faults and all, unless a contract holds it.
-    if request.is_held or exchange.source != "replay":
-        ruling.answer = error_response(request.api, RequestError(502, "upstream_error", f"{problem}."))
+    if is_replay and not request.is_held:
+        return decision
+    return replace(decision, response=error_response(request.api, RequestError(502, "upstream_error", f"{problem}.")))
 
 
-def _check(request: PreparedRequest, received: Received, exchange: Exchange, ruling: Ruling) -> None:
-    reading, contract = received.reading, request.contract
-    reply = reading.reply if reading else None
-    if reading and reading.fault and not received.response.cut:
-        # JSON of an unknown shape is still the provider's whole answer. An error or a proxy's HTML page is not.
-        ruling.is_whole = received.response.status >= 400 or (bool(reading.document) and not reading.carries_error)
-        ruling.failure = reading.fault if reading.streamed else None
-        exchange.outcome = "ok" if reading.is_blocked or ruling.is_whole else "upstream_error"
-        exchange.detail = reading.fault
-    unmasked = reply is not None and request.mask is not None and unmask(reply, request.mask)
-    if contract is None and (reading is None or (reply and reply.is_partial)):
-        if reading and unmasked:
-            ruling.answer.body = reading.write()
-        return
-    said = _agent_answer(request, reply, exchange)
-    judgement = judge_reading(reading, request.prompt, contract)
-    exchange.reasons = judgement.reasons
-    exchange.verdict = "refused" if judgement.reasons else "accepted"
+def _with_fault(received: Received, decision: Decision) -> Decision:
+    parsed = received.parsed
+    if parsed is None or parsed.fault is None or received.response.cut:
+        return decision
+    # JSON of an unknown shape is still the provider's whole answer. An error or a proxy's HTML page is not.
+    is_complete = received.response.status >= 400 or (bool(parsed.document) and not parsed.carries_error)
+    return replace(
+        decision,
+        outcome="ok" if parsed.is_blocked or is_complete else "upstream_error",
+        detail=parsed.fault,
+        is_complete=is_complete,
+        failure=parsed.fault if parsed.streamed or not is_complete else None,
+    )
+
+
+def _checked(request: PreparedRequest, parsed: ParsedReply | None, decision: Decision) -> Decision:
+    reply = decision.reply
+    contract = request.contract
+    is_unmasked = reply is not None and bool(request.masked) and unmask(reply, request.masked)
+    if contract is None and (parsed is None or (reply and reply.is_partial)):
+        return _with_body(decision, parsed) if is_unmasked else decision
+    # Read before the check drops undeclared fields.
+    agent_answer = contract.agent_answer(reply.first.answer if reply else "") if contract else None
+    judgement = judge_parsed(parsed, request.prompt, contract)
+    verdict: Verdict = "refused" if judgement.reasons else "accepted"
+    decision = replace(decision, verdict=verdict, reasons=judgement.reasons, agent_answer=agent_answer)
     # In the shadow an agent still calls its tools. Only its words are kept back.
     calls_tools = reply is not None and all(choice.calls for choice in reply.choices)
-    if (judgement.reasons and request.is_held) or (request.is_shadowed and not calls_tools):
-        _withhold(request, reading, exchange, ruling)
-        ruling.withheld = said if exchange.action in ("shadow", "review") else None
-        return
-    for choice in reply.choices if reply and request.is_shadowed else ():
-        choice.replace_text("")
-    if reading and (unmasked or judgement.edited or request.is_shadowed):
-        ruling.answer.body = reading.write()
-    exchange.answer = request.scrubber.text(reply.first.answer) if reply else None
+    if contract and ((judgement.reasons and request.is_held) or (request.is_shadowed and not calls_tools)):
+        return _withheld(request, contract, parsed, decision)
+    if reply and request.is_shadowed:
+        for choice in reply.choices:
+            choice.replace_text("")
+    if is_unmasked or judgement.edited or request.is_shadowed:
+        decision = _with_body(decision, parsed)
     edit: Action = "extracted" if judgement.extracted else "cleaned"
-    exchange.action = "log" if judgement.reasons else edit if judgement.edited else "passed"
+    action: Action = "log" if judgement.reasons else edit if judgement.edited else "passed"
+    return replace(decision, action=action, answer=reply.first.answer if reply else None)
 
 
-def _agent_answer(request: PreparedRequest, reply: Reply | None, exchange: Exchange) -> AgentAnswer | None:
-    """Read before the check drops undeclared fields."""
-    if request.contract is None:
-        return None
-    said = request.contract.agent_answer(reply.first.answer if reply else "")
-    exchange.handoff = said.handoff
-    return said
+def _with_body(decision: Decision, parsed: ParsedReply | None) -> Decision:
+    response = decision.response
+    body = parsed.write() if parsed else response.body
+    return replace(decision, response=AppResponse(response.status, response.headers, body))
 
 
-def _withhold(request: PreparedRequest, reading: ParsedReply | None, exchange: Exchange, ruling: Ruling) -> None:
-    api, contract = request.api, request.contract
-    assert contract is not None
-    may_retry = exchange.reasons and exchange.attempt <= contract.table.retries
-    if may_retry and api and reading and reading.reply and not reading.carries_error:
-        exchange.action = "retry"
-        turns = retry_turns(reading.reply.first, exchange.reasons, contract)
-        ruling.retry = jsonio.dumps(api.with_turns(jsonio.as_object(jsonio.loads(request.call.body)), turns))
-        return
+def _withheld(request: PreparedRequest, contract: Contract, parsed: ParsedReply | None, decision: Decision) -> Decision:
+    """The app does not get this reply: the model is asked again, or the app gets the fallback or an error."""
+    api = request.api
+    may_retry = decision.reasons and request.attempt <= contract.table.retries
+    if may_retry and api and parsed and parsed.reply and not parsed.carries_error:
+        messages = retry_messages(parsed.reply.first, decision.reasons, contract)
+        asked = jsonio.as_object(jsonio.loads(request.retry.body if request.retry else request.call.body))
+        retry = Retry(request, jsonio.dumps(api.with_messages(asked, messages)), complaint=messages[-1].text)
+        return replace(decision, action="retry", retry=retry)
     action: Action = "shadow" if request.is_shadowed else contract.on_refusal
-    exchange.action = action if api else "error"
-    if api and contract.fallback and exchange.action != "error":
-        framing = expected_framing(api, request.prompt.stream, request.call.query)
-        document = api.text_reply(contract.fallback, reading.document if reading else {}, request.prompt.model or "")
-        ruling.answer = AppResponse(200, {"content-type": framing.content_type}, write_document(api, framing, document))
-    else:
-        message = f"contract `{contract.name}` refused the reply: {describe(exchange.reasons)}."
-        ruling.answer = error_response(api, RequestError(422, "reply_refused", message))
+    if api is None or action == "error" or not contract.fallback:
+        message = f"contract `{contract.name}` refused the reply: {describe(decision.reasons)}."
+        response = error_response(api, RequestError(422, "reply_refused", message))
+        return replace(decision, action=action if api else "error", response=response)
+    framing = expected_framing(api, request.prompt.stream, request.call.query)
+    document = api.text_reply(contract.fallback, parsed.document if parsed else {}, request.prompt.model or "")
+    response = AppResponse(200, {"content-type": framing.content_type}, write_document(api, framing, document))
+    return replace(decision, action=action, response=response)

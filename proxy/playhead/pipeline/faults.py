@@ -30,9 +30,9 @@ def changes_reply(fault: FaultsTable | None) -> bool:
 async def inject(fault: FaultsTable, request: PreparedRequest, open_source: Callable[[], Awaitable[Source]]) -> Source:
     await asyncio.sleep(fault.delay)
     if fault.status:
-        answer = error_response(request.api, RequestError(fault.status, "injected_fault", "this error was injected."))
-        answer.headers.pop("x-should-retry", None)
-        return RecordedSource(Response(answer.status, answer.headers, answer.body))
+        response = error_response(request.api, RequestError(fault.status, "injected_fault", "this error was injected."))
+        response.headers.pop("x-should-retry", None)
+        return RecordedSource(Response(response.status, response.headers, response.body))
     source = await open_source()
     if not changes_reply(fault):
         return source
@@ -49,14 +49,14 @@ async def inject(fault: FaultsTable, request: PreparedRequest, open_source: Call
 
 def _garbled(request: PreparedRequest, body: bytes) -> bytes:
     """A well-formed reply whose text has lost its second half, as a model gone wrong would send."""
-    reading = parse_reply(request.api, body, request.prompt.stream) if request.api else None
-    if reading is None or reading.reply is None:
+    parsed = parse_reply(request.api, body, request.prompt.stream) if request.api else None
+    if parsed is None or parsed.reply is None:
         return body[: len(body) // 2]
-    for choice in reading.reply.choices:
+    for choice in parsed.reply.choices:
         choice.replace_text(choice.text[: len(choice.text) // 2] + "\ufffd#~")
         for call in choice.calls:
             call.arguments.text = '{"\ufffd#~": null}'
-    return reading.write()
+    return parsed.write()
 
 
 def _parse(header: str) -> FaultsTable:

@@ -1,6 +1,5 @@
 """The two ends of the pipeline: a request coming in, and wherever its answer goes."""
 
-import time
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -14,6 +13,8 @@ KEY_HEADERS = ("authorization", "x-api-key", "api-key", "x-goog-api-key")
 
 @dataclass(slots=True)
 class AppRequest:
+    """A call as the app made it, with its choices of run, cassette and contract."""
+
     upstream: str
     method: str
     path: str  # the provider's own, still percent-encoded
@@ -25,10 +26,9 @@ class AppRequest:
     contract: str | None = None
     app: str | None = None
     fault: str | None = None
-    arrived: float = field(default_factory=time.monotonic)
 
     @property
-    def is_marked_retry(self) -> bool:
+    def is_sdk_retry(self) -> bool:
         return self.headers.get("x-stainless-retry-count", "0") != "0"
 
 
@@ -40,9 +40,9 @@ class AppResponse:
 
 
 class ResponseWriter(Protocol):
-    """An answer is either sent whole, or opened, written to, and then closed or broken."""
+    """Where the app's response goes. It is either sent whole, or opened, written to, and then closed or broken."""
 
-    async def send(self, answer: AppResponse) -> None: ...
+    async def send(self, response: AppResponse) -> None: ...
 
     async def open(self, status: int, headers: dict[str, str]) -> None: ...
 
@@ -55,19 +55,19 @@ class ResponseWriter(Protocol):
 
 
 class MemoryWriter:
-    """For callers in this process."""
+    """A `ResponseWriter` for callers in this process."""
 
     def __init__(self) -> None:
-        self.answer = AppResponse(0, {}, b"")
+        self.response = AppResponse(0, {}, b"")
 
-    async def send(self, answer: AppResponse) -> None:
-        self.answer = answer
+    async def send(self, response: AppResponse) -> None:
+        self.response = response
 
     async def open(self, status: int, headers: dict[str, str]) -> None:
-        self.answer = AppResponse(status, headers, b"")
+        self.response = AppResponse(status, headers, b"")
 
     async def write(self, data: bytes) -> None:
-        self.answer.body += data
+        self.response.body += data
 
     close = break_off = write
 
@@ -76,6 +76,5 @@ def error_response(api: Api | None, error: RequestError) -> AppResponse:
     """Our own error, in the shape that the API's SDKs show. Only a failure that may pass is worth a retry."""
     shape = api.error_body if api else any_error_body
     headers = {"content-type": "application/json"} | ({"x-should-retry": "false"} if error.status < 500 else {})
-    if api and api.name.startswith("bedrock"):
-        headers["x-amzn-errortype"] = "ValidationException" if error.status < 500 else "ServiceUnavailableException"
+    headers |= api.error_headers(error.status) if api else {}
     return AppResponse(error.status, headers, jsonio.dumps(shape(error.status, error.code, f"Playhead: {error}")))

@@ -1,32 +1,32 @@
-"""The pipeline: what all exchanges share, and the loop over one call's attempts."""
+"""One exchange, from the app's request to its answer. Every call takes this path, whoever makes it."""
 
+import asyncio
 import logging
+import shlex
 from collections.abc import Callable
-from dataclasses import replace
-from typing import TYPE_CHECKING, Self
 
-from cachetools import LRUCache
 from msgspec import structs
 
 from playhead.audit.exchange import Exchange
 from playhead.audit.redact import Redactor
 from playhead.audit.write.log import AuditLog, Written
-from playhead.database import store_for
-from playhead.errors import RequestError
-from playhead.pipeline.encores import Encore, Encores
+from playhead.cassette.take import Response
+from playhead.errors import MissError, RequestError
+from playhead.files import display_path
+from playhead.pipeline.attempt import Attempt, exchange_of
+from playhead.pipeline.decide import Decision, decide, failed
+from playhead.pipeline.faults import changes_reply, fault_for, inject
 from playhead.pipeline.messages import AppRequest, AppResponse, ResponseWriter, error_response
-from playhead.pipeline.passage import Passage
-from playhead.pipeline.prepare import PreparedRequest, Preparer
-from playhead.pipeline.roster import Roster
-from playhead.pipeline.runs import Run
-from playhead.pipeline.shelf import Shelf, default_mode
+from playhead.pipeline.player import Player
+from playhead.pipeline.prepare import Preparer, Retry
+from playhead.pipeline.relay import Relay
+from playhead.pipeline.runs import Run, RunRegistry
+from playhead.pipeline.sources import BrokenReplyError, RecordedSource, Source
+from playhead.pipeline.upstreams import Upstreams
 from playhead.privacy.secrets import Scrubber
 from playhead.settings import Settings
 from playhead.settings.tables import Mode
 from playhead.wire import api_for
-
-if TYPE_CHECKING:
-    from playhead.pipeline.upstream import UpstreamClient
 
 logger = logging.getLogger("playhead")
 
@@ -34,58 +34,171 @@ _PERSONAL_DATA = "Personal data is being recorded in a cassette."
 
 
 class Pipeline:
-    """Building one checks the settings. Use it with `async with`."""
+    """The path, with the owners of its state."""
 
-    def __init__(self, settings: Settings, *, logged: bool = True) -> None:
-        self.settings = settings
-        self.intake = Preparer(settings)
-        self.shelf = Shelf(settings, self.intake.keyer)
-        self.runs = Roster()
-        self.encores = Encores()
-        self.text = Redactor(settings.audit.text, self.intake.finder)
-        self.log = AuditLog(store_for(settings) if logged else None)
+    def __init__(
+        self,
+        settings: Settings,
+        preparer: Preparer,
+        runs: RunRegistry,
+        player: Player,
+        upstreams: Upstreams,
+        redactor: Redactor,
+        log: AuditLog,
+    ) -> None:
+        self._settings = settings
+        self._preparer = preparer
+        self._runs = runs
+        self._player = player
+        self._upstreams = upstreams
+        self._redactor = redactor
+        self._log = log
+        self._warnings: set[str] = set()
         # Called with each exchange, as the log stores it.
         self.on_exchange: Callable[[Exchange], None] | None = None
-        self.live_calls = 0
-        self.max_live_calls: int | None = None
-        self._live_asks: LRUCache[str, int] = LRUCache(10_000)
-        self._client: UpstreamClient | None = None
-        self._warned: set[str] = set()
-        if settings.cassette:
-            self.shelf.cassette(settings.cassette)
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        if self._client:
-            await self._client.close()
-        await self.shelf.close()
-        await self.log.close()
 
     async def handle(self, call: AppRequest, writer: ResponseWriter) -> None:
-        if encore := self.encores.find(call):
-            await self._play_again(encore, call, writer)
-            return
+        """Answer one call of an app."""
         run = None
-        passages: list[Passage] = []
         try:
-            run = self.runs.named(call.run)
+            run = self._runs.named(call.run)
             run.open_calls += 1
-            body: bytes | None = call.body
-            while body is not None:
-                request = self.intake.prepare(replace(call, body=body, fault=None) if passages else call, run)
-                passages.append(Passage(self, run, request, writer, attempt=len(passages) + 1))
-                body = await passages[-1].walk()
+            await self._attempt(call, run, writer, retry=None)
         except RequestError as error:
             await self.turn_away(call, error, writer, run)
         finally:
             if run:
                 run.open_calls -= 1
-            # Earlier attempts count as played only once the last one has reached the app.
-            for passage in passages:
-                if passage.claim:
-                    passage.claim.release(passages[-1].delivered)
+
+    async def _attempt(self, call: AppRequest, run: Run, writer: ResponseWriter, retry: Retry | None) -> bool:
+        """Ask once, and again if the contract says so. Returns whether the app got a whole reply."""
+        request = self._preparer.prepare(call, run, retry)
+        with self._player.lease(request, run) as lease:
+            attempt = Attempt(request, run, lease, Relay(request, writer))
+            try:
+                source = await self._open_source(attempt)
+                await attempt.relay.receive(source, attempt.headers)
+                decision = self._decide_and_record(attempt)
+            except RequestError as error:
+                decision = failed(request, error)
+            except (asyncio.CancelledError, ConnectionError):
+                self._publish(attempt, self._decide_after_departure(attempt))
+                raise
+
+            # The end of a reply waits for its take and its row, so that no crash loses what an app has seen.
+            exchange, written = self._publish(attempt, decision)
+            if (error_503 := await self._log_error(written, lease.mode)) and not decision.error:
+                run.note_unanswered(str(error_503))
+                decision = failed(request, error_503, decision)
+
+            if decision.retry:
+                # This attempt counts as played only once the last one has reached the app.
+                lease.is_delivered = await self._attempt(call, run, writer, decision.retry)
+            else:
+                await attempt.relay.deliver(_with_headers(decision, attempt, exchange), decision.failure)
+                lease.is_delivered = decision.is_complete or (attempt.source == "replay" and not decision.error)
+            return lease.is_delivered
+
+    async def _open_source(self, attempt: Attempt) -> Source:
+        """Where the reply will come from, with any fault that is to be injected."""
+        fault = fault_for(attempt.request, self._settings.faults, attempt.lease.times_asked)
+        if fault is None:
+            return await self._take_or_upstream(attempt)
+        source = await inject(fault, attempt.request, lambda: self._take_or_upstream(attempt))
+        attempt.is_faulted = changes_reply(fault)
+        return source
+
+    async def _take_or_upstream(self, attempt: Attempt) -> Source:
+        request = attempt.request
+        lease = attempt.lease
+        if take := await lease.find():
+            return RecordedSource(take.response, self._settings.pace)
+        if lease.mode == "replay":
+            raise await self._miss(attempt)
+        if answer_here := request.upstream.in_process:
+            attempt.went_live = True
+            body = await answer_here(request.outgoing)
+            return RecordedSource(Response(200, {"content-type": "application/json"}, body))
+        # Better to know before paying for a reply that would be withheld.
+        if self._log.failure and (error := await self._log_error(self._log.check(), lease.mode)):
+            raise error
+        self._upstreams.count_call()
+        attempt.went_live = True
+        return await self._upstreams.send(request)
+
+    async def _miss(self, attempt: Attempt) -> MissError:
+        """The error for a request that a cassette does not hold: what differed, and how to record it."""
+        miss = await attempt.lease.explain_miss(self._redactor.hider())
+        name = self._redactor.label(attempt.lease.cassette.name if attempt.lease.cassette else None)
+        where = f"cassette `{name}`" if name else "the scratch cassette"
+        options = {"--mode": "auto", "--cassette": name, "--repeats": self._settings.repeats}
+        serve = ["playhead", "serve", *(word for flag, value in options.items() if value for word in (flag, value))]
+        lines = [f"no take for this request in {where}.", *(f"  {line}" for line in miss.lines)]
+        lines.append(f"To record it: {attempt.run.record_command or shlex.join(serve)}")
+        return MissError("\n".join(lines), miss.differences)
+
+    def _decide_and_record(self, attempt: Attempt) -> Decision:
+        request = attempt.request
+        cassette = attempt.lease.cassette
+        received = attempt.relay.received()
+        decision = decide(request, received, is_replay=attempt.source == "replay")
+        if cassette is None or attempt.source != "live" or not decision.is_complete:
+            return decision
+        if not (200 <= received.response.status < 300 or self._settings.record_errors):
+            return decision
+        # Unnamed traffic may be real, and its refused text is not kept. A retry quotes the refused reply.
+        if cassette.name is None and request.contract and (decision.reasons or request.retry):
+            return decision
+        try:
+            attempt.lease.record(request.storable(received.response))
+        except OSError as error:
+            problem = f"The take cannot be written in {display_path(cassette.folder)} ({error.strerror})."
+            message = f"{problem} Check the folder's permissions and the disk."
+            if cassette.name is not None:
+                return failed(request, RequestError(507, "cannot_record", message), decision)
+            self._warn_once(message)
+        else:
+            self._warn_of_personal_data(attempt, decision)
+        return decision
+
+    def _decide_after_departure(self, attempt: Attempt) -> Decision:
+        """The client left. One that had been sent all that matters has not aborted anything."""
+        if attempt.relay.is_flowing and attempt.relay.looks_finished:
+            decision = self._decide_and_record(attempt)
+            attempt.lease.is_delivered = decision.is_complete
+            if decision.is_complete:
+                return decision
+            if decision.error:
+                logger.warning("%s", decision.error)
+        no_response = AppResponse(0, {}, b"")
+        if attempt.lease.mode == "replay" and attempt.lease.is_looking:
+            error = MissError("the app left before a take for its request was found.", ())
+            return structs.replace(failed(attempt.request, error), response=no_response)
+        return Decision(response=no_response, outcome="aborted")
+
+    def _publish(self, attempt: Attempt, decision: Decision) -> tuple[Exchange, Written]:
+        """Build the exchange, and hand it to its run, the console and the log."""
+        run = attempt.run
+        request = attempt.request
+        exchange = exchange_of(attempt, decision, self._redactor, self._settings.review.expire_after)
+        if run.is_managed:
+            run.exchanges.append(exchange)
+        # An app may swallow this error, but its run has not been served.
+        if decision.error and not isinstance(decision.error, BrokenReplyError):
+            run.note_unanswered(exchange.detail or "")
+        complaint = request.retry.complaint if request.retry else None
+        row = self._redactor.loggable(exchange, request.stored.conversation, complaint)
+        written = self._log.write(row)
+        if self.on_exchange:
+            self.on_exchange(structs.replace(row, detail=exchange.detail))
+        return exchange, written
+
+    async def _log_error(self, written: Written, mode: Mode) -> RequestError | None:
+        """The error that withholds a reply, if its row could not be written and the settings need it."""
+        failure = await written
+        if failure and self._settings.audit.is_required(mode):
+            return RequestError(503, "log_unavailable", str(failure))
+        return None
 
     async def turn_away(
         self, call: AppRequest, error: RequestError, writer: ResponseWriter, run: Run | None = None
@@ -93,80 +206,35 @@ class Pipeline:
         """Answer a request that cannot become an exchange."""
         scrubber = Scrubber()
         scrubber.learn_headers(call.headers)
-        message = self.text.hider()(scrubber.text(str(error)))
+        message = self._redactor.hider()(scrubber.text(str(error)))
         if run and run.is_managed:
-            run.unanswered.append(message)
+            run.note_unanswered(message)
         else:
             logger.warning("%s", message)
-        await writer.send(
-            error_response(api_for(call.method, call.path), RequestError(error.status, error.code, message))
-        )
+        api = api_for(call.method, call.path)
+        await writer.send(error_response(api, RequestError(error.status, error.code, message)))
 
-    def needs_log(self, mode: Mode | None) -> bool:
-        """Whether a reply whose row cannot be written is withheld."""
-        chosen = self.settings.audit.on_failure
-        return chosen == "refuse" if chosen else mode != "replay"
-
-    async def check_log(self) -> None:
-        """Better not to start than to refuse every reply."""
-        if not await self.can_serve() and self.log.failure:
-            raise self.log.failure
-
-    async def can_serve(self) -> bool:
-        failure = await self.log.check()
-        return failure is None or not self.needs_log(self.settings.mode or default_mode(self.settings.cassette))
-
-    def spend_live_call(self) -> "UpstreamClient":
-        if self.max_live_calls is not None and self.live_calls >= self.max_live_calls:
-            raise RequestError(
-                400, "call_cap", f"The cap of {self.max_live_calls} live calls is reached. Raise --max-calls."
-            )
-        self.live_calls += 1
-        if self._client is None:
-            # aiohttp takes longer to import than an offline gate takes to run.
-            from playhead.pipeline.upstream import UpstreamClient
-
-            self._client = UpstreamClient()
-        return self._client
-
-    def count_live_ask(self, request: PreparedRequest) -> int:
-        """How often a request has been asked, in `live` mode where no cassette keeps count."""
-        asked = self._live_asks[request.key.digest] = self._live_asks.get(request.key.digest, 0) + 1
-        return asked
-
-    def publish(self, exchange: Exchange, run: Run) -> tuple[Exchange, Written]:
-        """Hand a finished exchange to its run, the console and the log. Returns it as logged, and the log's outcome."""
-        if run.is_managed:
-            run.exchanges.append(exchange)
-        row = self.text.loggable(exchange)
-        written = self.log.write(row)
-        if self.on_exchange:
-            self.on_exchange(structs.replace(row, detail=exchange.detail))
-        return row, written
-
-    def warn_once(self, message: str) -> None:
-        if message not in self._warned:
-            self._warned.add(message)
-            logger.warning("%s", message)
-
-    def warn_of_personal_data(self, exchange: Exchange) -> None:
-        if _PERSONAL_DATA in self._warned:
+    def _warn_of_personal_data(self, attempt: Attempt, decision: Decision) -> None:
+        if _PERSONAL_DATA in self._warnings:
             return
-        try:
-            found = self.intake.finder.find(f"{exchange.prompt}\n{exchange.reply or ''}"[:200_000])
-        except RequestError:
-            return  # a slow pattern, which the log's row reports
-        if kinds := sorted({finding.kind for finding in found} - set(self.settings.privacy.mask)):
-            self._warned.add(_PERSONAL_DATA)
-            cure = f"To keep it out, set [privacy] mask = {kinds} in {self.settings.file.name}.".replace("'", '"')
-            logger.warning("%s %s", _PERSONAL_DATA, cure)
+        if kinds := self._redactor.unmasked_kinds(attempt.request.stored.conversation, decision.reply_text or ""):
+            cure = f"To keep it out, set [privacy] mask = {kinds} in {self._settings.file.name}.".replace("'", '"')
+            self._warn_once(_PERSONAL_DATA, cure)
 
-    async def _play_again(self, encore: Encore, call: AppRequest, writer: ResponseWriter) -> None:
-        row = encore.new_row(call)
-        written = self.log.write(row)
-        if self.on_exchange:
-            self.on_exchange(row)
-        if (failure := await written) and encore.needs_log:
-            await self.turn_away(call, RequestError(503, "log_unavailable", str(failure)), writer)
-        else:
-            await writer.send(AppResponse(encore.status, encore.headers | {"x-playhead-exchange": row.id}, encore.body))
+    def _warn_once(self, problem: str, *more: str) -> None:
+        if problem not in self._warnings:
+            self._warnings.add(problem)
+            logger.warning("%s", " ".join([problem, *more]))
+
+
+def _with_headers(decision: Decision, attempt: Attempt, exchange: Exchange) -> AppResponse:
+    """The app's response, with Playhead's own headers."""
+    response = decision.response
+    headers = response.headers | attempt.headers
+    if decision.verdict:
+        headers["x-playhead-verdict"] = decision.verdict
+    if exchange.draft and decision.outcome == "ok":
+        headers["x-playhead-draft"] = exchange.id
+    if decision.reasons:
+        headers["x-playhead-reasons"] = ",".join(dict.fromkeys(reason.code for reason in decision.reasons))
+    return AppResponse(response.status, headers, response.body)

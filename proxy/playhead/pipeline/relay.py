@@ -1,6 +1,6 @@
-"""Reading a reply to its end, and relaying it as it comes when it may flow.
+"""Reading a reply to its end, and passing it on to the app: as it comes if it may flow, and otherwise whole.
 
-The end of a stream is always kept back, because the take and the row must be stored before the app sees it.
+The end of a stream is always kept back until `deliver`, because the take and the row must be stored first.
 """
 
 import asyncio
@@ -9,41 +9,47 @@ from collections import Counter
 from dataclasses import dataclass
 
 from playhead.cassette.take import Response
-from playhead.pipeline.messages import MAX_BODY_BYTES, ResponseWriter
+from playhead.pipeline.messages import MAX_BODY_BYTES, AppResponse, ResponseWriter
 from playhead.pipeline.prepare import PreparedRequest
 from playhead.pipeline.sources import BrokenReplyError, Source
 from playhead.wire.api import Progress
 from playhead.wire.framing import DONE, Frame
-from playhead.wire.replies import ParsedReply, ReplyParser
+from playhead.wire.replies import ParsedReply, ReplyParser, expected_framing
 from playhead.wire.unmasking import StreamUnmasker
 
-# How long a stream that looks finished may stay silent before we stop waiting for usage or for its end.
-GRACE_SECONDS = 0.25
+# How long a stream that looks finished may stay silent before it counts as ended. Usage may follow a finish.
+_SILENCE_SECONDS = {Progress.FINISHED: 3, Progress.ENDED: 0.25}
 _TIMING_STEP_MS = 10
 
 
-@dataclass(slots=True)
+@dataclass(frozen=True, slots=True)
 class Received:
+    """A reply, as far as it came."""
+
     response: Response
     # None on a route that no API reads.
-    reading: ParsedReply | None
+    parsed: ParsedReply | None
     # Why the transfer failed, if it did.
     broke: str | None
-    # The bytes of a flowing reply that have not gone out yet.
-    tail: bytes
 
 
-class Receiver:
-    def __init__(self, request: PreparedRequest, source: Source, writer: ResponseWriter | None, started: float) -> None:
+class Relay:
+    """Carries one reply from its source to the app."""
+
+    def __init__(self, request: PreparedRequest, writer: ResponseWriter) -> None:
+        self.started = time.monotonic()
+        self.is_flowing = False
+        self.provider_ms: int | None = None
         self._request = request
-        self._source = source
-        self._outlet = writer
-        self._started = started
-        self._reader = ReplyParser(request.api, request.prompt.stream) if request.api else None
-        self._unmasker = StreamUnmasker(request.api, request.mask) if request.api and request.mask and writer else None
+        self._writer = writer
+        self._source: Source | None = None
+        self._parser = ReplyParser(request.api, request.prompt.stream) if request.api else None
+        self._parsed: ParsedReply | None = None
+        self._unmasker: StreamUnmasker | None = None
         self._chunks: list[bytes] = []
         self._size = 0
         self._timing: list[tuple[int, int]] = []
+        # A flowing reply's bytes that may go out now, and those that may be its end.
         self._ready: list[bytes] = []
         self._tail: list[bytes] = []
         self._progress = Progress.OPEN
@@ -56,52 +62,93 @@ class Receiver:
     def looks_finished(self) -> bool:
         return self._progress is not Progress.OPEN
 
-    async def receive(self) -> None:
+    @property
+    def is_streamed(self) -> bool:
+        return self._parsed.streamed if self._parsed else self._request.prompt.stream
+
+    async def receive(self, source: Source, own_headers: dict[str, str]) -> None:
+        """Read the source to its end. If the reply may flow, it opens with `own_headers` added."""
+        request = self._request
+        self._source = source
         try:
-            while chunk := await self._next_chunk():
-                self._note(chunk)
-                await self._relay()
+            if self._may_flow(source):
+                self.is_flowing = True
+                self._unmasker = StreamUnmasker(request.api, request.masked) if request.api and request.masked else None
+                verdict = {} if request.api else {"x-playhead-verdict": "unchecked"}
+                await self._writer.open(source.status, source.headers | own_headers | verdict)
+            while chunk := await self._next_chunk(source):
+                self._note(chunk, source)
+                await self._write_ready()
                 self._cut = self._is_runaway()
-                if self._cut or (self._outlet and self._source.is_gradual and self._reader and self._reader.failed):
+                if self._cut or (self.is_flowing and self._parser and self._parser.failed):
                     break
         except BrokenReplyError as error:
             self._broke = None if self._progress is Progress.ENDED else str(error)
         finally:
-            self._source.close()
+            source.close()
 
-    def result(self) -> Received:
-        if self._reader:
-            self._sort(self._reader.close())
-        if self._unmasker and self._reader and self._reader.framing:
-            self._tail.append(self._unmasker.flush(self._reader.framing))
-        response = Response(self._source.status, self._source.headers, b"".join(self._chunks), self._timing, self._cut)
-        reading = self._reader.reading() if self._reader else None
-        return Received(response, reading, self._broke, b"".join(self._ready + self._tail))
+    def received(self) -> Received:
+        """What `receive` got. Call it once."""
+        source = self._source
+        assert source is not None
+        if parser := self._parser:
+            self._sort(parser.close())
+            self._parsed = parser.parsed()
+            if self._unmasker and parser.framing:
+                self._tail.append(self._unmasker.flush(parser.framing))
+        timing = list(source.recorded_timing) or self._timing
+        self.provider_ms = timing[-1][0] if timing else None
+        body = b"".join(self._chunks)
+        response = Response(source.status, source.headers, body, timing, self._cut or source.was_cut)
+        return Received(response, self._parsed, self._broke)
 
-    async def _next_chunk(self) -> bytes:
-        if self.looks_finished and self._source.is_gradual:
+    async def deliver(self, response: AppResponse, failure: str | None) -> None:
+        """End the app's answer. A reply that has flowed gets its own end, or breaks off with the `failure`."""
+        parsed = self._parsed
+        rest = b"".join(self._ready + self._tail)
+        # A provider may answer a streaming request with a plain body, none of which has gone out yet.
+        came_plain = parsed is not None and not parsed.streamed
+        if not self.is_flowing:
+            await self._writer.send(response)
+        elif failure is None:
+            await self._writer.close(response.body if came_plain else rest)
+        elif parsed and parsed.carries_error and not came_plain:
+            await self._writer.break_off(rest)
+        else:
+            await self._writer.break_off(self._error_event(failure))
+
+    def _may_flow(self, source: Source) -> bool:
+        request = self._request
+        is_unread_stream = request.api is None and "json" not in source.headers.get("content-type", "")
+        is_stream = request.prompt.stream or is_unread_stream
+        return is_stream and source.is_gradual and source.status == 200 and not request.is_held
+
+    async def _next_chunk(self, source: Source) -> bytes:
+        if self.looks_finished and source.is_gradual:
             try:
-                async with asyncio.timeout(GRACE_SECONDS):
-                    return await self._source.read()
+                async with asyncio.timeout(_SILENCE_SECONDS[self._progress]):
+                    return await source.read()
             except TimeoutError:
-                if self._progress is Progress.ENDED:
+                # With several choices, one may be silent while another has finished.
+                if self._parser is None or self._progress is Progress.ENDED or self._parser.parsed().fault is None:
                     return b""
-                self._ready, self._tail = self._ready + self._tail, []
-                await self._relay()
-        return await self._source.read()
+        return await source.read()
 
-    def _note(self, chunk: bytes) -> None:
+    def _note(self, chunk: bytes, source: Source) -> None:
         self._chunks.append(chunk)
         self._size += len(chunk)
         if self._size > MAX_BODY_BYTES:
             self._progress = Progress.OPEN
             raise BrokenReplyError(f"the reply is larger than {MAX_BODY_BYTES >> 20} MiB")
-        elapsed = round((time.monotonic() - self._started) * 1000)
+        elapsed = round((time.monotonic() - self.started) * 1000)
         if self._timing and elapsed - self._timing[-1][0] < _TIMING_STEP_MS:
             elapsed = self._timing.pop()[0]
         self._timing.append((elapsed, self._size))
-        if self._reader:
-            self._sort(self._reader.feed(chunk))
+        if self._parser:
+            frames = self._parser.feed(chunk)
+            if self._request.is_held and source.is_gradual:
+                self._measure([frame for frame, _ in frames])
+            self._sort(frames)
         elif chunk[-32:].rstrip().endswith(b"data: [DONE]"):
             # SDKs hang up on this marker, on routes that we do not read too.
             self._progress = Progress.ENDED
@@ -111,41 +158,50 @@ class Receiver:
 
     def _sort(self, frames: list[tuple[Frame, Progress]]) -> None:
         """Decide which frames may go out now, and which may be the stream's end."""
-        reader = self._reader
-        for frame, self._progress in frames:
-            if self._request.is_held and self._source.is_gradual:
-                self._measure(frame)
+        parser = self._parser
+        assert parser is not None
+        for frame, progress in frames:
+            self._progress = progress
             # A client that saw `[DONE]` would stop reading, and never learn that the stream failed.
-            if not self._outlet or reader is None or (reader.failed and frame.event is DONE):
+            if not self.is_flowing or (parser.failed and frame.event is DONE):
                 continue
-            data = self._unmasker.push(frame, reader.framing) if self._unmasker and reader.framing else frame.raw
-            if self._progress is Progress.OPEN or (frame.event and reader.has_output(frame.event)):
-                self._ready, self._tail = self._ready + self._tail, []
-            if frame.is_malformed and reader.is_streamed:
+            data = self._unmasker.push(frame, parser.framing) if self._unmasker and parser.framing else frame.raw
+            if progress is Progress.OPEN or (frame.event and parser.has_output(frame.event)):
+                self._ready += self._tail
+                self._tail = []
+            if frame.is_malformed and parser.is_streamed:
                 continue
-            if self.looks_finished or reader.failed:
+            if self.looks_finished or parser.failed:
                 self._tail.append(data)
             else:
                 self._ready.append(data)
 
-    def _measure(self, frame: Frame) -> None:
-        request = self._request
-        if not (request.api and request.contract and request.contract.table.max_chars and frame.event):
+    def _measure(self, frames: list[Frame]) -> None:
+        api = self._request.api
+        contract = self._request.contract
+        if not (api and contract and contract.table.max_chars):
             return
-        for ref in request.api.pieces(frame.event):
+        for ref in (ref for frame in frames if frame.event for ref in api.pieces(frame.event)):
             if ref.channel is not None and not ref.is_arguments:
                 self._lengths[ref.channel] += len(ref.text)
-                self._may_be_too_long |= request.contract.is_too_long(self._lengths[ref.channel])
+                self._may_be_too_long |= contract.is_too_long(self._lengths[ref.channel])
 
     def _is_runaway(self) -> bool:
-        """The running count is only a hint. The reply is cut when what has come would be refused as too long."""
-        if not (self._may_be_too_long and self._reader) or self.looks_finished:
+        """Whether what has come would be refused as too long. The running count is only a hint."""
+        if not (self._may_be_too_long and self._parser) or self.looks_finished:
             return False
         self._may_be_too_long = False
         self._lengths.clear()
-        return self._request.finds_too_long(self._reader.reading())
+        return self._request.finds_too_long(self._parser.parsed())
 
-    async def _relay(self) -> None:
-        data, self._ready = b"".join(self._ready), []
-        if data and self._outlet:
-            await self._outlet.write(data)
+    async def _write_ready(self) -> None:
+        data = b"".join(self._ready)
+        self._ready = []
+        if data and self.is_flowing:
+            await self._writer.write(data)
+
+    def _error_event(self, problem: str) -> bytes:
+        api = self._request.api
+        if api is None:
+            return b""
+        return expected_framing(api, True, self._request.call.query).encode(api.error_event(f"Playhead: {problem}"))

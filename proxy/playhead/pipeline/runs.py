@@ -1,6 +1,8 @@
-"""A run: a stretch of use with its own place in a cassette."""
+"""Runs. A run is a stretch of use with its own place in a cassette: one command, one test or one gate case."""
 
-import heapq
+import asyncio
+import os
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,47 +10,21 @@ from cachetools import LRUCache
 
 from playhead.audit.exchange import Exchange, Outcome
 from playhead.cassette.cassette import Cassette
-from playhead.cassette.contents import gist
-from playhead.cassette.key import Key
-from playhead.cassette.take import Slot, Take
 from playhead.contract.contract import Contract
+from playhead.errors import RequestError
 from playhead.settings.tables import Mode, Repeats
 from playhead.settings.upstreams import Upstream
 
-_MOST_CURSORS = 50_000
-
-Recorded = dict[tuple[Cassette, Slot], tuple[Take, Key]]
+_SETTLE_SECONDS = 2
 
 
-@dataclass(slots=True)
-class Cursor:
-    """A run's place among the takes of one request."""
-
-    next_place: int = 0
-    asked: int = 0
-    # Places whose reply never reached the app whole. They are handed out again first.
-    returned: list[int] | None = None
-    # The last good take that was delivered, which an SDK's retry gets again.
-    repeatable: int | None = None
-
-    def claim(self, is_marked_retry: bool) -> tuple[int, bool]:
-        """A place, and whether it is being played a second time."""
-        self.asked += 1
-        if self.returned:
-            return heapq.heappop(self.returned), False
-        if is_marked_retry and self.repeatable is not None:
-            return self.repeatable, True
-        self.next_place += 1
-        return self.next_place - 1, False
-
-    def give_back(self, place: int) -> None:
-        self.returned = self.returned or []
-        heapq.heappush(self.returned, place)
+class RunGroup:
+    """Runs that record together. They share their live calls, or one's later requests would not match the other's."""
 
 
 @dataclass(eq=False)
 class Run:
-    """Ordinary traffic is a run with no id. Settings that are None come from the proxy's own."""
+    """A run's settings and its results. Ordinary traffic is a run with no id, and None means the proxy's setting."""
 
     id: str | None = None
     cassette: str | None = None
@@ -56,6 +32,7 @@ class Run:
     repeats: Repeats | None = None
     contract: str | None = None
     sample: int = 0
+    group: RunGroup = field(default_factory=RunGroup)
     # The gate scores what the model said, so shadow mode is off in its runs.
     is_scored: bool = False
     # A judge brings its own, which nothing in the settings replaces.
@@ -63,27 +40,18 @@ class Run:
     own_upstream: Upstream | None = None
     # What a miss tells the user to run.
     record_command: str | None = None
-    # A managed run has an owner who reads its results and says whether it succeeded.
+
+    # A managed run has an owner who reads its results, and sets `has_failed` if it did not go well.
     is_managed: bool = False
+    has_failed: bool = False
     open_calls: int = 0
-    asked: int = 0
-    filled_an_empty_slot: bool = False
     exchanges: list[Exchange] = field(default_factory=list)
     # Why each request that Playhead itself could not serve, a miss for one, got no reply.
     unanswered: list[str] = field(default_factory=list)
+    used_cassettes: set[Cassette] = field(default_factory=set)
     used_files: set[Path] = field(default_factory=set)
-    # What `record` mode has fetched. Runs that share this also share their live calls.
-    recorded: Recorded = field(default_factory=dict)
-    # Replacements, which are written only if the run succeeds.
-    staged: list[tuple[Cassette, Slot]] = field(default_factory=list)
-    cassettes: dict[Cassette, Mode] = field(default_factory=dict)
-    cursors: LRUCache[tuple[Path, str], Cursor] = field(default_factory=lambda: LRUCache(_MOST_CURSORS))
-
-    def cursor(self, cassette: Cassette, digest: str) -> Cursor:
-        cursor = self.cursors.get((cassette.location, digest))
-        if cursor is None:
-            cursor = self.cursors[cassette.location, digest] = Cursor()
-        return cursor
+    # How many new replies did not replace their old takes, because the run failed.
+    dropped_replies: int = 0
 
     @property
     def misses(self) -> list[Exchange]:
@@ -100,25 +68,20 @@ class Run:
         return self._never_answered("aborted")
 
     @property
-    def is_whole(self) -> bool:
-        """Every request got a reply, so what was recorded may take the place of what was there."""
-        return not self.unanswered and not any(exchange.source == "live" for exchange in self.failures)
+    def succeeded(self) -> bool:
+        """Whether the owner is content and every request got a reply, so that new takes may replace old ones."""
+        failed_live = any(exchange.source == "live" for exchange in self.failures)
+        return not (self.has_failed or self.unanswered or failed_live)
 
-    def keep_recordings(self) -> None:
-        """The run succeeded: its replacements count, and takes past the last that it asked for go."""
-        for cassette, slot in self.staged:
-            take, key = self.recorded[cassette, slot]
-            # A reply that differs only in its ids leaves the checkout clean, unless a new request may cite them.
-            if not self.filled_an_empty_slot and (old := cassette.get(slot)) and gist(old) == gist(take):
-                take.file = old.file
-            else:
-                cassette.put(slot, take, key)
-            self.used_files.update([take.file] if take.file else [])
-        self.staged.clear()
-        recording = {cassette.location: cassette for cassette, mode in self.cassettes.items() if mode == "record"}
-        for (location, digest), cursor in self.cursors.items() if recording else ():
-            if location in recording and not cursor.returned:
-                recording[location].remove_from(Slot(digest, self.sample, cursor.next_place))
+    def note_unanswered(self, why: str) -> None:
+        if self.is_managed:
+            self.unanswered.append(why)
+
+    async def settle(self) -> None:
+        """Give calls that their app has just left a moment to be noted."""
+        deadline = time.monotonic() + _SETTLE_SECONDS
+        while self.open_calls and time.monotonic() < deadline:
+            await asyncio.sleep(0.005)
 
     def _never_answered(self, outcome: Outcome) -> list[Exchange]:
         found: dict[str, Exchange] = {}
@@ -128,3 +91,53 @@ class Run:
             elif exchange.outcome == outcome:
                 found[exchange.key] = exchange
         return list(found.values())
+
+
+class RunRegistry:
+    """The runs that are under way. When it is open, as under `serve`, a call needs no run and a new id begins one."""
+
+    def __init__(self, *, is_open: bool) -> None:
+        self.runless_calls = 0
+        self._is_open = is_open
+        # Where a call that names no run belongs.
+        self._default = Run() if is_open else None
+        self._managed: dict[str | None, Run] = {}
+        self._unmanaged: LRUCache[str, Run] = LRUCache(10_000)
+
+    @property
+    def unmanaged(self) -> list[Run]:
+        return [self._default, *self._unmanaged.values()] if self._is_open and self._default else []
+
+    def named(self, run_id: str | None) -> Run:
+        """The run that a call with this id belongs to."""
+        if run_id is None:
+            if self._default is None:
+                self.runless_calls += 1
+                cure = "In a test, use the `playhead` fixture or marker. Under the gate, pass on x-playhead-run."
+                raise RequestError(400, "no_run", f"This call belongs to no run. {cure}")
+            return self._default
+        if run := self._managed.get(run_id) or self._unmanaged.get(run_id):
+            return run
+        if not self._is_open:
+            cure = "Use the base URL in the environment."
+            raise RequestError(400, "no_run", f"Run `{run_id[:80]}` is over or was never begun. {cure}")
+        self._unmanaged[run_id] = Run(run_id)
+        return self._unmanaged[run_id]
+
+    def add(self, run: Run, *, is_default: bool) -> None:
+        run.is_managed = True
+        self._managed[run.id] = run
+        if is_default:
+            self._default = run
+
+    def remove(self, run: Run) -> None:
+        self._managed.pop(run.id, None)
+        if self._default is run:
+            self._default = None
+
+
+def default_mode(cassette: str | None) -> Mode:
+    """The mode when none is set. Only a named cassette is test data; unnamed traffic is never replayed."""
+    if cassette is None:
+        return "record"
+    return "auto" if os.environ.get("CI", "").lower() in ("", "0", "false") else "replay"

@@ -1,20 +1,30 @@
 """Where a reply's bytes come from: a provider, a take or an injected fault."""
 
 import asyncio
+from collections.abc import Sequence
 from typing import Protocol
 
 from playhead.cassette.take import Response
+from playhead.errors import RequestError
 
 
-class BrokenReplyError(Exception):
+class BrokenReplyError(RequestError):
     """The upstream could not be reached, or its reply broke off."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(502, "upstream_error", message)
 
 
 class Source(Protocol):
+    """A reply whose body is still to be read."""
+
     status: int
     headers: dict[str, str]
     # Whether the body arrives over time, so that relaying it early is worth doing.
     is_gradual: bool
+    # What a take says of how its reply first arrived.
+    recorded_timing: Sequence[tuple[int, int]] = ()
+    was_cut: bool = False
 
     async def read(self) -> bytes:
         """The next bytes, or none at the end. Safe to cancel. Raises BrokenReplyError."""
@@ -22,13 +32,15 @@ class Source(Protocol):
     def close(self) -> None: ...
 
 
-class RecordedSource:
+class RecordedSource(Source):
     """A reply that is already in hand, at once or in a multiple of its recorded time."""
 
     def __init__(self, response: Response, pace: float = 0, *, then_break: bool = False) -> None:
         self.status = response.status
         self.headers = response.headers
         self.is_gradual = bool(pace and response.timing) or then_break
+        self.recorded_timing = response.timing
+        self.was_cut = response.cut
         self._body = response.body
         self._then_break = then_break
         self._sent = 0

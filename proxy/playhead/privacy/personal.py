@@ -29,19 +29,20 @@ class Finding(NamedTuple):
 class Finder:
     """Finds every kind of personal data that the settings know."""
 
-    def __init__(self, table: PrivacyTable, place: str = "privacy") -> None:
+    def __init__(self, table: PrivacyTable, location: str = "privacy") -> None:
         self._regions = tuple(region.upper() for region in table.phone_regions)
         self._searches: list[tuple[str, names.Search]] = [("email", _emails)]
         self._patterns: list[tuple[str, names.Search]] = []
         for kind, source in table.patterns.items():
             if not re.fullmatch(r"[a-z][a-z0-9_]{0,30}", kind):
-                raise PlayheadError(f"{place}.patterns: `{kind}` cannot name a kind. Use a-z, 0-9 and `_`.")
-            self._patterns.append((kind, Pattern(source, f"{place}.patterns.{kind}").spans))
+                raise PlayheadError(f"{location}.patterns: `{kind}` cannot name a kind. Use a-z, 0-9 and `_`.")
+            self._patterns.append((kind, Pattern(source, f"{location}.patterns.{kind}").spans))
         if listed := [name.strip() for name in table.names if name.strip()]:
             self._searches.append(("name", names.from_list(listed)))
         if table.names_model:
-            self._searches.append(("name", names.from_model(table.names_model, f"{place}.names_model")))
-        self._check(table, place)
+            self._searches.append(("name", names.from_model(table.names_model, f"{location}.names_model")))
+        self.kinds = frozenset({*get_args(PersonalKind), *table.patterns})
+        self._check(table, location)
 
     def may_be_in(self, text: str) -> bool:
         """False for most text, which then needs no search at all."""
@@ -65,18 +66,17 @@ class Finder:
         found += [Finding(*each) for each in numbers.find(spaced, self._regions) if kinds is None or each[2] in kinds]
         return merged(found)
 
-    def _check(self, table: PrivacyTable, place: str) -> None:
-        known = {*get_args(PersonalKind), *table.patterns}
+    def _check(self, table: PrivacyTable, location: str) -> None:
         for kind in table.mask:
-            if kind not in known:
-                raise PlayheadError(f"{place}.mask: unknown kind `{kind}`. {suggest(kind, known)}")
+            if kind not in self.kinds:
+                raise PlayheadError(f"{location}.mask: unknown kind `{kind}`. {suggest(kind, self.kinds)}")
         if "name" in table.mask and not any(kind == "name" for kind, _ in self._searches + self._patterns):
-            raise PlayheadError(f"{place}.mask: nothing finds names. Set `names`, `names_file` or `names_model`.")
+            raise PlayheadError(f"{location}.mask: nothing finds names. Set `names`, `names_file` or `names_model`.")
         # The default regions need no check, which spares most starts the import of phonenumbers.
         for region in sorted(set(self._regions) - set(PrivacyTable().phone_regions)):
             if phones.plan_of(region) is None:
                 cure = "Use two-letter ISO codes, such as `GB` or `DE`."
-                raise PlayheadError(f"{place}.phone_regions: `{region}` is not a country. {cure}")
+                raise PlayheadError(f"{location}.phone_regions: `{region}` is not a country. {cure}")
 
 
 def merged(findings: Iterable[Finding]) -> list[Finding]:

@@ -72,13 +72,25 @@ def is_secret_parameter(name: str) -> bool:
     return bool(_SECRET_PARAMETER.fullmatch(name) or _SECRET_TOKEN_PARAMETER.fullmatch(name))
 
 
+def secrets_in_fields(body: bytes) -> list[str]:
+    """The values of JSON fields that are named like credentials."""
+    if not any(hint in body.lower() for hint in _FIELD_HINTS):
+        return []
+    values = (match[0][len(match[1]) :].decode(errors="replace") for match in _SECRET_FIELD.finditer(body))
+    return [value.rpartition(" ")[2] for value in values]
+
+
 class Scrubber:
     """Removes anything shaped like a key, and every echo of the credentials that it has been shown."""
 
     def __init__(self, secrets: Iterable[str] = ()) -> None:
         self._echoes: list[bytes] = []
         for secret in secrets:
-            self._learn(secret)
+            self.learn(secret)
+
+    @property
+    def echoes(self) -> tuple[bytes, ...]:
+        return tuple(self._echoes)
 
     def learn_headers(self, headers: Mapping[str, str]) -> None:
         for name, value in headers.items():
@@ -86,9 +98,9 @@ class Scrubber:
                 continue
             if name == "cookie":
                 for cookie in value.split(";"):
-                    self._learn(cookie.partition("=")[2].strip())
+                    self.learn(cookie.partition("=")[2].strip())
             else:
-                self._learn(value.rpartition(" ")[2])
+                self.learn(value.rpartition(" ")[2])
 
     def query(self, query: str) -> str:
         """The query without its credentials. They are dropped, so that a replay with no key matches."""
@@ -96,7 +108,7 @@ class Scrubber:
         for pair in query.split("&") if query else ():
             name, _, value = pair.partition("=")
             if is_secret_parameter(unquote_plus(name)):
-                self._learn(unquote_plus(value))
+                self.learn(unquote_plus(value))
             else:
                 kept.append(pair)
         return self.text("&".join(kept)) if kept else ""
@@ -129,10 +141,10 @@ class Scrubber:
         return self.data(jsonio.encode(text)).decode("utf-8", "surrogatepass")
 
     def _redact_field(self, match: re.Match[bytes]) -> bytes:
-        self._learn(match[0][len(match[1]) :].decode(errors="replace").rpartition(" ")[2])
+        self.learn(match[0][len(match[1]) :].decode(errors="replace").rpartition(" ")[2])
         return match[1] + REDACTED.encode()
 
-    def _learn(self, secret: str) -> None:
+    def learn(self, secret: str) -> None:
         if len(secret) < MIN_SECRET_LENGTH or len(self._echoes) > 200:
             return
         self._echoes = sorted({*self._echoes, *_spellings(secret)}, key=len, reverse=True)

@@ -27,4 +27,4 @@ class Draft:
     reasons: str
     text: DraftText
     # What the log's `text` setting allows to be kept for good.
-    lasting_text: DraftText | None = None
+    logged_text: DraftText | None = None

@@ -23,7 +23,7 @@ _DUE_DELIVERIES = "select id from draft_log where next_try_at <= ? order by next
 def add_draft(db: Connection, draft: Draft) -> None:
     labels = {name: getattr(draft, name) for name in ("id", "at", "app", "contract", "kind", "reasons")}
     state = {"handoff": None if draft.handoff is None else int(draft.handoff), "status": "pending", "tries": 0}
-    db.insert("draft_log", labels | state | (_text_columns(draft.lasting_text) if draft.lasting_text else {}))
+    db.insert("draft_log", labels | state | (_text_columns(draft.logged_text) if draft.logged_text else {}))
     db.insert("draft_text", {"id": draft.id, "expires_at": draft.expires_at} | _text_columns(draft.text))
 
 

@@ -41,7 +41,9 @@ class DraftsApi:
         if known is None:
             raise RequestError(400, "bad_action", f"`action` is one of: {', '.join(get_args(inbox.Action))}.")
         reviewer = request[PRINCIPAL].name if PRINCIPAL in request else "local"
-        inbox.decide(db, request.match_info["id"], known, text, reviewer, self._keep_seconds, self._redactor.lasting)
+        inbox.decide(
+            db, request.match_info["id"], known, text, reviewer, self._keep_seconds, self._redactor.logged_text
+        )
 
     def _route(self, method: str, path: str, role: Role, view: Callable[[Connection, web.Request], object]) -> Route:
         """A route that answers with what `view` returns, as JSON. The view runs in a thread, with the log open."""

@@ -19,8 +19,8 @@ def adopt_base_urls(settings: Settings, environment: Mapping[str, str]) -> None:
         if variable and name not in settings.addressed:
             url = _ollama_url(environment[variable]) if name == "ollama" else environment[variable]
             adopted = checked_url(url.strip(), variable)
-            settings.routes[name] = replace(
-                settings.routes[name], url=adopted, url_replaces_v1=bool(provider.base_path)
+            settings.upstream_by_name[name] = replace(
+                settings.upstream_by_name[name], url=adopted, url_replaces_v1=bool(provider.base_path)
             )
 
 
@@ -32,10 +32,10 @@ def app_variables(
     for name, provider in PROVIDERS.items():
         variables |= dict.fromkeys(provider.base_url_variables, base_url(origin, name, run) + provider.base_path)
         # SDKs refuse to start without a key, even for a call that will be replayed.
-        needs_no_key = mode in ("auto", "replay") or settings.routes[name].api_key_env
+        needs_no_key = mode in ("auto", "replay") or settings.upstream_by_name[name].api_key_env
         if needs_no_key and name != "ollama" and not any(environment.get(key) for key in provider.key_variables):
             variables[provider.key_variables[0]] = DUMMY_KEY
-    for name in settings.routes.keys() - PROVIDERS.keys():
+    for name in settings.upstream_by_name.keys() - PROVIDERS.keys():
         variables[f"PLAYHEAD_{name.upper().replace('-', '_').replace('.', '_')}_URL"] = base_url(origin, name, run)
     if any(name.lower() in ("http_proxy", "all_proxy") for name in environment):
         bypassed = environment.get("no_proxy") or environment.get("NO_PROXY")

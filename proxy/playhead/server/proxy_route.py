@@ -60,8 +60,10 @@ class HttpWriter:
         self.extra_headers: dict[str, str] = {}
         self.response: web.StreamResponse = _UNANSWERED
 
-    async def send(self, answer: AppResponse) -> None:
-        self.response = web.Response(status=answer.status, headers=self._headers(answer.headers), body=answer.body)
+    async def send(self, response: AppResponse) -> None:
+        self.response = web.Response(
+            status=response.status, headers=self._headers(response.headers), body=response.body
+        )
         await self.response.prepare(self._request)
         await self.response.write_eof()
 

@@ -14,7 +14,7 @@ from aiohttp.typedefs import Handler
 from yarl import URL
 
 from playhead.errors import PlayheadError
-from playhead.pipeline.pipeline import Pipeline
+from playhead.proxy import Proxy
 from playhead.server.access import Access
 from playhead.server.body import defer_continue
 from playhead.server.pages import Route, json_response, pages_app, redirect_to_console
@@ -46,20 +46,20 @@ _logger = logging.getLogger("playhead.http")
 _logger.addFilter(_WithoutRequestText())
 
 
-def create_app(access: Access, pipeline: Pipeline | None, routes: Iterable[Route] = ()) -> web.Application:
-    """The application for `serving`: the proxy if there is a pipeline, and `routes` under `/_/`."""
+def create_app(access: Access, proxy: Proxy | None, routes: Iterable[Route] = ()) -> web.Application:
+    """The application for `serving`: the proxy if there is one, and `routes` under `/_/`."""
 
     async def health(_: web.Request) -> web.Response:
-        if pipeline is None or await pipeline.can_serve():
+        if proxy is None or not await proxy.log_failure():
             return json_response({"status": "ok"})
         return json_response({"status": "log unavailable"}, 503)
 
     app = web.Application(middlewares=[_drop_unread_compressed_body])
-    app[_HAS_PROXY] = pipeline is not None
+    app[_HAS_PROXY] = proxy is not None
     app.router.add_route("GET", _HOME.path, redirect_to_console, expect_handler=defer_continue)
     app.add_subapp("/_", pages_app(access, [Route("GET", "/health", None, health), *routes]))
-    if pipeline is not None:
-        app.router.add_route("*", _PROXY.path, ProxyRoute(access, pipeline).handle, expect_handler=defer_continue)
+    if proxy is not None:
+        app.router.add_route("*", _PROXY.path, ProxyRoute(access, proxy.pipeline).handle, expect_handler=defer_continue)
     return app
 
 
@@ -138,9 +138,9 @@ async def serving(app: web.Application, listener: socket.socket, drain: float) -
 
 
 @asynccontextmanager
-async def listening(pipeline: Pipeline, host: str = "127.0.0.1", port: int = 0) -> AsyncIterator[str]:
+async def listening(proxy: Proxy, host: str = "127.0.0.1", port: int = 0) -> AsyncIterator[str]:
     """A proxy with no console, for the length of a test or a gate. Yields its origin."""
-    app = create_app(Access(pipeline.settings, host), pipeline)
+    app = create_app(Access(proxy.settings, host), proxy)
     listener = bind(host, port)
     async with serving(app, listener, drain=1):
         yield origin_of(listener)

@@ -28,7 +28,7 @@ class Settings(SettingsTable):
     file: Path = Path(FILE_NAME)
     # Absolute, since a test may change the working folder while the proxy runs.
     folder: Path = Path()
-    routes: dict[str, Upstream] = {}
+    upstream_by_name: dict[str, Upstream] = {}
     addressed: set[str] = set()  # upstreams whose address the user gave
 
     def path(self, relative: str) -> Path:
@@ -98,15 +98,19 @@ def _apply_variables(table: msgspec.Struct, shape: type[msgspec.Struct], prefix:
 def _resolve_upstreams(settings: Settings, pairs: Iterable[str]) -> None:
     tables = {name: UpstreamTable() for name in PROVIDERS} | settings.upstreams
     settings.addressed = {name for name, table in tables.items() if table.url}
-    settings.routes = {name: make_upstream(name, tables[name], f"{settings.file}: upstreams.{name}") for name in tables}
+    settings.upstream_by_name = {
+        name: make_upstream(name, tables[name], f"{settings.file}: upstreams.{name}") for name in tables
+    }
     addresses = _address_overrides(tables, pairs)
     for name, table in tables.items():
         if table.ca_file:
             files.read_text(settings.path(table.ca_file))
-            settings.routes[name] = replace(settings.routes[name], ca_file=settings.fixed_path(table.ca_file))
+            settings.upstream_by_name[name] = replace(
+                settings.upstream_by_name[name], ca_file=settings.fixed_path(table.ca_file)
+            )
     for name, url, place in addresses:
-        known = settings.routes.get(name) or make_upstream(name, UpstreamTable(url=url), place)
-        settings.routes[name] = with_address(known, url, place)
+        known = settings.upstream_by_name.get(name) or make_upstream(name, UpstreamTable(url=url), place)
+        settings.upstream_by_name[name] = with_address(known, url, place)
         settings.addressed.add(name)
 
 

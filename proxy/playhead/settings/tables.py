@@ -31,6 +31,10 @@ class AuditTable(Table):
         about("What happens to a reply whose row cannot be written: `warn` in replay, else `refuse`."),
     ] = None
 
+    def is_required(self, mode: Mode) -> bool:
+        """Whether a reply whose row cannot be written is withheld."""
+        return self.on_failure == "refuse" if self.on_failure else mode != "replay"
+
 
 class UpstreamTable(Table):
     url: Annotated[str | None, about("The provider's address. A trailing `/v1` is not doubled.")] = None

@@ -3,13 +3,13 @@
 import asyncio
 import os
 import threading
-from collections.abc import Coroutine
-from contextlib import AsyncExitStack, suppress
+from collections.abc import Coroutine, Iterator
+from contextlib import AsyncExitStack, contextmanager, suppress
 from typing import Any, ClassVar, Self, TypeVar
 
 from playhead.errors import PlayheadError
-from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.runs import Run
+from playhead.proxy import Proxy
 from playhead.server.environment import adopt_base_urls, app_variables
 from playhead.server.server import listening
 from playhead.settings import Settings
@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 
 
 class BackgroundProxy:
-    """A call that names no run belongs to the one begun last, so a client keeps working from run to run."""
+    """A `Proxy` that listens on loopback. Its address has no run in it, so a client keeps working from run to run."""
 
     # Tried first, for the sake of clients that were made under an earlier proxy of this process.
     _last_port: ClassVar[int] = 0
@@ -27,8 +27,7 @@ class BackgroundProxy:
     def __init__(self, settings: Settings) -> None:
         adopt_base_urls(settings, os.environ)
         self.settings = settings
-        self.pipeline = Pipeline(settings)
-        self.pipeline.runs.default = None
+        self.proxy = Proxy(settings)
         self.origin = ""
         self._stack = AsyncExitStack()
         self._loop = asyncio.new_event_loop()
@@ -52,29 +51,28 @@ class BackgroundProxy:
     def variables(self, mode: Mode) -> dict[str, str]:
         return app_variables(self.settings, self.origin, None, os.environ, mode)
 
-    def begin(self, run: Run) -> None:
-        self._wait_for(self._begin(run))
+    @contextmanager
+    def run(self, run: Run) -> Iterator[Run]:
+        """`Proxy.run`, for code on another thread. Calls that name no run belong to this one."""
+        stack = AsyncExitStack()
+        self._wait_for(stack.enter_async_context(self.proxy.run(run, is_default=True)))
+        try:
+            yield run
+        except BaseException:
+            run.has_failed = True
+            raise
+        finally:
+            self._wait_for(stack.aclose())
 
     def settle(self, run: Run) -> None:
-        self._wait_for(self.pipeline.runs.settle(run))
-
-    def end(self, run: Run, *, succeeded: bool) -> None:
-        self._wait_for(self._end(run, succeeded))
+        self._wait_for(run.settle())
 
     async def _start(self) -> None:
-        await self._stack.enter_async_context(self.pipeline)
+        await self._stack.enter_async_context(self.proxy)
         with suppress(PlayheadError):
-            self.origin = await self._stack.enter_async_context(listening(self.pipeline, port=self._last_port))
-        self.origin = self.origin or await self._stack.enter_async_context(listening(self.pipeline))
+            self.origin = await self._stack.enter_async_context(listening(self.proxy, port=self._last_port))
+        self.origin = self.origin or await self._stack.enter_async_context(listening(self.proxy))
         BackgroundProxy._last_port = int(self.origin.rpartition(":")[2])
-
-    async def _begin(self, run: Run) -> None:
-        self.pipeline.shelf.cassette(run.cassette)
-        self.pipeline.runs.default = self.pipeline.runs.begin(run)
-
-    async def _end(self, run: Run, succeeded: bool) -> None:
-        self.pipeline.runs.default = None
-        self.pipeline.runs.end(run, succeeded=succeeded)
 
     def _wait_for(self, work: Coroutine[Any, Any, Result]) -> Result:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()

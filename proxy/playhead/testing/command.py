@@ -10,8 +10,7 @@ from dataclasses import dataclass
 
 from playhead.errors import PlayheadError, UndecidedError
 from playhead.files import display_path
-from playhead.pipeline.runs import Run
-from playhead.pipeline.shelf import default_mode
+from playhead.pipeline.runs import Run, default_mode
 from playhead.settings import Settings
 from playhead.settings.upstreams import PROVIDERS
 from playhead.testing.background import BackgroundProxy
@@ -39,18 +38,16 @@ def run_command(
     run = new_run(
         "run", name, mode, shlex.join(["playhead", "run", "--mode", "auto", *named, "--", *command]), contract
     )
-    with BackgroundProxy(settings) as proxy:
-        run.record_command = proxy.pipeline.text.hider()(run.record_command or "")
+    with BackgroundProxy(settings) as background, background.run(run):
+        proxy = background.proxy
+        run.record_command = proxy.redactor.hider()(run.record_command or "")
         if contract:
-            proxy.pipeline.intake.contracts.named(contract)
-        proxy.begin(run)
-        cassette = proxy.pipeline.shelf.cassette(name)
+            proxy.contracts.named(contract)
+        cassette = proxy.cassettes.cassette(name)
         is_missing = mode == "replay" and not cassette.location.exists()
-        variables = proxy.variables(mode)
+        variables = background.variables(mode)
         status, was_signalled = _wait_for(command, os.environ | variables)
-        proxy.settle(run)
-        is_whole = status == 0 and not was_signalled and run.is_whole
-        proxy.end(run, succeeded=is_whole)
+        run.has_failed = status != 0 or was_signalled
 
     notes = []
     if is_missing:
@@ -62,12 +59,12 @@ def run_command(
             notes.append(f"{key} is not set, so the app got a stand-in key, which only replays. Export the real one.")
     if failed := [failure for failure in run.failures if failure.source == "live" and failure.went_live]:
         notes.append(f"{len(failed)} live calls failed, the last with status {failed[-1].status}, and have no take.")
-    if run.staged:
+    if run.dropped_replies:
         notes.append(
-            f"The run did not succeed, so {len(run.staged)} old takes were kept and their new replies dropped."
+            f"The run did not succeed, so {run.dropped_replies} old takes were kept and their new replies dropped."
         )
-    touched = set(run.cassettes) or ({cassette} if mode != "live" else set())
-    if prune and is_whole and run.exchanges and not (run.failures or run.abandoned):
+    touched = run.used_cassettes or ({cassette} if mode != "live" else set())
+    if prune and run.succeeded and run.exchanges and not (run.failures or run.abandoned):
         notes.append(f"Pruned {sum(each.prune(run.used_files) for each in touched)} unused takes.")
     elif prune:
         notes.append("Nothing was pruned: that needs a whole and successful run that calls the model.")

@@ -10,7 +10,7 @@ import pytest
 
 from playhead.errors import PlayheadError
 from playhead.files import display_path
-from playhead.pipeline.runs import Recorded, Run
+from playhead.pipeline.runs import Run, RunGroup
 from playhead.settings import load_settings
 from playhead.settings.tables import Mode
 from playhead.testing.background import BackgroundProxy
@@ -23,8 +23,8 @@ _UNUSED = "playhead_unused"
 @dataclass
 class _Test:
     run: Run
-    variables: ExitStack = field(default_factory=ExitStack)
-    passed: bool = True
+    # Ends the run, and takes its variables away.
+    stack: ExitStack = field(default_factory=ExitStack)
     misses_reported: int = 0
 
 
@@ -37,7 +37,7 @@ class PytestRuns:
         self._importing = ExitStack()
         self._cassettes: dict[pytest.Item, str] = {}
         self._modules: set[str] = set()
-        self._recorded: Recorded = {}
+        self._group = RunGroup()
         self._runless_calls = 0
         self._test: _Test | None = None
         self._unused: set[str] | None = None
@@ -45,15 +45,15 @@ class PytestRuns:
             settings = load_settings(
                 options.playhead_config, options.playhead_upstream, folder=config.rootpath, mode=options.playhead_mode
             )
-            self._proxy = BackgroundProxy(settings).__enter__()
+            self._background = BackgroundProxy(settings).__enter__()
         except PlayheadError as error:
             raise pytest.UsageError(f"playhead: {error}") from None
         self._mode: Mode = settings.mode or "replay"
-        config.add_cleanup(self._proxy.__exit__)
+        config.add_cleanup(self._background.__exit__)
         config.add_cleanup(self._importing.close)
 
     def start_importing(self) -> None:
-        self._importing.enter_context(environment_with(self._proxy.variables(self._mode)))
+        self._importing.enter_context(environment_with(self._background.variables(self._mode)))
 
     def add(self, item: pytest.Item) -> None:
         self._cassettes[item] = cassette_name(item)
@@ -62,7 +62,7 @@ class PytestRuns:
         if self._test is None:
             self.add(item)
             self._test = self._begin(item)
-        return Recording(self._proxy, self._test.run)
+        return Recording(self._background, self._test.run)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self) -> None:
@@ -83,7 +83,7 @@ class PytestRuns:
     def pytest_fixture_setup(self, fixturedef: pytest.FixtureDef[object]) -> Generator[None, object, object]:
         # A shared client may be made for a test that does not use Playhead, and then serve one that does.
         is_shared = fixturedef.scope != "function" and self._test is None
-        with environment_with(self._proxy.variables(self._mode) if is_shared else {}):
+        with environment_with(self._background.variables(self._mode) if is_shared else {}):
             return (yield)
 
     @pytest.hookimpl(wrapper=True)
@@ -105,17 +105,16 @@ class PytestRuns:
                 item.warn(pytest.PytestWarning(message))
             test, self._test = self._test, None
             if test:
-                test.variables.close()
-                self._proxy.end(test.run, succeeded=test.passed and test.run.is_whole)
+                test.stack.close()
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         # unittest's cases and subtests fail without raising.
         if self._test and not report.passed:
-            self._test.passed = False
+            self._test.run.has_failed = True
 
     def pytest_sessionfinish(self) -> None:
         if not self._config.pluginmanager.has_plugin("dsession"):
-            root = self._proxy.pipeline.shelf.root
+            root = self._background.proxy.cassettes.root
             self._unused = unused_cassettes(self._config, root, self._modules, set(self._cassettes.values()))
             getattr(self._config, "workeroutput", {})[_UNUSED] = sorted(self._unused)
 
@@ -128,7 +127,7 @@ class PytestRuns:
         if self._unused:
             terminalreporter.section("cassettes that no test used")
             for name in sorted(self._unused):
-                terminalreporter.line(str(self._proxy.pipeline.shelf.root / name))
+                terminalreporter.line(str(self._background.proxy.cassettes.root / name))
 
     def _begin(self, item: pytest.Item) -> _Test:
         marker = item.get_closest_marker("playhead")
@@ -139,12 +138,12 @@ class PytestRuns:
             pytest.fail(usage, pytrace=False)
         test_id = f"{display_path(item.path)}::{item.nodeid.partition('::')[2]}"
         command = f"pytest --playhead-mode=auto {shlex.quote(test_id)}"
-        command = self._proxy.pipeline.text.hider()(command)
+        command = self._background.proxy.redactor.hider()(command)
         test = _Test(new_run("test", self._cassettes[item], mode, command, chosen.get("contract")))
         # Tests that share a cassette must get the same new replies, or one's later requests would not match.
-        test.run.recorded = self._recorded
-        self._proxy.begin(test.run)
-        test.variables.enter_context(environment_with(self._proxy.variables(mode)))
+        test.run.group = self._group
+        test.stack.enter_context(self._background.run(test.run))
+        test.stack.enter_context(environment_with(self._background.variables(mode)))
         return test
 
     def _watch(self, item: pytest.Item, phase: str) -> Generator[None]:
@@ -153,19 +152,19 @@ class PytestRuns:
             yield
         except BaseException:
             if self._test:
-                self._test.passed = False
+                self._test.run.has_failed = True
                 item.add_report_section(phase, "playhead", self._new_misses(self._test))
             raise
         if self._test and (misses := self._new_misses(self._test)):
-            self._test.passed = False
+            self._test.run.has_failed = True
             pytest.fail(misses, pytrace=False)
 
     def _new_runless_calls(self) -> str | None:
-        before, self._runless_calls = self._runless_calls, self._proxy.pipeline.runs.runless_calls
+        before, self._runless_calls = self._runless_calls, self._background.proxy.runless_calls
         message = "Playhead turned away a model call made outside any test that has the `playhead` fixture or marker."
         return message if self._runless_calls > before else None
 
     def _new_misses(self, test: _Test) -> str:
-        self._proxy.settle(test.run)
+        self._background.settle(test.run)
         new, test.misses_reported = test.run.unanswered[test.misses_reported :], len(test.run.unanswered)
         return "\n\n".join(f"Playhead: {message}" for message in new)

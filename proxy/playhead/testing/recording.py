@@ -10,8 +10,7 @@ from typing import Any, TypeVar, cast
 
 from playhead.audit.exchange import Exchange
 from playhead.errors import CassetteMissError, PlayheadError, suggest
-from playhead.pipeline.runs import Run
-from playhead.pipeline.shelf import default_mode
+from playhead.pipeline.runs import Run, default_mode
 from playhead.server.routes import base_url
 from playhead.settings import Settings, load_settings
 from playhead.settings.tables import Mode
@@ -24,8 +23,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 class Recording:
     """What a test sees of its model calls."""
 
-    def __init__(self, proxy: BackgroundProxy, run: Run) -> None:
-        self._proxy = proxy
+    def __init__(self, background: BackgroundProxy, run: Run) -> None:
+        self._background = background
         self._run = run
 
     @property
@@ -43,9 +42,11 @@ class Recording:
 
     def base_url(self, upstream: str = "openai") -> str:
         """For a client that does not read the base-URL variables."""
-        if upstream not in (routes := self._proxy.settings.routes):
-            raise PlayheadError(f"No upstream is named `{upstream}`. {suggest(upstream, routes)}")
-        return base_url(self._proxy.origin, upstream) + (PROVIDERS[upstream].base_path if upstream in PROVIDERS else "")
+        if upstream not in (upstreams := self._background.settings.upstream_by_name):
+            raise PlayheadError(f"No upstream is named `{upstream}`. {suggest(upstream, upstreams)}")
+        return base_url(self._background.origin, upstream) + (
+            PROVIDERS[upstream].base_path if upstream in PROVIDERS else ""
+        )
 
 
 class CassetteBlock:
@@ -110,15 +111,8 @@ def use_cassette(
 def _recording(name: str, settings: Settings, contract: str | None) -> Iterator[Recording]:
     mode = settings.mode or default_mode(name)
     run = new_run("block", name, mode, 'pass mode="auto" to use_cassette', contract)
-    with BackgroundProxy(settings) as proxy, environment_with(proxy.variables(mode)):
-        proxy.begin(run)
-        succeeded = False
-        try:
-            yield Recording(proxy, run)
-            succeeded = True
-        finally:
-            proxy.settle(run)
-            proxy.end(run, succeeded=succeeded and run.is_whole)
+    with BackgroundProxy(settings) as background, environment_with(background.variables(mode)), background.run(run):
+        yield Recording(background, run)
     if run.unanswered:
         raise CassetteMissError("\n\n".join(run.unanswered))
 

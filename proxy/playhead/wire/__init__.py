@@ -1,4 +1,7 @@
-"""The providers' APIs: bytes to replies and back. No I/O.
+"""The providers' APIs: bytes to conversations and replies, and back. No I/O.
+
+A request is a *conversation* of *turns*, which are made of *parts*. A *reply* has *choices*. Both give writable
+references to their content.
 
 To add an API, write a module with an `Api` and list it in `APIS`.
 """
@@ -9,6 +12,8 @@ from urllib.parse import unquote
 
 from playhead.wire import anthropic, bedrock, gemini, gemini_interactions, ollama, openai_chat, openai_responses
 from playhead.wire.api import Api
+from playhead.wire.requests import RequestReader
+from playhead.wire.unread import UnreadRoute
 
 APIS: tuple[Api, ...] = (
     openai_chat.OpenAiChat(),
@@ -20,14 +25,19 @@ APIS: tuple[Api, ...] = (
     ollama.OllamaGenerate(),
     bedrock.BedrockConverse(),
 )
+_UNREAD = UnreadRoute()
 _UNREAD_TEXT_ROUTE = re.compile(r"(?:/completions|/invoke|/invoke-with-response-stream|/v[12]/chat|[rR]awPredict)/?$")
 
 
 @lru_cache(maxsize=256)
 def api_for(method: str, path: str) -> Api | None:
-    """The API is told by the end of the path, since vendors put anything before it."""
+    """The API of a route, which is told by the end of the path, since vendors put anything before it."""
     path = unquote(path).rstrip("/")
     return next((api for api in APIS if method == "POST" and re.search(f"(?:{api.route})$", path)), None)
+
+
+def reader_for(method: str, path: str) -> RequestReader:
+    return api_for(method, path) or _UNREAD
 
 
 def api_named(name: str) -> Api | None:

@@ -4,7 +4,18 @@ from collections.abc import Iterator
 
 from playhead.jsonio import Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, parse_arguments, schema_or_none, word
-from playhead.wire.model import Choice, Prompt, Reply, Signal, TextRef, ToolCall, text_refs, turns_of
+from playhead.wire.model import (
+    Choice,
+    Part,
+    Prompt,
+    Reply,
+    Signal,
+    TextRef,
+    ToolCall,
+    call_part,
+    text_refs,
+    thinking_parts,
+)
 
 _SIGNALS: dict[str, Signal] = {
     "max_tokens": "truncated",
@@ -21,6 +32,7 @@ class Anthropic(Api):
     # OpenAI's threads have a `/messages` too, which holds no model text.
     route = r"^(?!.*/threads/).*/messages|/publishers/anthropic/models/(?!count-tokens)[^/]+:(?:r|streamR)awPredict"
     event_name_field = "type"
+    protocol_fields = Api.protocol_fields | {"tool_use_id", "file_id", "encrypted_content", "encrypted_index"}
 
     def read_request(self, path: str, body: Object) -> Prompt:
         schema = schema_or_none(dig(body, "output_config", "format", "schema") or dig(body, "output_format", "schema"))
@@ -30,12 +42,24 @@ class Anthropic(Api):
         }
         return Prompt(
             model=word(body.get("model")) or path.partition("/models/")[2].partition(":")[0] or None,
-            turns=turns_of(body.get("system"), body.get("messages")),
             stream=body.get("stream") is True,
             wants_json=schema is not None,
             schema=schema,
             tools=None if "" in tools or body.get("thread") else tools,
         )
+
+    def read_block(self, block: Object) -> list[Part]:
+        kind = as_text(block.get("type"))
+        if kind.endswith("tool_use"):
+            # The provider makes the ids of the tools that it runs itself, so they never vary.
+            return [call_part(block, "input", text_refs(block, "id") if kind == "tool_use" else [])]
+        if kind in ("tool_result", "mcp_tool_result"):
+            return self.read_result(TextRef(block, "content"), text_refs(block, "tool_use_id"))
+        if kind in ("thinking", "redacted_thinking"):
+            return thinking_parts(block, "thinking", "data")
+        if kind == "search_result":
+            return self.read_content(TextRef(block, "content"))
+        return super().read_block(block)
 
     def read(self, document: Object) -> Reply | None:
         if not isinstance(document.get("content"), list):

@@ -11,7 +11,8 @@ from typing import ClassVar
 
 from playhead.jsonio import Json, Object, as_text, dig, dumps_text, strict_loads
 from playhead.wire.framing import Framing, ServerSentEvents
-from playhead.wire.model import Message, Prompt, Reply, Signal, TextRef
+from playhead.wire.model import Message, Reply, Signal, TextRef
+from playhead.wire.requests import RequestReader
 
 _POLICY_ERRORS: dict[str, Signal] = {
     "content_filter": "content_filter",
@@ -30,18 +31,14 @@ class Progress(Enum):
     ENDED = auto()  # the API's own end marker
 
 
-class Api(ABC):
+class Api(RequestReader, ABC):
+    """A provider's API: how its requests and replies are read and written."""
+
     name: ClassVar[str]
     # A regular expression for the end of the path.
     route: ClassVar[str]
     framing: ClassVar[type[Framing]] = ServerSentEvents
     event_name_field: ClassVar[str | None] = None
-    # Request fields that some clients spell out and others leave off.
-    defaults: ClassVar[Object] = {"stream": False, "tools": []}
-    messages_field: ClassVar[str] = "messages"
-
-    @abstractmethod
-    def read_request(self, path: str, body: Object) -> Prompt: ...
 
     @abstractmethod
     def read(self, document: Object) -> Reply | None:
@@ -52,7 +49,7 @@ class Api(ABC):
 
     @abstractmethod
     def pieces(self, event: Object) -> list[TextRef]:
-        """The model's text and tool arguments in one event. A spot with no channel is a whole text."""
+        """The model's text and tool arguments in one event. A reference with no channel is a whole text."""
 
     @abstractmethod
     def fold(self, events: list[Object]) -> Object: ...
@@ -66,18 +63,24 @@ class Api(ABC):
 
     @abstractmethod
     def new_request(self, model: str, system: str | None, params: Object) -> tuple[str, Object]:
-        """The path and body of a request that has no turns yet."""
+        """The path and body of a request that has no messages yet."""
 
-    def with_turns(self, body: Object, turns: list[Message]) -> Object:
-        earlier = body.get(self.messages_field) or []
+    def with_messages(self, body: Object, messages: list[Message]) -> Object:
+        """The request with these messages added to its history."""
+        field = self.history_fields[0]
+        earlier = body.get(field) or []
         if not isinstance(earlier, list):
             earlier = [self.message(Message("user", earlier)) if isinstance(earlier, str) else earlier]
-        return body | {self.messages_field: [*earlier, *map(self.message, turns)]}
+        return body | {field: [*earlier, *map(self.message, messages)]}
 
-    def message(self, turn: Message) -> Object:
-        return {"role": turn.role, "content": turn.text}
+    def message(self, message: Message) -> Object:
+        return {"role": message.role, "content": message.text}
 
-    def drop_copies(self, document: Object) -> None:  # noqa: B027
+    def stream_framing(self, query: str) -> type[Framing]:
+        """The framing in which a client with this query waits for a stream."""
+        return self.framing
+
+    def drop_copies(self, document: Object) -> None:
         """Remove what repeats the model's original text, such as token probabilities, after an edit."""
 
     def auth_headers(self, key: str | None) -> dict[str, str]:
@@ -89,6 +92,9 @@ class Api(ABC):
 
     def error_body(self, status: int, code: str, message: str) -> Object:
         return any_error_body(status, code, message)
+
+    def error_headers(self, status: int) -> dict[str, str]:
+        return {}
 
     def error_event(self, message: str) -> Object:
         return self.error_body(502, "upstream_error", message)

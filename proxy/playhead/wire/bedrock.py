@@ -6,7 +6,19 @@ from urllib.parse import quote
 from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, parse_arguments, schema_or_none, word
 from playhead.wire.framing import AwsEventStream
-from playhead.wire.model import Choice, Message, Prompt, Reply, Signal, TextRef, ToolCall, text_refs, turns_of
+from playhead.wire.model import (
+    Choice,
+    Message,
+    Part,
+    Prompt,
+    Reply,
+    Signal,
+    TextRef,
+    ToolCall,
+    call_part,
+    text_refs,
+    thinking_parts,
+)
 
 _SIGNALS: dict[str, Signal] = {
     "max_tokens": "truncated",
@@ -24,6 +36,8 @@ class BedrockConverse(Api):
     name = "bedrock-converse"
     route = r"/model/.+/converse(?:-stream)?"
     framing = AwsEventStream
+    tool_fields = ("tools", "toolConfig")
+    protocol_fields = Api.protocol_fields | {"toolUseId", "guardrailIdentifier"}
 
     def read_request(self, path: str, body: Object) -> Prompt:
         model = path.partition("/model/")[2].rpartition("/")[0]
@@ -34,13 +48,21 @@ class BedrockConverse(Api):
         defined_elsewhere = ":prompt/" in model or dig(body, "additionalModelRequestFields", "tools")
         return Prompt(
             model=model,
-            turns=turns_of(body.get("system"), body.get("messages")),
             stream=path.endswith("-stream"),
             wants_json=schema is not None,
             schema=schema,
             schema_name=word(named_schema.get("name")),
             tools=None if defined_elsewhere else tools,
         )
+
+    def read_block(self, block: Object) -> list[Part]:
+        if call := as_object(block.get("toolUse")):
+            return [call_part(call, "input", text_refs(call, "toolUseId"))]
+        if result := as_object(block.get("toolResult")):
+            return self.read_result(TextRef(result, "content"), text_refs(result, "toolUseId"))
+        if "json" in block:
+            return [Part("result", TextRef(block, "json"))]
+        return thinking_parts(block, "reasoningContent") or super().read_block(block)
 
     def read(self, document: Object) -> Reply | None:
         if not document.keys() & {"output", "stopReason"}:
@@ -114,14 +136,17 @@ class BedrockConverse(Api):
         body |= {"inferenceConfig": inference} if inference else {}
         return f"/model/{quote(model, safe='')}/converse", body | ({"system": [{"text": system}]} if system else {})
 
-    def message(self, turn: Message) -> Object:
-        return {"role": turn.role, "content": [{"text": turn.text}]}
+    def message(self, message: Message) -> Object:
+        return {"role": message.role, "content": [{"text": message.text}]}
 
     def error_in(self, value: Object) -> Json:
         return next((detail or kind for kind, detail in value.items() if kind.endswith(("Exception", "Error"))), None)
 
     def error_body(self, status: int, code: str, message: str) -> Object:
         return {"message": message}
+
+    def error_headers(self, status: int) -> dict[str, str]:
+        return {"x-amzn-errortype": "ValidationException" if status < 500 else "ServiceUnavailableException"}
 
     def error_event(self, message: str) -> Object:
         return {"modelStreamErrorException": {"message": message}}

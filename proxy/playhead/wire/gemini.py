@@ -5,9 +5,23 @@ from urllib.parse import quote
 
 from playhead.jsonio import Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, schema_or_none, word
+from playhead.wire.framing import Framing, JsonArray
 from playhead.wire.gemini_arguments import add_partial_arguments
 from playhead.wire.gemini_schema import camel_keys, to_json_schema
-from playhead.wire.model import Choice, Message, Prompt, Reply, Signal, TextRef, ToolCall, turns_of
+from playhead.wire.model import (
+    Choice,
+    Message,
+    Part,
+    Prompt,
+    Reply,
+    Signal,
+    TextRef,
+    ToolCall,
+    call_part,
+    text_refs,
+    thinking_parts,
+)
+from playhead.wire.requests import role_of
 
 _SIGNALS: dict[str, Signal | None] = {
     "STOP": None,
@@ -27,7 +41,11 @@ _NUMBERED_FINISHES = ("FINISH_REASON_UNSPECIFIED", "STOP", "MAX_TOKENS", "SAFETY
 class Gemini(Api):
     name = "gemini"
     route = r":(?:generateContent|streamGenerateContent)"
-    messages_field = "contents"
+    # Google's JSON takes each name in either spelling.
+    system_fields = ("systemInstruction", "system_instruction")
+    tool_fields = ("tools", "toolConfig")
+    history_fields = ("contents",)
+    protocol_fields = Api.protocol_fields | {"cachedContent", "cached_content", "thoughtSignature", "thought_signature"}
 
     def read_request(self, path: str, body: Object) -> Prompt:
         body = camel_keys(body)
@@ -39,14 +57,26 @@ class Gemini(Api):
         mime_type = as_text(config.get("responseMimeType") or text_format.get("mimeType")).lower()
         return Prompt(
             model=path.rpartition("/")[2].rpartition(":")[0] or None,
-            turns=turns_of(
-                dig(body, "systemInstruction", "parts") or body.get("systemInstruction"), body.get("contents")
-            ),
             stream=path.endswith(":streamGenerateContent"),
             wants_json="json" in mime_type,
             schema=schema if "json" in mime_type else None,
             tools=_tools(body),
         )
+
+    def read_message(self, message: Object) -> tuple[str, list[Part]]:
+        return "assistant" if message.get("role") == "model" else role_of(message), self.read_block(message)
+
+    def read_block(self, block: Object) -> list[Part]:
+        if "parts" in block:
+            return self.read_content(TextRef(block, "parts"))
+        if call := as_object(block.get("functionCall") or block.get("function_call")):
+            return [call_part(call, "args", text_refs(call, "id"))]
+        if result := as_object(block.get("functionResponse") or block.get("function_response")):
+            return [Part("result", TextRef(result, "response"), ids=text_refs(result, "id"))]
+        return thinking_parts(block, "text") if block.get("thought") is True else super().read_block(block)
+
+    def stream_framing(self, query: str) -> type[Framing]:
+        return self.framing if "alt=sse" in query.split("&") else JsonArray
 
     def read(self, document: Object) -> Reply | None:
         if not document.keys() & {"candidates", "promptFeedback", "usageMetadata"}:
@@ -115,8 +145,8 @@ class Gemini(Api):
                 body["generationConfig"] = as_object(body.get("generationConfig")) | {name: value}
         return f"/v1beta/models/{quote(model.removeprefix('models/'), safe='')}:generateContent", body
 
-    def message(self, turn: Message) -> Object:
-        return {"role": "model" if turn.role == "assistant" else "user", "parts": [{"text": turn.text}]}
+    def message(self, message: Message) -> Object:
+        return {"role": "model" if message.role == "assistant" else "user", "parts": [{"text": message.text}]}
 
     def auth_headers(self, key: str | None) -> dict[str, str]:
         return {"x-goog-api-key": key} if key else {}

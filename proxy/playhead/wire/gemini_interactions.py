@@ -5,7 +5,19 @@ from collections.abc import Iterator
 from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, parse_arguments, schema_or_none, word
 from playhead.wire.framing import DONE
-from playhead.wire.model import Choice, Message, Prompt, Reply, TextRef, ToolCall, text_refs, turns_of
+from playhead.wire.model import (
+    Choice,
+    Message,
+    Part,
+    Prompt,
+    Reply,
+    TextRef,
+    ToolCall,
+    call_part,
+    text_refs,
+    thinking_parts,
+)
+from playhead.wire.requests import role_of
 
 _CONTENT_KINDS = ("text", "image", "audio", "video", "document")
 
@@ -14,7 +26,9 @@ class GeminiInteractions(Api):
     name = "gemini-interactions"
     route = r"/interactions"
     event_name_field = "event_type"
-    messages_field = "input"
+    system_fields = ("system_instruction",)
+    history_fields = ("input",)
+    protocol_fields = Api.protocol_fields | {"agent", "call_id", "previous_interaction_id"}
 
     def read_request(self, path: str, body: Object) -> Prompt:
         formats = as_objects(body.get("response_format")) or [as_object(body.get("response_format"))]
@@ -25,12 +39,26 @@ class GeminiInteractions(Api):
         schemas = {as_text(tool.get("name")): schema_or_none(tool.get("parameters")) for tool in tools}
         return Prompt(
             model=word(body.get("model") or body.get("agent")),
-            turns=turns_of(body.get("system_instruction"), body.get("input")),
             stream=body.get("stream") is True,
             wants_json=schema is not None or text_format.get("mime_type") == "application/json",
             schema=schema,
             tools=None if defined_elsewhere else schemas,
         )
+
+    def read_message(self, message: Object) -> tuple[str, list[Part]]:
+        kind = as_text(message.get("type"))
+        by_model = message.get("role") == "model" or kind == "model_output" or kind.endswith("_call")
+        return "assistant" if by_model else role_of(message), self.read_block(message)
+
+    def read_block(self, block: Object) -> list[Part]:
+        kind = block.get("type")
+        if kind == "function_call":
+            return [call_part(block, "arguments", text_refs(block, "id") + text_refs(block, "call_id"))]
+        if kind == "function_result":
+            return self.read_result(TextRef(block, "result"), text_refs(block, "call_id"))
+        if kind == "thought":
+            return thinking_parts(block, "summary")
+        return self.read_content(TextRef(block, "content")) if "content" in block else super().read_block(block)
 
     def read(self, document: Object) -> Reply | None:
         status = word(document.get("status"))
@@ -101,16 +129,16 @@ class GeminiInteractions(Api):
     def new_request(self, model: str, system: str | None, params: Object) -> tuple[str, Object]:
         return "/v1beta/interactions", {"model": model, **({"system_instruction": system} if system else {}), **params}
 
-    def with_turns(self, body: Object, turns: list[Message]) -> Object:
+    def with_messages(self, body: Object, messages: list[Message]) -> Object:
         # The input may be bare content, which cannot share a list with steps.
         content = as_objects(body.get("input")) or as_objects([body.get("input")])
         if content and content[0].get("type") in _CONTENT_KINDS:
             body = body | {"input": [{"type": "user_input", "content": content}]}
-        return super().with_turns(body, turns)
+        return super().with_messages(body, messages)
 
-    def message(self, turn: Message) -> Object:
-        kind = "model_output" if turn.role == "assistant" else "user_input"
-        return {"type": kind, "content": [{"type": "text", "text": turn.text}]}
+    def message(self, message: Message) -> Object:
+        kind = "model_output" if message.role == "assistant" else "user_input"
+        return {"type": kind, "content": [{"type": "text", "text": message.text}]}
 
     def auth_headers(self, key: str | None) -> dict[str, str]:
         return {"x-goog-api-key": key} if key else {}

@@ -11,32 +11,36 @@ Signal = Literal["truncated", "provider_refusal", "content_filter", "schema", "t
 
 
 class Message(NamedTuple):
+    """What one speaker said, as readable text."""
+
     role: str
     text: str
 
 
 @dataclass(slots=True)
 class Prompt:
+    """What a request asks of the model."""
+
     model: str | None
-    turns: list[Message]
     stream: bool = False
     wants_json: bool = False
     schema: Object | None = None
     schema_name: str | None = None
     # Each tool's argument schema. None when the provider holds definitions that the request does not show.
     tools: dict[str, Object | None] | None = None
+    messages: list[Message] = field(default_factory=list)
 
     @property
     def system(self) -> str:
-        return "\n".join(turn.text for turn in self.turns if turn.role in ("system", "developer"))
+        return "\n".join(message.text for message in self.messages if message.role in ("system", "developer"))
 
 
 @dataclass(slots=True)
 class TextRef:
-    """A place in a document or event that holds the model's output. Writing to it edits the document."""
+    """A place in a document or event that holds content. Writing to it edits the document."""
 
-    holder: Object
-    key: str
+    holder: Json
+    key: str | int
     # In a stream, the pieces of one channel join into one text.
     channel: object = None
     is_arguments: bool = False
@@ -44,23 +48,65 @@ class TextRef:
     is_aside: bool = False
 
     @property
+    def value(self) -> Json:
+        return self.holder.get(self.key) if isinstance(self.holder, dict) else self.holder[self.key]
+
+    @value.setter
+    def value(self, value: Json) -> None:
+        self.holder[self.key] = value
+
+    @property
     def text(self) -> str:
-        value = self.holder.get(self.key)
+        value = self.value
         return value if isinstance(value, str) else "" if value is None else jsonio.dumps_text(value)
 
     @text.setter
     def text(self, text: str) -> None:
-        holds_text = isinstance(self.holder.get(self.key), str) or not self.is_arguments
-        self.holder[self.key] = text if holds_text else jsonio.loads(jsonio.encode(text or "{}"))
+        holds_text = isinstance(self.value, str) or not self.is_arguments
+        self.value = text if holds_text else jsonio.loads(jsonio.encode(text or "{}"))
 
 
 def text_refs(holder: Json, key: str, channel: object = None, *, is_arguments: bool = False) -> list[TextRef]:
-    """The spot, if it holds a string."""
+    """A reference to the field, if it holds a string."""
     return [TextRef(holder, key, channel, is_arguments)] if isinstance(jsonio.dig(holder, key), str) else []
 
 
 @dataclass(slots=True)
+class Part:
+    """A piece of a request's turn. Its content is a text, or any JSON in a call's arguments or a result."""
+
+    kind: Literal["text", "call", "result", "media", "thinking", "tools", "other"]
+    ref: TextRef | None = None
+    # The tool that is called, or the kind of media.
+    name: str = ""
+    # A call's ids, or those of the call that a result answers.
+    ids: list[TextRef] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        """The part as the log shows it."""
+        content = self.ref.text if self.ref else ""
+        if self.kind == "call":
+            return f"[calls {self.name} {content}]"
+        if self.kind in ("text", "result"):
+            return content
+        return f"[{self.name}]" if self.name else ""
+
+
+def call_part(call: Json, arguments_field: str, ids: list[TextRef]) -> Part:
+    """The part for a call that has its `name` beside its arguments."""
+    call = jsonio.as_object(call)
+    return Part("call", TextRef(call, arguments_field), jsonio.as_text(call.get("name")), ids)
+
+
+def thinking_parts(holder: Object, *fields: str) -> list[Part]:
+    return [Part("thinking", TextRef(holder, name)) for name in fields if name in holder]
+
+
+@dataclass(slots=True)
 class ToolCall:
+    """A call in a reply."""
+
     name: str
     arguments: TextRef
 
@@ -72,6 +118,8 @@ class ToolCall:
 
 @dataclass(slots=True)
 class Choice:
+    """One of a reply's answers. There are several only when the request asks for them."""
+
     texts: list[TextRef] = field(default_factory=list)
     calls: list[ToolCall] = field(default_factory=list)
     finish: str | None = None
@@ -98,6 +146,8 @@ class Choice:
 
 @dataclass(slots=True)
 class Reply:
+    """What the model answered, and what that cost."""
+
     choices: list[Choice]
     model: str | None = None
     tokens_in: int | None = None
@@ -109,59 +159,3 @@ class Reply:
     @property
     def first(self) -> Choice:
         return self.choices[0] if self.choices else Choice()
-
-
-def content_text(content: Json) -> str:
-    """A message's content as readable text, in any provider's spelling. Other parts are shown by their kind."""
-    if isinstance(content, list):
-        return "\n".join(filter(None, map(content_text, content)))
-    if not isinstance(content, dict):
-        return jsonio.as_text(content)
-    kind = jsonio.as_text(content.get("type")) or next(iter(content), "")
-    if content.get("thought") is True or "thinking" in kind or kind.startswith(("reasoning", "thought")):
-        return ""
-    if isinstance(content.get("text"), str):
-        return str(content["text"])
-    inner = next((content[name] for name in _WRAPPERS if isinstance(content.get(name), dict)), content)
-    for name in ("arguments", "args", "input"):
-        if name in inner and "name" in inner:
-            return f"[calls {inner['name']} {TextRef(inner, name).text}]"
-    for name in ("content", "parts", "output", "result"):
-        if isinstance(inner.get(name), str | list):
-            return content_text(inner[name])
-    data = next((name for name in ("response", "result", "json") if name in inner), None)
-    return TextRef(inner, data).text if data else f"[{kind}]" if kind else ""
-
-
-_WRAPPERS = (
-    "function",
-    "functionCall",
-    "function_call",
-    "functionResponse",
-    "function_response",
-    "toolUse",
-    "toolResult",
-)
-
-
-def turns_of(system: Json, messages: Json) -> list[Message]:
-    """The conversation, from a system prompt and either a bare input or a list of messages."""
-    turns = [Message("system", text)] if (text := content_text(system)) else []
-    for message in messages if isinstance(messages, list) else [messages]:
-        if text := content_text([_content_of(message), jsonio.dig(message, "tool_calls")]):
-            turns.append(Message(_role_of(jsonio.as_object(message)), text))
-    return turns
-
-
-def _content_of(message: Json) -> Json:
-    is_plain_message = isinstance(message, dict) and "role" in message
-    return message.get("content", message.get("parts")) if is_plain_message else message
-
-
-def _role_of(message: Object) -> str:
-    role = jsonio.as_text(message.get("role") or message.get("type"))
-    if role in ("model", "model_output") or role.endswith("_call"):
-        return "assistant"
-    if role.endswith(("_output", "_result")):
-        return "tool"
-    return role if role in ("system", "developer", "assistant", "tool") else "user"

@@ -6,8 +6,17 @@ from typing import ClassVar
 from playhead.jsonio import Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, schema_or_none, word
 from playhead.wire.framing import JsonLines
-from playhead.wire.model import Choice, Message, Prompt, Reply, TextRef, ToolCall, text_refs, turns_of
-from playhead.wire.openai_chat import function_tools
+from playhead.wire.model import (
+    Choice,
+    Message,
+    Part,
+    Prompt,
+    Reply,
+    TextRef,
+    ToolCall,
+    text_refs,
+)
+from playhead.wire.openai_chat import function_tools, read_chat_message
 
 _COUNTS = ("prompt_eval_count", "eval_count")
 
@@ -16,17 +25,20 @@ class OllamaChat(Api):
     name = "ollama"
     route = r"/api/chat"
     framing = JsonLines
+    protocol_fields = Api.protocol_fields | {"tool_call_id", "tool_name"}
     defaults: ClassVar[Object] = {"stream": True, "tools": []}
 
     def read_request(self, path: str, body: Object) -> Prompt:
         return Prompt(
             model=word(body.get("model")),
-            turns=turns_of(body.get("system"), body.get("messages") or body.get("prompt")),
             stream=body.get("stream") is not False,
             wants_json=bool(body.get("format")),
             schema=schema_or_none(body.get("format")),
             tools=function_tools(body),
         )
+
+    def read_message(self, message: Object) -> tuple[str, list[Part]]:
+        return read_chat_message(self, message)
 
     def read(self, document: Object) -> Reply | None:
         if not document.keys() & {"message", "response"} or "done" not in document:
@@ -87,9 +99,10 @@ class OllamaChat(Api):
 
 class OllamaGenerate(OllamaChat):
     route = r"/api/generate"
+    history_fields = ("prompt",)
 
-    def with_turns(self, body: Object, turns: list[Message]) -> Object:
-        later = [f"{turn.role}: {turn.text}" for turn in turns]
+    def with_messages(self, body: Object, messages: list[Message]) -> Object:
+        later = [f"{message.role}: {message.text}" for message in messages]
         return body | {"prompt": "\n\n".join([as_text(body.get("prompt")), *later])}
 
     def _output(self, text: str) -> Object:

@@ -5,7 +5,19 @@ from collections.abc import Iterator
 from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, schema_or_none, word
 from playhead.wire.framing import DONE
-from playhead.wire.model import Choice, Prompt, Reply, Signal, TextRef, ToolCall, text_refs, turns_of
+from playhead.wire.model import (
+    Choice,
+    Part,
+    Prompt,
+    Reply,
+    Signal,
+    TextRef,
+    ToolCall,
+    call_part,
+    text_refs,
+    thinking_parts,
+)
+from playhead.wire.requests import RequestReader, role_of
 
 _SIGNALS: dict[str, Signal] = {
     "length": "truncated",
@@ -22,18 +34,24 @@ _SAID_ONCE = ("role", "id", "type", "name", "channel")
 class OpenAiChat(Api):
     name = "openai-chat"
     route = r"/chat/completions"
+    protocol_fields = Api.protocol_fields | {"tool_call_id", "file_id", "thought_signature"}
 
     def read_request(self, path: str, body: Object) -> Prompt:
         named_schema = as_object(dig(body, "response_format", "json_schema"))
         return Prompt(
             model=word(body.get("model")) or path.partition("/deployments/")[2].partition("/")[0] or None,
-            turns=turns_of(None, body.get("messages")),
             stream=body.get("stream") is True,
             wants_json=dig(body, "response_format", "type") in ("json_object", "json_schema"),
             schema=schema_or_none(named_schema.get("schema")),
             schema_name=word(named_schema.get("name")),
             tools=function_tools(body),
         )
+
+    def read_message(self, message: Object) -> tuple[str, list[Part]]:
+        return read_chat_message(self, message)
+
+    def read_block(self, block: Object) -> list[Part]:
+        return _thinking(block) or super().read_block(block)
 
     def read(self, document: Object) -> Reply | None:
         if not isinstance(document.get("choices"), list):
@@ -120,6 +138,31 @@ class OpenAiChat(Api):
 
     def error_body(self, status: int, code: str, message: str) -> Object:
         return openai_error_body(status, code, message)
+
+
+def read_chat_message(reader: RequestReader, message: Object) -> tuple[str, list[Part]]:
+    content = TextRef(message, "content")
+    if message.get("role") in ("tool", "function"):
+        return "tool", reader.read_result(content, text_refs(message, "tool_call_id"))
+    parts = reader.read_content(content)
+    for call in as_objects(message.get("tool_calls")):
+        ids = text_refs(call, "id") + text_refs(call, "call_id")
+        if call.get("custom"):
+            parts.append(call_part(call["custom"], "input", ids))
+        else:
+            parts.append(call_part(call.get("function"), "arguments", ids))
+    if message.get("function_call"):
+        parts.append(call_part(message["function_call"], "arguments", []))
+    # Gateways hand back another provider's signed thinking in these.
+    for block in as_objects(message.get("thinking_blocks")) + as_objects(message.get("reasoning_details")):
+        parts += _thinking(block)
+    return role_of(message), parts
+
+
+def _thinking(block: Object) -> list[Part]:
+    if block.get("signature") or block.get("type") in ("redacted_thinking", "reasoning.encrypted"):
+        return thinking_parts(block, "thinking", "text", "data")
+    return [Part("other")] if block.get("type") == "thinking" else []
 
 
 def openai_error_body(status: int, code: str, message: str) -> Object:

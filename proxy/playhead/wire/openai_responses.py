@@ -4,8 +4,19 @@ from collections.abc import Iterator
 
 from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, schema_or_none, word
-from playhead.wire.model import Choice, Prompt, Reply, Signal, TextRef, ToolCall, text_refs, turns_of
+from playhead.wire.model import (
+    Choice,
+    Part,
+    Prompt,
+    Reply,
+    Signal,
+    TextRef,
+    ToolCall,
+    call_part,
+    text_refs,
+)
 from playhead.wire.openai_chat import openai_error_body
+from playhead.wire.requests import role_of
 
 # `response.done` is how some compatible vendors spell it.
 _END_EVENTS = ("response.completed", "response.incomplete", "response.failed", "response.done")
@@ -16,23 +27,44 @@ class OpenAiResponses(Api):
     name = "openai-responses"
     route = r"/responses"
     event_name_field = "type"
-    messages_field = "input"
+    system_fields = ("instructions",)
+    history_fields = ("input",)
+    protocol_fields = Api.protocol_fields | {
+        *("call_id", "conversation", "encrypted_content", "file_id", "previous_response_id", "server_label")
+    }
 
     def read_request(self, path: str, body: Object) -> Prompt:
         text_format = as_object(dig(body, "text", "format"))
         tools = as_objects(body.get("tools"))
         tools += [inner for tool in tools for inner in as_objects(tool.get("tools"))]
-        defined_elsewhere = body.get("prompt") or any("tools" in item for item in as_objects(body.get("input")))
         schemas = {as_text(tool.get("name")): schema_or_none(tool.get("parameters")) for tool in tools}
         return Prompt(
             model=word(body.get("model")),
-            turns=turns_of(body.get("instructions"), body.get("input")),
             stream=body.get("stream") is True,
             wants_json=text_format.get("type") in ("json_object", "json_schema"),
             schema=schema_or_none(text_format.get("schema")),
             schema_name=word(text_format.get("name")),
-            tools=None if defined_elsewhere else schemas,
+            tools=None if body.get("prompt") else schemas,
         )
+
+    def read_message(self, message: Object) -> tuple[str, list[Part]]:
+        kind = as_text(message.get("type"))
+        call_id = text_refs(message, "call_id")
+        if kind in ("function_call", "custom_tool_call"):
+            arguments_field = "arguments" if kind == "function_call" else "input"
+            return "assistant", [call_part(message, arguments_field, call_id + text_refs(message, "id"))]
+        if kind == "reasoning":
+            return "assistant", []
+        if "tools" in message:
+            return role_of(message), [Part("tools", name=kind)]
+        if kind in ("function_call_output", "custom_tool_call_output"):
+            return "tool", self.read_result(TextRef(message, "output"), call_id)
+        if kind in ("", "message"):
+            return super().read_message(message)
+        # A built-in tool's call or output. Only its text is known to be content.
+        role = "tool" if kind.endswith("_output") else "assistant" if kind.endswith("_call") else "user"
+        said = [Part("text", ref) for name in ("arguments", "output") for ref in text_refs(message, name)]
+        return role, [Part("other", name=kind, ids=call_id), *said]
 
     def read(self, document: Object) -> Reply | None:
         if not isinstance(document.get("output"), list):

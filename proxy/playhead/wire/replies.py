@@ -19,7 +19,7 @@ from playhead.wire.model import Choice, Reply
 
 @dataclass(slots=True)
 class ParsedReply:
-    """A reply that has been read. Editing its spots edits `document`."""
+    """A reply that has been read. Editing its texts edits `document`."""
 
     api: Api
     framing: Framing
@@ -49,8 +49,7 @@ def expected_framing(api: Api, stream: bool, query: str) -> Framing:
     """The framing in which the client waits for its reply."""
     if not stream:
         return WholeBody()
-    wants_array = api.name == "gemini" and "alt=sse" not in query.split("&")
-    return (JsonArray if wants_array else api.framing)(api.event_name_field)
+    return api.stream_framing(query)(api.event_name_field)
 
 
 class ReplyParser:
@@ -86,26 +85,26 @@ class ReplyParser:
         frames = self.framing.close() if self.framing else [Frame(self._lead)]
         return [self._take(frame) for frame in frames]
 
-    def reading(self) -> ParsedReply:
-        reading = ParsedReply(self.api, self.framing or WholeBody())
+    def parsed(self) -> ParsedReply:
+        parsed = ParsedReply(self.api, self.framing or WholeBody())
         if self._events:
-            reading.document = self.api.fold(self._events) if reading.streamed else self._events[0]
-            reading.reply = self.api.read(reading.document)
+            parsed.document = self.api.fold(self._events) if parsed.streamed else self._events[0]
+            parsed.reply = self.api.read(parsed.document)
         if self._error:
-            reading.fault, reading.carries_error = f"the provider reported an error: {error_message(self._error)}", True
+            parsed.fault, parsed.carries_error = f"the provider reported an error: {error_message(self._error)}", True
             if signal := policy_signal(self._error):
-                reading.reply, reading.is_blocked = reading.reply or Reply([]), True
-                reading.reply.choices = [Choice(finish=reading.reply.first.finish, signal=signal)]
-        elif reading.streamed and self._events and not self._is_whole(reading):
-            reading.fault = "the stream stopped before its end marker"
-        elif self._malformed or reading.reply is None:
-            reading.reply, reading.fault = None, f"the reply cannot be read as {self.api.name}"
-        return reading
+                parsed.reply, parsed.is_blocked = parsed.reply or Reply([]), True
+                parsed.reply.choices = [Choice(finish=parsed.reply.first.finish, signal=signal)]
+        elif parsed.streamed and self._events and not self._is_whole(parsed):
+            parsed.fault = "the stream stopped before its end marker"
+        elif self._malformed or parsed.reply is None:
+            parsed.reply, parsed.fault = None, f"the reply cannot be read as {self.api.name}"
+        return parsed
 
-    def _is_whole(self, reading: ParsedReply) -> bool:
+    def _is_whole(self, parsed: ParsedReply) -> bool:
         if self.progress is not Progress.FINISHED:
             return self.progress is Progress.ENDED
-        choices = reading.reply.choices if reading.reply else []
+        choices = parsed.reply.choices if parsed.reply else []
         array_is_open = isinstance(self.framing, JsonArray) and not self._saw_done
         return not array_is_open and all(choice.finish or choice.signal for choice in choices)
 
@@ -140,7 +139,7 @@ class ReplyParser:
 
 
 def parse_reply(api: Api, body: bytes, stream_asked: bool) -> ParsedReply:
-    reader = ReplyParser(api, stream_asked)
-    reader.feed(body)
-    reader.close()
-    return reader.reading()
+    parser = ReplyParser(api, stream_asked)
+    parser.feed(body)
+    parser.close()
+    return parser.parsed()

@@ -1,22 +1,22 @@
 """Turning placeholders back into personal data, in a whole reply or in a stream as it flows."""
 
-from playhead.privacy.masking import Mask
+from playhead.privacy.placeholders import Placeholders
 from playhead.wire.api import Api
 from playhead.wire.framing import Frame, Framing
 from playhead.wire.model import Reply, TextRef
 
 
-def unmask(reply: Reply, mask: Mask) -> bool:
+def unmask(reply: Reply, placeholders: Placeholders) -> bool:
     """Edit the reply in place, and say whether anything changed."""
     changed = False
     for choice in reply.choices:
         inside_json = _looks_like_json(choice.answer)
         for ref in choice.refs():
-            restored = mask.restore(ref.text, inside_json=inside_json or ref.is_arguments)
+            restored = placeholders.restore(ref.text, inside_json=inside_json or ref.is_arguments)
             if restored != ref.text:
                 ref.text, changed = restored, True
         # A placeholder can also lie across two text blocks.
-        if (restored := mask.restore(choice.answer, inside_json=inside_json)) != choice.answer:
+        if (restored := placeholders.restore(choice.answer, inside_json=inside_json)) != choice.answer:
             choice.replace_text(restored)
             changed = True
     return changed
@@ -25,9 +25,9 @@ def unmask(reply: Reply, mask: Mask) -> bool:
 class StreamUnmasker:
     """Frames wait only while their text ends in what may be half a placeholder."""
 
-    def __init__(self, api: Api, mask: Mask) -> None:
+    def __init__(self, api: Api, placeholders: Placeholders) -> None:
         self._api = api
-        self._mask = mask
+        self._placeholders = placeholders
         self._waiting: list[Frame] = []
         self._edited: set[int] = set()
         self._open: dict[object, TextRef] = {}
@@ -61,9 +61,9 @@ class StreamUnmasker:
             start = earlier.text.rfind("<")
             text, earlier.text = earlier.text[start:] + text, earlier.text[:start]
         inside_json = ref.is_arguments or self._in_json.get(ref.channel, _looks_like_json(text))
-        if (restored := self._mask.restore(text, inside_json=inside_json)) != ref.text:
+        if (restored := self._placeholders.restore(text, inside_json=inside_json)) != ref.text:
             ref.text = restored
-        if ref.channel is not None and self._mask.ends_unfinished(restored):
+        if ref.channel is not None and self._placeholders.ends_unfinished(restored):
             self._open[ref.channel] = ref
 
 

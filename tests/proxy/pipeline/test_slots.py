@@ -220,7 +220,7 @@ class Runs(RuleBasedStateMachine):
 
 @pytest.mark.parametrize(
     "may_edit",
-    [False, pytest.param(True, marks=pytest.mark.xfail(strict=False, reason="file names decide too much"))],
+    [False, True],
 )
 def test_runs_get_and_leave_the_takes_that_the_reference_does(project, provider, may_edit):
     with httpx.Client(trust_env=False, limits=httpx.Limits(max_keepalive_connections=0)) as client:
@@ -274,7 +274,6 @@ def record(project, provider, conversation):
     return {reply: file for _, reply in conversation for file in files if reply in file.read_text()}
 
 
-@pytest.mark.xfail(strict=False, reason="a request's only take is repeated from memory")
 def test_a_running_proxy_replays_what_the_reference_finds_on_disk(project, provider):
     recorded = record(project, provider, [(job, f"{job}, reply {place}.") for job in JOBS for place in range(3)])
     server = project.serve("--mode", "replay")
@@ -284,7 +283,7 @@ def test_a_running_proxy_replays_what_the_reference_finds_on_disk(project, provi
 
 @pytest.mark.parametrize(
     "flags",
-    [("--pace",), pytest.param((), marks=pytest.mark.xfail(strict=False, reason="the first is repeated from memory"))],
+    [("--pace",), ()],
 )
 def test_a_second_take_that_arrives_while_serving_is_played_next(project, provider, flags):
     second = record(project, provider, [("Hi", "First."), ("Hi", "Second.")])["Second."]
@@ -297,7 +296,6 @@ def test_a_second_take_that_arrives_while_serving_is_played_next(project, provid
     assert [said(server.chat()) for _ in range(2)] == ["Second."] * 2
 
 
-@pytest.mark.xfail(strict=False, reason="the first is repeated before other file names are tried")
 def test_a_renamed_second_take_is_played_before_any_is_repeated(project, provider):
     second = record(project, provider, [("Hi", "First."), ("Hi", "Second.")])["Second."]
     second.rename(second.with_name("renamed.yaml"))
@@ -307,7 +305,6 @@ def test_a_renamed_second_take_is_played_before_any_is_repeated(project, provide
     assert [said(server.chat()) for _ in range(3)] == ["First.", "Second.", "Second."]
 
 
-@pytest.mark.xfail(strict=False, reason="merged takes are ordered by file name")
 def test_takes_that_come_to_share_a_key_replay_in_the_order_recorded(project, provider):
     replies = [f"Reply {letter}." for letter in "ABCDE"]
     record(project, provider, [(f"It is 10:0{minute}", reply) for minute, reply in enumerate(replies)])
@@ -318,7 +315,6 @@ def test_takes_that_come_to_share_a_key_replay_in_the_order_recorded(project, pr
     assert [said(server.chat("It is 11:30", prefix="/run/r")) for _ in replies] == replies
 
 
-@pytest.mark.xfail(strict=False, reason="another recorder's file is read once")
 @pytest.mark.parametrize(("cassette", "path"), [("old.yaml", "old.yaml"), ("folder", "folder/old.yaml")])
 def test_a_vcrpy_file_that_changes_while_serving_replays_as_it_is_on_disk(project, cassette, path):
     file = project.write(f"cassettes/{path}", vcrpy_file("Hi", "Old."))
@@ -335,7 +331,6 @@ def test_a_vcrpy_file_that_changes_while_serving_replays_as_it_is_on_disk(projec
     assert (written_over, moved_in, deleted) == ("Written over.", "Moved in.", MISS)
 
 
-@pytest.mark.xfail(strict=False, reason="the placeholder is checked in place of the value")
 def test_trying_a_contract_on_masked_takes_does_not_refuse_what_the_proxy_accepts(project, provider):
     project.settings("privacy.mask = ['email']\ncontracts.address.pattern = '\\S+@\\S+'")
     provider.reply = "<EMAIL_1>"

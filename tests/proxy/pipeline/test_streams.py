@@ -71,6 +71,18 @@ def test_an_event_is_relayed_before_the_next_one_exists(tape, module_provider):
     assert tape.outcome() == ("ok", 1)
 
 
+def test_a_finish_that_silence_follows_leaves_only_after_its_take_and_row(tape, module_provider, module_project):
+    events = chat_events()
+    end = next(index for index, event in enumerate(events) if b'"stop"' in event)
+    module_provider.reply = Raw([*events[: end + 1], 0.6, *events[end + 1 :]], content_type=SSE)
+    takes_before, rows_before = len(module_project.takes()), len(module_project.rows())
+
+    with tape.connection() as read_until:
+        read_until(b'"stop"')
+
+        assert (len(module_project.takes()), len(module_project.rows())) == (takes_before + 1, rows_before + 1)
+
+
 @pytest.mark.parametrize("last", [b"[DONE]", b'"stop"'])
 def test_a_client_that_closes_at_the_end_while_upstream_waits_is_a_success(tape, module_provider, last):
     events = chat_events()

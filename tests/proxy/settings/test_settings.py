@@ -92,7 +92,11 @@ def test_an_upstreams_address_follows_the_same_order_and_keeps_its_other_keys(lo
 
     loaded = [load(toml), load(toml, env), load(toml, env, upstreams=[f"{name}=http://127.0.0.1:3"])]
 
-    assert [(one.routes[name].url[-1], one.routes[name].timeout) for one in loaded] == [("1", 7), ("2", 7), ("3", 7)]
+    assert [(one.upstream_by_name[name].url[-1], one.upstream_by_name[name].timeout) for one in loaded] == [
+        ("1", 7),
+        ("2", 7),
+        ("3", 7),
+    ]
 
 
 def test_variables_hold_switches_and_lists(load):

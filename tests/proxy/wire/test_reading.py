@@ -103,7 +103,7 @@ def test_a_stream_split_at_any_byte_reads_the_same(dialect, text, sizes):
     frames = [frame for chunk in chunks for frame in reader.feed(chunk)]
     frames += reader.close()
 
-    assert summary(reader.reading()) == (None, text + SAY.text, CALLS, None, 11, 7)
+    assert summary(reader.parsed()) == (None, text + SAY.text, CALLS, None, 11, 7)
     assert b"".join(frame.raw for frame, _ in frames) == stream
 
 

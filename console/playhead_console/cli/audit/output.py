@@ -7,7 +7,7 @@ from dataclasses import asdict
 
 from playhead.audit.read import queries, statistics
 from playhead.audit.read.filters import Filter
-from playhead.audit.transcript import question_in, turns_in
+from playhead.audit.transcript import messages_in, question_in
 from playhead.database.store import Connection, Row
 from playhead_console import export
 from playhead_console.cli.common import say, say_table
@@ -41,7 +41,7 @@ def print_exchanges(rows: Iterable[Row], output: str | None) -> None:
     if output:
         print_rows(rows, queries.EXCHANGE_COLUMNS, output)
         return
-    with_questions = (row | {"question": question_in(turns_in(row["prompt"])) or row["prompt"]} for row in rows)
+    with_questions = (row | {"question": question_in(messages_in(row["prompt"])) or row["prompt"]} for row in rows)
     print_rows(with_questions, _TABLE_COLUMNS, None)
 
 
@@ -51,7 +51,7 @@ def print_exchange(row: Row) -> None:
         f"{each['reason']} ({each['field']})" if each["field"] else each["reason"] for each in row["reasons"]
     )
     fields = row | {"reasons": reasons, "tool_calls": row["tool_calls"].strip("[]"), "prompt": None, "reply": None}
-    entries = [*fields.items(), *turns_in(row["prompt"]), ("reply", row["reply"])]
+    entries = [*fields.items(), *messages_in(row["prompt"]), ("reply", row["reply"])]
     lines = (
         f"{name:>13}: {textwrap.indent(str(value), ' ' * 15).lstrip()}"
         for name, value in entries

@@ -5,9 +5,10 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from urllib.parse import unquote
 
-from playhead import jsonio
+from playhead import files, jsonio
 from playhead.cassette.key import Keyer, meaning_headers
 from playhead.cassette.take import STORED_REPLY_HEADERS, STORED_REQUEST_HEADERS, StoredRequest, Take
 from playhead.jsonio import Object
@@ -18,22 +19,29 @@ _FILTERED_VALUE = re.compile(r"(?i)redacted|filtered|scrubbed|dummy|xxx|\*{3}")
 
 
 class ForeignTakes:
-    """A file holds many takes, so they all stay loaded."""
+    """A cassette's takes from other recorders. A file holds many, so they all stay loaded."""
 
     def __init__(self, keyer: Keyer) -> None:
         self._keyer = keyer
         self._by_content: defaultdict[str, list[Take]] = defaultdict(list)
         self._without_url: list[Take] = []
-
-    def __bool__(self) -> bool:
-        return bool(self._by_content or self._without_url)
+        self._versions: dict[Path, int | None] = {}
 
     def add(self, take: Take) -> None:
         takes = self._by_content[self._unordered(take.request)] if take.request.url else self._without_url
         takes.append(take)
+        if take.file:
+            self._versions.setdefault(take.file, files.version_of(str(take.file)))
+
+    def was_edited(self, file: Path | None) -> bool:
+        """Whether the file, or for None any of them, is no longer as it was read."""
+        checked = [file] if file else list(self._versions)
+        return any(files.version_of(str(each)) != self._versions[each] for each in checked)
 
     def matching(self, request: StoredRequest) -> list[Take]:
-        """In their files' order."""
+        """The takes of this request, in their files' order."""
+        if not self._versions:
+            return []
         candidates = self._by_content.get(self._unordered(request), []) + self._without_url
         sides = ((take, *comparable(take.request, request, self._keyer)) for take in candidates)
         return [take for take, recorded, asked in sides if jsonio.dumps(recorded) == jsonio.dumps(asked)]

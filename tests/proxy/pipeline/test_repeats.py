@@ -1,4 +1,4 @@
-"""A replay that is given again from memory must be one that nobody could tell from the first."""
+"""A request that is replayed again gets the same answer, from what is on disk."""
 
 import pytest
 

@@ -2,18 +2,22 @@
 
 import asyncio
 import os
+import ssl
+import urllib.request
 from functools import cache
+from typing import Any
 
 import aiohttp
 from yarl import URL
 
 from playhead.errors import RequestError
 from playhead.pipeline.messages import KEY_HEADERS
-from playhead.pipeline.network import request_options
 from playhead.pipeline.prepare import PreparedRequest
-from playhead.pipeline.sources import BrokenReplyError
+from playhead.pipeline.sources import BrokenReplyError, Source
 from playhead.privacy.secrets import is_secret_parameter
+from playhead.settings.upstreams import Upstream
 
+_LONGEST_CONNECT_SECONDS = 30
 _HOP_BY_HOP = {
     "connection",
     "keep-alive",
@@ -48,7 +52,9 @@ _CAUSES = (
 )
 
 
-class UpstreamClient:
+class HttpClient:
+    """Sends requests to providers over one pool of connections."""
+
     def __init__(self) -> None:
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0),
@@ -56,7 +62,7 @@ class UpstreamClient:
             skip_auto_headers=("Accept", "User-Agent", "Content-Type"),
             max_field_size=65536,
         )
-        self._options = cache(request_options)
+        self._options = cache(_request_options)
 
     async def send(self, request: PreparedRequest) -> "LiveSource":
         call, upstream = request.call, request.upstream
@@ -89,7 +95,9 @@ class UpstreamClient:
         await self._session.close()
 
 
-class LiveSource:
+class LiveSource(Source):
+    """A provider's reply as it arrives."""
+
     def __init__(self, response: aiohttp.ClientResponse, timeout: float) -> None:
         self._response = response
         self._timeout = timeout
@@ -138,3 +146,39 @@ def _cause(error: BaseException) -> str:
     if known := next((cause for kind, cause in _CAUSES if isinstance(error, kind)), None):
         return known
     return os.strerror(error.errno).lower() if isinstance(error, OSError) and error.errno else type(error).__name__
+
+
+def _request_options(upstream: Upstream) -> dict[str, Any]:
+    """How an upstream is reached from here: through a company's proxy, or with its own certificate authority."""
+    connect = min(_LONGEST_CONNECT_SECONDS, upstream.timeout)
+    return {
+        "timeout": aiohttp.ClientTimeout(total=None, sock_connect=connect, sock_read=upstream.timeout),
+        "proxy": _proxy_for(URL(upstream.url)),
+        "ssl": _trusting(upstream) if upstream.ca_file else True,
+        # A key must never follow a redirect, and aiohttp would send `x-api-key` on to any host.
+        "allow_redirects": False,
+    }
+
+
+def _proxy_for(url: URL) -> str | None:
+    """aiohttp's `trust_env` would also add passwords from .netrc to our requests."""
+    proxies = urllib.request.getproxies_environment()
+    is_local_model = url.scheme == "http" and url.host in ("127.0.0.1", "localhost", "::1")
+    if is_local_model or urllib.request.proxy_bypass_environment(url.host_port_subcomponent or "", proxies):  # type: ignore[attr-defined]
+        return None
+    if not (proxy := proxies.get(url.scheme)):
+        return None
+    if "://" in proxy and not proxy.lower().startswith(("http://", "https://")):
+        message = f"{url.scheme.upper()}_PROXY is not an HTTP proxy. Write http://HOST:PORT; SOCKS is not supported."
+        raise RequestError(400, "bad_proxy", message)
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def _trusting(upstream: Upstream) -> ssl.SSLContext:
+    context = ssl.create_default_context()
+    try:
+        context.load_verify_locations(upstream.ca_file)
+    except OSError:
+        message = f"upstreams.{upstream.name}.ca_file: {upstream.ca_file} holds no certificate. Give a PEM file."
+        raise RequestError(400, "bad_ca_file", message) from None
+    return context

@@ -1,0 +1,61 @@
+"""A project's cassettes, opened by name."""
+
+import asyncio
+from pathlib import Path
+
+from cachetools import LRUCache
+
+from playhead.cassette.cassette import Cassette, ScratchCassette, locate
+from playhead.cassette.inspection import cassette_names
+from playhead.cassette.key import Keyer
+from playhead.errors import PlayheadError, RequestError, suggest
+from playhead.files import display_path
+from playhead.settings import Settings
+
+
+class CassetteStore:
+    """The cassettes under one folder, and the scratch cassette, which has no name."""
+
+    def __init__(self, settings: Settings, keyer: Keyer) -> None:
+        self.root = settings.fixed_path(settings.cassettes)
+        self._keyer = keyer
+        capacity = int(settings.scratch_megabytes * 2**20 / settings.workers)
+        self._scratch = ScratchCassette(settings.fixed_path(".playhead/scratch"), keyer, capacity)
+        self._named: LRUCache[str, Cassette] = LRUCache(1000)
+        self._indexing: dict[Cassette, asyncio.Future[object]] = {}
+
+    def names(self) -> list[str]:
+        return cassette_names(self.root)
+
+    def cassette(self, name: str | None) -> Cassette:
+        if name is None:
+            return self._scratch
+        if name not in self._named:
+            self._named[name] = Cassette(name, locate(self.root, name), self._keyer)
+        return self._named[name]
+
+    def existing(self, name: str) -> Cassette:
+        """A cassette that holds takes, for commands that only read. A path to anywhere also names one."""
+        path = Path(name)
+        is_path = path.exists() and (path.is_absolute() or ".." in path.parts or not (self.root / name).exists())
+        cassette = Cassette(name, path, self._keyer) if is_path else self.cassette(name)
+        if not cassette.files():
+            cure = suggest(name, self.names()[:50])
+            raise PlayheadError(f"There is no take in {display_path(cassette.location)}. {cure}")
+        return cassette
+
+    async def index(self, cassette: Cassette) -> None:
+        """Build the cassette's index in a thread, and once, however many requests are waiting for it."""
+        if cassette.index is not None:
+            return
+        if cassette not in self._indexing:
+            self._indexing[cassette] = asyncio.ensure_future(asyncio.to_thread(cassette.build_index))
+            self._indexing[cassette].add_done_callback(lambda _: self._indexing.pop(cassette))
+        try:
+            await asyncio.shield(self._indexing[cassette])
+        except OSError as error:
+            message = f"{cassette.location} cannot be read ({error.strerror}). Check its permissions."
+            raise RequestError(400, "unreadable_cassette", message) from None
+
+    async def close(self) -> None:
+        await asyncio.gather(*self._indexing.values(), return_exceptions=True)

@@ -1,0 +1,122 @@
+"""One attempt at an app's call, and the `Exchange` that it becomes."""
+
+import time
+from dataclasses import dataclass, field
+from urllib.parse import unquote
+
+from playhead import clock, jsonio
+from playhead.audit.exchange import Exchange, ReplySource, new_identity
+from playhead.audit.redact import Redactor
+from playhead.audit.transcript import question_in, transcript_of
+from playhead.contract.verdict import describe
+from playhead.errors import MissError
+from playhead.pipeline.decide import Decision
+from playhead.pipeline.player import Lease
+from playhead.pipeline.prepare import PreparedRequest
+from playhead.pipeline.relay import Relay
+from playhead.pipeline.runs import Run
+from playhead.review.drafts import Draft, DraftText
+from playhead.wire.model import Reply
+
+_LONGEST_DETAIL = 2000
+
+
+@dataclass(slots=True)
+class Attempt:
+    """What is known of an attempt while it is under way."""
+
+    request: PreparedRequest
+    run: Run
+    lease: Lease
+    relay: Relay
+    identity: tuple[str, str] = field(default_factory=new_identity)
+    is_faulted: bool = False
+    went_live: bool = False
+
+    @property
+    def source(self) -> ReplySource:
+        if self.is_faulted:
+            return "fault"
+        is_replay = self.lease.mode == "replay" or (self.lease.take is not None and not self.went_live)
+        return "replay" if is_replay else "live"
+
+    @property
+    def headers(self) -> dict[str, str]:
+        """Playhead's own headers that are known before the verdict."""
+        return {"x-playhead-source": self.source, "x-playhead-exchange": self.identity[0]}
+
+
+def exchange_of(attempt: Attempt, decision: Decision, redactor: Redactor, draft_life: str) -> Exchange:
+    """The exchange as its run's owner sees it. A draft waits for `draft_life`."""
+    request = attempt.request
+    relay = attempt.relay
+    stored = request.stored
+    cassette = attempt.lease.cassette
+    reply = decision.reply or Reply([])
+    scrub = request.scrubber.text
+    detail = decision.detail
+    if detail and decision.outcome != "miss":
+        detail = redactor.hider()(scrub(detail))[:_LONGEST_DETAIL]
+    is_unchanged = stored.body is request.call.body
+    model = request.prompt.model if is_unchanged else stored.conversation.prompt(unquote(stored.path)).model
+    return Exchange(
+        id=attempt.identity[0],
+        at=attempt.identity[1],
+        app=request.call.app,
+        run=attempt.run.id,
+        upstream=request.upstream.name,
+        api=request.api.name if request.api else None,
+        model=model or reply.model,
+        cassette=cassette.name if cassette else None,
+        key=request.key.digest,
+        source=attempt.source,
+        went_live=attempt.went_live,
+        attempt=request.attempt,
+        outcome=decision.outcome,
+        status=200 if relay.is_flowing else None if decision.retry else decision.response.status or None,
+        streamed=relay.is_streamed,
+        contract=request.contract.name if request.contract else None,
+        verdict=decision.verdict,
+        action=decision.action,
+        handoff=decision.agent_answer.handoff if decision.agent_answer else None,
+        finish=reply.first.finish,
+        tool_calls=tuple(call.name for call in reply.first.calls),
+        tokens_in=reply.tokens_in,
+        tokens_out=reply.tokens_out,
+        tokens_cached=reply.tokens_cached,
+        latency_ms=round((time.monotonic() - relay.started) * 1000, 3),
+        provider_ms=relay.provider_ms,
+        prompt=transcript_of(stored.conversation) or f"{stored.method} {stored.path}",
+        reply=decision.reply_text and scrub(decision.reply_text),
+        reasons=decision.reasons,
+        detail=detail,
+        differences=decision.error.differences if isinstance(decision.error, MissError) else (),
+        answer=decision.answer and scrub(decision.answer),
+        draft=_draft_of(attempt, decision, draft_life),
+    )
+
+
+def _draft_of(attempt: Attempt, decision: Decision, life: str) -> Draft | None:
+    """The reply that is kept from the app for a person to decide. Nobody reviews a test's replies."""
+    request = attempt.request
+    answer = decision.agent_answer
+    if decision.action not in ("shadow", "review") or decision.error or attempt.run.id is not None:
+        return None
+    assert answer is not None
+    assert request.contract is not None
+
+    def clean(text: str) -> str:
+        return jsonio.printable(request.scrubber.text(text))
+
+    question = question_in(request.first_attempt.prompt.messages)
+    return Draft(
+        id=attempt.identity[0],
+        at=attempt.identity[1],
+        expires_at=clock.now(clock.seconds_in(life) or 0),
+        app=request.call.app,
+        contract=request.contract.name,
+        kind="shadow" if decision.action == "shadow" else "refused",
+        handoff=answer.handoff,
+        reasons=describe(decision.reasons),
+        text=DraftText(clean(question), clean(answer.text), tuple(map(clean, answer.sources))),
+    )

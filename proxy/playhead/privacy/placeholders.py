@@ -1,0 +1,80 @@
+"""Placeholders such as `<EMAIL_1>`: how values are numbered, and how they are put back."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from playhead import jsonio
+
+_PLACEHOLDER = re.compile(r"<[A-Z][A-Z0-9_]*_[0-9]+>")
+
+
+class Entry(NamedTuple):
+    value: str
+    kind: str
+    placeholder: str
+
+
+class Placeholders:
+    """The placeholders of one exchange. Each kind is numbered by first appearance, passing over those `reserved`.
+
+    `entries` is the whole state and only grows, so what a turn once added to it can be remembered and added again.
+    """
+
+    def __init__(self, reserved: Iterable[str] = ()) -> None:
+        self.entries: list[Entry] = []
+        self.reserved = frozenset(reserved)
+        self._by_value: dict[str, str] = {}
+        self._by_placeholder: dict[str, str] = {}
+        self._counts: Counter[str] = Counter()
+
+    def __bool__(self) -> bool:
+        return bool(self.entries)
+
+    def known(self, value: str) -> str | None:
+        """The value's placeholder, if it has one."""
+        self._index_new_entries()
+        return self._by_value.get(value)
+
+    def for_value(self, value: str, kind: str) -> str:
+        """The value's placeholder, which is the kind's next if the value is new."""
+        if known := self.known(value):
+            return known
+        number = self._counts[kind] + 1
+        while (placeholder := f"<{kind.upper()}_{number}>") in self.reserved or placeholder in self._by_placeholder:
+            number += 1
+        self.entries.append(Entry(value, kind, placeholder))
+        return placeholder
+
+    def restore(self, text: str, *, inside_json: bool = False) -> str:
+        """The text with the values back in place, escaped if the text is JSON."""
+
+        def original(match: re.Match[str]) -> str:
+            self._index_new_entries()
+            value = self._by_placeholder.get(match[0], match[0])
+            return jsonio.dumps_text(value)[1:-1] if inside_json else value
+
+        return _PLACEHOLDER.sub(original, text)
+
+    def ends_unfinished(self, text: str) -> bool:
+        """Whether the text ends in what may still become a placeholder."""
+        _, bracket, tail = text.rpartition("<")
+        if not bracket or ">" in tail:
+            return False
+        return any(entry.placeholder.startswith(bracket + tail) for entry in self.entries)
+
+    def _index_new_entries(self) -> None:
+        if new := self.entries[len(self._by_placeholder) :]:
+            values, kinds, placeholders = zip(*new, strict=True)
+            self._by_value.update(zip(values, placeholders, strict=True))
+            self._by_placeholder.update(zip(placeholders, values, strict=True))
+            self._counts.update(kinds)
+
+
+def placeholders_in(text: str) -> list[str]:
+    return _PLACEHOLDER.findall(text)
+
+
+def kind_of(placeholder: str) -> str:
+    return placeholder[1:].rpartition("_")[0].lower()

@@ -1,0 +1,101 @@
+"""The proxy as its users inside this project see it: `serve`, `run`, pytest, `use_cassette`, the gate, the console."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Self
+
+from playhead.audit.redact import Redactor
+from playhead.audit.write.log import AuditLog
+from playhead.cassette.key import Keyer
+from playhead.cassette.store import CassetteStore
+from playhead.contract.contract import Contracts
+from playhead.database import store_for
+from playhead.errors import PlayheadError
+from playhead.pipeline.messages import AppRequest, AppResponse, MemoryWriter
+from playhead.pipeline.pipeline import Pipeline
+from playhead.pipeline.player import Player
+from playhead.pipeline.prepare import Preparer
+from playhead.pipeline.runs import Run, RunRegistry, default_mode
+from playhead.pipeline.upstreams import Upstreams
+from playhead.privacy.personal import Finder
+from playhead.settings import Settings
+from playhead.settings.tables import Mode
+
+
+class Proxy:
+    """Building one checks the settings. To make calls, use it with `async with`.
+
+    Every call must belong to a `run`, unless the proxy `is_server`. A proxy that is not `logged` writes no row.
+    """
+
+    def __init__(
+        self, settings: Settings, *, is_server: bool = False, logged: bool = True, max_calls: int | None = None
+    ) -> None:
+        keyer = Keyer(settings.match, f"{settings.file}: match")
+        self.settings = settings
+        self.finder = Finder(settings.privacy, f"{settings.file}: privacy")
+        self.contracts = Contracts(settings)
+        self.cassettes = CassetteStore(settings, keyer)
+        self.redactor = Redactor(settings, self.finder)
+        self.log = AuditLog(store_for(settings) if logged else None)
+        self._runs = RunRegistry(is_open=is_server)
+        self._player = Player(settings, self.cassettes, has_workers=is_server and settings.workers > 1)
+        self._upstreams = Upstreams(max_calls)
+        preparer = Preparer(settings, keyer, self.finder, self.contracts)
+        self.pipeline = Pipeline(settings, preparer, self._runs, self._player, self._upstreams, self.redactor, self.log)
+        if settings.cassette:
+            self.cassettes.cassette(settings.cassette)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        try:
+            for run in self._runs.unmanaged:
+                self._finish(run)
+        finally:
+            await self._upstreams.close()
+            await self.cassettes.close()
+            await self.log.close()
+
+    @property
+    def runless_calls(self) -> int:
+        """How many calls were turned away because they named no run."""
+        return self._runs.runless_calls
+
+    @asynccontextmanager
+    async def run(self, run: Run, *, is_default: bool = False) -> AsyncIterator[Run]:
+        """The life of a run. Its recordings replace old takes only if the block ends well and `run.succeeded`.
+
+        The default run also gets the calls that name none.
+        """
+        self.cassettes.cassette(run.cassette)
+        self._runs.add(run, is_default=is_default)
+        try:
+            yield run
+            await run.settle()
+        except BaseException:
+            run.has_failed = True
+            raise
+        finally:
+            self._runs.remove(run)
+            self._finish(run)
+
+    async def send(self, call: AppRequest) -> AppResponse:
+        """The answer to a call that is made in this process."""
+        writer = MemoryWriter()
+        await self.pipeline.handle(call, writer)
+        return writer.response
+
+    async def log_failure(self, mode: Mode | None = None) -> PlayheadError | None:
+        """Why replies in this mode would be withheld for want of a log, if they would."""
+        failure = await self.log.check()
+        mode = mode or self.settings.mode or default_mode(self.settings.cassette)
+        return failure if self.settings.audit.is_required(mode) else None
+
+    def _finish(self, run: Run) -> None:
+        try:
+            self._player.finish(run)
+        except OSError as error:
+            cure = "Check the folder and the disk."
+            raise PlayheadError(f"{error.filename} cannot be written ({error.strerror}). {cure}") from None
