@@ -73,7 +73,7 @@ class Redactor:
         """The kinds of personal data in a stored request and its reply."""
 
         def kinds_in(text: str) -> set[str]:
-            return {finding.kind for finding in self._finder.find(text[:MAX_TEXT], self._stored_kinds)}
+            return {span.kind for span in self._finder.find(text[:MAX_TEXT], self._stored_kinds)}
 
         def kinds_in_turn(turn: Turn) -> set[str]:
             return kinds_in(transcript(turn.messages))

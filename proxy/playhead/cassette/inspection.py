@@ -103,7 +103,7 @@ def _take_problems(take: Take, finder: Finder | None) -> Iterator[str]:
     if places := [place for place, is_found in secrets.items() if is_found]:
         yield f"a secret in {' and '.join(places)}. Revoke it, and record again through Playhead."
     text = said if read else f"{_text_in(request.body)}\n{_text_in(response.body)}"
-    if finder and (kinds := sorted({finding.kind for finding in finder.find(text)})):
+    if finder and (kinds := sorted({span.kind for span in finder.find(text)})):
         yield f"personal data ({', '.join(kinds)}). Set [privacy] mask, and record again."
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Iterator
 
 from playhead import jsonio
 from playhead.jsonio import Json
-from playhead.privacy.personal import Finder, Finding, merged
+from playhead.privacy.personal import Finder, PersonalSpan, merged
 from playhead.privacy.placeholders import Placeholders, kind_of, placeholders_in
 
 # Makes a text safe to show.
@@ -82,7 +82,7 @@ class Mask:
             position = end
         return "".join([*pieces, text[position:]])
 
-    def _repeats(self, text: str) -> Iterator[Finding]:
+    def _repeats(self, text: str) -> Iterator[PersonalSpan]:
         """Values that were known by their context, such as `call me on`, and come back without it."""
         self._open_new_entries()
         if not self._openings:
@@ -92,7 +92,7 @@ class Mask:
                 start = word.start() - offset
                 end = start + length
                 if self.placeholders.known(text[start:end]) and not text[end : end + 1].isalnum():
-                    yield Finding(start, end, kind)
+                    yield PersonalSpan(start, end, kind)
 
     def _open_new_entries(self) -> None:
         entries = self.placeholders.entries

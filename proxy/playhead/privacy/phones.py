@@ -14,6 +14,13 @@ _MOST_WORDS = 7
 _NO_OPENING = re.compile(r"[0-9]+\.[0-9]+ |00(?![ .]?[1-9])")
 _LOOK_ALIKE = re.compile(r"\d{4}[-.]\d\d[-.]\d\d\b|\d\d[-.]\d\d[-.]\d{4}\b|\d{1,3}(?:\.\d{1,3}){3}$|\+?\d+\.\d+$")
 
+_DAY = r"(?:[0-2][0-9]|3[01])\D?"
+_MONTH = r"(?:0[1-9]|1[0-2])\D?"
+# `06.03.26.10.30.log` holds a date and a time, though it is grouped as a French number is.
+_DATED_FILE = re.compile(
+    rf"(?:{_DAY}{_MONTH}|{_MONTH}{_DAY})[0-9]{{2}}(?:\D?[0-5][0-9]){{2}}[\w-]{{0,20}}\.[a-z][a-z0-9]{{1,3}}\b"
+)
+
 
 class Plan(NamedTuple):
     """How a country's numbers are dialled from inside it."""
@@ -38,7 +45,11 @@ def plan_of(region: str) -> Plan | None:
 
 
 def find(run: re.Match[str], regions: tuple[str, ...]) -> Iterator[tuple[int, int]]:
-    text, cue = run.string, cue_before(run.string, run.start())
+    """Start and end of each phone number in the run."""
+    text = run.string
+    cue = cue_before(text, run.start())
+    if cue != "phone" and _DATED_FILE.match(text, run.start()):
+        return
     words = [word.span() for word in _WORD.finditer(text, *run.span())]
     first, may_start = 0, True
     while first < len(words):
@@ -51,8 +62,18 @@ def find(run: re.Match[str], regions: tuple[str, ...]) -> Iterator[tuple[int, in
             candidates = {text[start : words[end - 1][1]]: end for end in ends}
             last = candidates.get(_longest_phone(list(candidates), regions, cue == "phone") or "")
         if last:
-            yield start, words[last - 1][1]
+            yield _without_stray_brackets(text, start, words[last - 1][1])
         first, may_start = last or first + 1, last is not None or not word.isdigit()
+
+
+def _without_stray_brackets(text: str, start: int, end: int) -> tuple[int, int]:
+    """The span without brackets that belong to the sentence. Those of `(202) 555-0143` belong to the number."""
+    inside = text[start + 1 : end - 1]
+    if text[start] == "(" and inside.count(")") <= inside.count("("):
+        start += 1
+    if text[end - 1] == ")":
+        end -= 1
+    return start, end
 
 
 def _longest_phone(candidates: list[str], regions: tuple[str, ...], cued: bool) -> str | None:
@@ -61,16 +82,29 @@ def _longest_phone(candidates: list[str], regions: tuple[str, ...], cued: bool) 
         for candidate in candidates
         if not _LOOK_ALIKE.match(candidate) and 8 <= sum(map(len, groups := _GROUP.findall(candidate))) <= 17
     }
-    if candidates[0].startswith(("+", "(+", "00")):
+    plans = list(filter(None, map(plan_of, regions)))
+    if candidates[0].lstrip("(").startswith(("+", "00")):
         # `00` is also how ids are padded, so it must lead to a number in use, unless it is set apart as a prefix.
         for candidate, groups in sized.items():
-            if _is_international("".join(groups), in_use=True):
+            digits = "".join(groups)
+            if _is_from_abroad(digits.removeprefix("00"), plans) or _is_international(digits, in_use=True):
                 return candidate
         is_plain = "+" in candidates[0] or cued
         marked = (each for each, groups in sized.items() if is_plain or len(groups[0]) <= 5 < len(groups))
         return next((each for each in marked if _is_international("".join(sized[each]), in_use=False)), None)
-    plans = list(filter(None, map(plan_of, regions)))
-    return next((each for each, groups in sized.items() if any(_is_local(groups, plan, cued) for plan in plans)), None)
+    for candidate, groups in sized.items():
+        if any(_is_local(groups, plan, cued) for plan in plans) or (cued and _is_from_abroad("".join(groups), plans)):
+            return candidate
+    return None
+
+
+def _is_from_abroad(digits: str, plans: list[Plan]) -> bool:
+    """Whether the digits are the code of one of these countries, and then one of its numbers."""
+    for plan in plans:
+        code = str(plan.country_code)
+        if digits.startswith(code) and plan.digits.fullmatch(plan.trunk + digits.removeprefix(code)):
+            return True
+    return False
 
 
 def _is_international(digits: str, *, in_use: bool) -> bool:

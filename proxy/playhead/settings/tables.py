@@ -6,7 +6,7 @@ from msgspec import UNSET, Meta, Struct, field
 
 Mode = Literal["auto", "replay", "record", "live"]
 Repeats = Literal["reuse", "strict"]
-PersonalKind = Literal["email", "phone", "iban", "card", "ssn", "nir", "name"]
+PersonalKind = Literal["email", "phone", "iban", "card", "ssn", "nir", "name", "address", "birth_date"]
 Names = tuple[str, ...]
 Url = Annotated[str, Meta(pattern=r"^https?://[^\s/]")]
 Duration = Annotated[str, Meta(pattern=r"^[1-9]\d{0,3}[smhdw]$")]
