@@ -15,6 +15,7 @@ from playhead.server.routes import base_url
 from playhead.settings import Settings
 from playhead.settings.upstreams import PROVIDERS
 
+SIGN_IN_IS_OFF = "Sign-in is off: any program on this machine can use Playhead, until you run `playhead token add`."
 _FLUSH_SECONDS = 0.02
 # These lines go wherever output is collected, so they hold no prompt and no reply.
 _JSON_FIELDS = [name for name in EXCHANGE_COLUMNS if name not in ("prompt", "reply")]
@@ -36,9 +37,15 @@ class ServeOutput:
         if self._is_json:
             logging.getLogger("playhead").handlers = [_JsonWarnings()]
 
-    def announce(self, origin: str) -> None:
-        entry = {"event": "start", "at": clock.now(), "message": f"Playhead is listening on {origin}", "url": origin}
-        self._lines.append(jsonio.dumps_text(entry) if self._is_json else _banner(self._settings, origin))
+    def announce(self, origin: str, *, is_sign_in_on: bool) -> None:
+        if self._is_json:
+            message = f"Playhead is listening on {origin}"
+            entry = {"event": "start", "at": clock.now(), "message": message, "url": origin, "sign_in": is_sign_in_on}
+            self._lines.append(jsonio.dumps_text(entry))
+        else:
+            self._lines.append(_banner(self._settings, origin))
+            if not is_sign_in_on:
+                self._lines.append(SIGN_IN_IS_OFF)
         self.flush()
 
     def print_exchange(self, row: Exchange) -> None:

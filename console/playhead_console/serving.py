@@ -1,6 +1,7 @@
 """The long-running servers: the proxy with its console, or the console alone."""
 
 import asyncio
+import logging
 import resource
 import signal
 import socket
@@ -21,7 +22,7 @@ from playhead.server.pages import Route
 from playhead.server.server import bind, create_app, origin_of, serving
 from playhead.server.workers import check_shareable, supervise
 from playhead.settings import Settings
-from playhead_console.serve_output import ServeOutput
+from playhead_console.serve_output import SIGN_IN_IS_OFF, ServeOutput
 from playhead_console.web import console_routes
 
 DRAIN_SECONDS = 30
@@ -35,8 +36,13 @@ def serve_proxy(settings: Settings) -> None:
     maintenance = LogMaintenance(store_for(settings), settings)
     proxy = Proxy(settings, is_server=True)
     asyncio.run(_check_log(proxy))
+    for warning in access.unused_app_tables():
+        logging.getLogger("playhead").warning("%s", warning)
     _allow_many_connections()
     listener = bind(settings.host, settings.port)
+
+    def announce() -> None:
+        output.announce(origin_of(listener), is_sign_in_on=access.is_sign_in_on)
 
     async def serve(on_ready: Callable[[], None]) -> None:
         # prometheus-client chooses where to keep its figures when it is imported, so not before the workers' fork.
@@ -51,31 +57,30 @@ def serve_proxy(settings: Settings) -> None:
         proxy.pipeline.on_exchange = on_exchange
         proxy.log.on_rows_lost = metrics.log_failures.inc
         async with proxy:
-            app = create_app(access, proxy, [metrics.route(), *_log_routes(settings, proxy.redactor)])
+            routes = [metrics.route(), *_log_routes(settings, proxy.redactor)]
+            app = create_app(access, proxy, routes, maintenance.turned_away)
             await _serve_until_stopped(app, listener, maintenance, on_ready)
         output.flush()
 
     if settings.workers == 1:
-        asyncio.run(serve(lambda: output.announce(origin_of(listener))))
+        asyncio.run(serve(announce))
     else:
-        supervise(
-            settings.workers,
-            lambda: asyncio.run(serve(lambda: None)),
-            listener,
-            lambda: output.announce(origin_of(listener)),
-        )
+        supervise(settings.workers, lambda: asyncio.run(serve(lambda: None)), listener, announce)
 
 
 def serve_console(settings: Settings) -> None:
     store = store_for(settings)
     with store.open():
         redactor = Redactor(settings, Finder(settings.privacy, f"{settings.file}: privacy"))
-    app = create_app(Access(settings, settings.host, public=True), None, _log_routes(settings, redactor))
+    access = Access(settings, settings.host, public=True)
     maintenance = LogMaintenance(store, settings)
+    app = create_app(access, None, _log_routes(settings, redactor), maintenance.turned_away)
     listener = bind(settings.host, settings.port)
 
     def announce() -> None:
         print(f"Playhead's console is listening on {origin_of(listener)}/_/", flush=True)
+        if not access.is_sign_in_on:
+            print(SIGN_IN_IS_OFF, flush=True)
 
     asyncio.run(_serve_until_stopped(app, listener, maintenance, announce))
 

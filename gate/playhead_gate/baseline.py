@@ -39,6 +39,8 @@ class BaselineCase(Struct, omit_defaults=True):
     tokens_in: Annotated[int, Meta(ge=0)] | Amount | None = None
     why: list[str] = []
     got: Any = None
+    # If `got` holds placeholders: a digest of the masked input and expectation whose numbering they continue.
+    numbering: str | None = None
 
 
 class Baseline(Struct, omit_defaults=True, kw_only=True):

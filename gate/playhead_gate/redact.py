@@ -1,12 +1,22 @@
 """Keeping secrets and personal data out of reports and baselines."""
 
 import os
-from collections.abc import Callable
+import re
 
+from playhead import jsonio
 from playhead.audit.redact import Redactor
 from playhead.jsonio import Json
+from playhead.privacy.masking import Hide
+from playhead.privacy.placeholders import placeholders_in
 from playhead.privacy.secrets import Scrubber
+from playhead_gate.baseline import BaselineCase
+from playhead_gate.golden.cases import Case, digest
 
+_LONGEST_IN_REPORT = 5000
+_LONGEST_IN_BASELINE = 200
+_CUT = "..."
+# The end of a text that may be the first half of an address or a number, which masking would not know for one.
+_LAST_VALUE = re.compile(r"(?:[+(]*\b[A-Z]*\d[A-Z\d ().+-]*)?[\w@.+-]*$", re.ASCII)
 _SECRET_ENDINGS = ("_KEY", "_TOKEN", "_SECRET", "_PASSWORD")
 
 
@@ -15,25 +25,80 @@ def environment_scrubber() -> Scrubber:
     return Scrubber(value for name, value in os.environ.items() if name.upper().endswith(_SECRET_ENDINGS))
 
 
+class CaseRedactor:
+    """Redacts one case's values under one numbering, which begins with the case's input and expectation."""
+
+    def __init__(self, case: Case, hide: Hide) -> None:
+        self._hide = hide
+        self.input = self.redact(case.display_input)
+        self.expected = self.redact(case.expected)
+
+    @property
+    def numbering(self) -> str:
+        """A digest that is equal wherever the same input and expectation were given the same placeholders."""
+        return digest([self.input, self.expected])
+
+    def redact(self, value: Json) -> Json:
+        return _map_texts(value, lambda text: _cut(self._hide(text), _LONGEST_IN_REPORT))
+
+    def for_baseline(self, got: Json) -> tuple[Json, str | None]:
+        """An answer as a baseline keeps it, and its `numbering` if it holds a placeholder."""
+        kept = _map_texts(got, lambda text: _cut(self._hide(text), _LONGEST_IN_BASELINE))
+        return kept, self.numbering if _placeholders(kept) else None
+
+    def from_baseline(self, got: Json) -> Json:
+        """A baseline's answer as a report may show it. It may have been saved under settings that masked less."""
+
+        def hide(text: str) -> str:
+            if len(text) == _LONGEST_IN_BASELINE + len(_CUT) and text.endswith(_CUT):
+                return _LAST_VALUE.sub("", self._hide(text.removesuffix(_CUT))) + _CUT
+            return self._hide(text)
+
+        return _map_texts(got, hide)
+
+
 class ReportRedactor:
-    """Redacts a case's values as the log does, and the environment's keys too."""
+    """Redacts cases' values as the log does, and the environment's keys too."""
 
     def __init__(self, redactor: Redactor) -> None:
         self._redactor = redactor
         self._scrubber = environment_scrubber()
 
-    def for_case(self, longest: int = 5000) -> Callable[[Json], Json]:
-        """A function that redacts one case. A value keeps its placeholder, so expected and got can be compared."""
-        mask = self._redactor.hider()
+    def for_case(self, case: Case, got: Json, before: BaselineCase | None = None) -> CaseRedactor:
+        """The redactor of a case that is shown with this answer, and beside the baseline's if `before` is given.
 
-        def redact(value: Json) -> Json:
-            if isinstance(value, dict):
-                return {redact(name): redact(item) for name, item in value.items()}
-            if isinstance(value, list):
-                return list(map(redact, value))
-            if not isinstance(value, str):
-                return value
-            text = mask(self._scrubber.text(value))
-            return text if len(text) <= longest else f"{text[:longest]}..."
+        A baseline does not keep the values behind its placeholders. One that is known to stand for a value of the
+        case's input or expectation is shared. Any other is given to no value of today's.
+        """
+        taken = _placeholders([case.display_input, case.expected, got])
+        alone = self._passing_over(taken, case)
+        if before is None or not (saved := _placeholders(before.got)):
+            return alone
+        if (before.input, before.expected, before.numbering) == (
+            digest(case.input),
+            digest(case.expected),
+            alone.numbering,
+        ):
+            saved -= _placeholders([alone.input, alone.expected])
+        return self._passing_over(taken | saved, case)
 
-        return redact
+    def _passing_over(self, placeholders: set[str], case: Case) -> CaseRedactor:
+        mask = self._redactor.hider(" ".join(placeholders))
+        return CaseRedactor(case, lambda text: mask(self._scrubber.text(text)))
+
+
+def _map_texts(value: Json, change: Hide) -> Json:
+    """A copy of any JSON with each of its texts changed, the names of fields too."""
+    if isinstance(value, dict):
+        return {_map_texts(name, change): _map_texts(item, change) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_map_texts(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
+
+
+def _cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[:longest] + _CUT
+
+
+def _placeholders(value: Json) -> set[str]:
+    return set(placeholders_in(jsonio.dumps_text(value)))

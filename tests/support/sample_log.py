@@ -90,5 +90,5 @@ def _made_up(dice, number, at, age):
 
 def _review(db, dice, row):
     (action,) = dice.choices(["send", "edit", "reject"], [80, 14, 6])
-    inbox.decide(db, row.id, action, row.draft.text.answer + CLOSING, "reviewer", 0, str)
+    inbox.decide(db, row.id, action, row.draft.text.answer + CLOSING, "reviewer", 0, lambda text, _: text)
     inbox.mark_taken(db, row.id)

@@ -35,8 +35,11 @@ def list_tokens() -> None:
 @token.command()
 @click.argument("name")
 def remove(name: str) -> None:
-    """Revoke a token. A running proxy follows within a second."""
-    _tokens().remove(name)
+    """Revoke a token. A running proxy follows at once."""
+    tokens = _tokens()
+    tokens.remove(name)
+    if not tokens.principals:
+        say("That was the last token. A running proxy lets nobody in, and after a restart sign-in is off.", err=True)
 
 
 @token.command()

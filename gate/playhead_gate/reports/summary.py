@@ -1,6 +1,5 @@
 """A gate's result as plain data that is safe to show. As JSON, this is what `--json` prints."""
 
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
 import msgspec
@@ -128,7 +127,7 @@ def summarise(result: SuiteResult, exit_code: int, redactor: ReportRedactor) -> 
     totals = result.totals()
     exchanges = result.exchanges
     has_cases = baseline is not None and baseline.cases is not None
-    cases = [_case_summary(case, has_cases, result.suite.is_support, redactor.for_case()) for case in result.cases]
+    cases = [_case_summary(case, has_cases, result.suite.is_support, redactor) for case in result.cases]
     broke, fixed = (sum(case.change == change for case in cases) for change in ("broke", "fixed"))
     return SuiteSummary(
         suite=result.suite.name,
@@ -171,13 +170,15 @@ def _baseline_figures(baseline: Baseline) -> jsonio.Object:
     return {"version": baseline.version, "model": baseline.model} | msgspec.structs.asdict(baseline.totals)
 
 
-def _case_summary(result: CaseResult, has_cases: bool, is_support: bool, redact: Callable[[Json], Json]) -> CaseSummary:
+def _case_summary(result: CaseResult, has_cases: bool, is_support: bool, redactor: ReportRedactor) -> CaseSummary:
     case = result.case
     shown = result.main_trial
     tokens = result.tokens()
+    masked = redactor.for_case(case, shown.got, result.before)
+    redact = masked.redact
     return CaseSummary(
         id=case.id,
-        input=redact(case.display_input),
+        input=masked.input,
         passed=result.passed,
         why=result.why,
         undecided=result.is_undecided,
@@ -185,9 +186,9 @@ def _case_summary(result: CaseResult, has_cases: bool, is_support: bool, redact:
         change=result.change if has_cases else None,
         input_changed=result.input_changed,
         expectation_changed=result.expectation_changed,
-        expected=redact(case.expected),
+        expected=masked.expected,
         got=redact(shown.got),
-        baseline_got=result.before.got if result.before else None,
+        baseline_got=masked.from_baseline(result.before.got) if result.before else None,
         detail=redact(shown.detail),
         calls=sum(len(trial.exchanges) for trial in result.trials),
         tokens_in=None if tokens is None or result.is_undecided else float(tokens),

@@ -135,7 +135,8 @@ class CaseResult:
         # What a case spent before it crashed is no measure of what it needs.
         tokens = None if self.main_trial.ended_early else self.tokens()
         is_integer = tokens is not None and tokens.denominator == 1
-        redact = redactor.for_case(longest=200)
+        answer = self.main_trial.got
+        got, numbering = redactor.for_case(self.case, answer).for_baseline(answer)
         return BaselineCase(
             passed=self.passed,
             critical=self.case.critical,
@@ -143,7 +144,8 @@ class CaseResult:
             expected=digest(self.case.expected),
             tokens_in=int(tokens or 0) if is_integer else _float(tokens),
             why=self.why,
-            got=redact(self.main_trial.got),
+            got=got,
+            numbering=numbering,
         )
 
 

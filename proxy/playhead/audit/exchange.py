@@ -28,6 +28,8 @@ class Exchange(Struct, kw_only=True, gc=False):
     id: str
     at: str
     app: str | None = None
+    # Whose token the call came with. `app` may be a label that the caller chose.
+    token_name: str | None = None
     run: str | None = None
     upstream: str
     api: str | None = None

@@ -29,6 +29,8 @@ class Redactor:
     def __init__(self, settings: Settings, finder: Finder) -> None:
         self._setting = settings.audit.text
         self._finder = finder
+        # These names are the operator's own words, and a confined app finds its drafts by its name.
+        self._apps = settings.apps.keys()
         # A stored request no longer holds the kinds that `[privacy] mask` lists.
         self._stored_kinds = finder.kinds - set(settings.privacy.mask)
         self.label = lru_cache(maxsize=1024)(self._label)
@@ -65,9 +67,18 @@ class Redactor:
             draft=exchange.draft and self._with_logged_text(exchange.draft),
         )
 
-    def logged_text(self, text: str) -> str | None:
-        """One text as the log may keep it."""
-        return None if self._setting == "none" else _capped(text, self.hider())
+    def logged_draft(self, text: DraftText, is_refused: bool) -> DraftText | None:
+        """A draft's texts as the log may keep them, under one numbering."""
+        if self._setting == "none":
+            return None
+        answer = "" if is_refused and self._setting == "masked" else text.answer
+        hide = self.hider("\n".join([text.question, answer, *text.sources, text.final or ""]))
+        return DraftText(
+            _capped(text.question, hide),
+            _capped(answer, hide),
+            tuple(map(hide, text.sources)),
+            text.final and _capped(text.final, hide),
+        )
 
     def unmasked_kinds(self, conversation: Conversation, reply: str) -> list[str]:
         """The kinds of personal data in a stored request and its reply."""
@@ -108,15 +119,11 @@ class Redactor:
 
     def _with_logged_text(self, draft: Draft) -> Draft:
         draft = replace(draft, app=self.label(draft.app), reasons=self.label(draft.reasons) or "")
-        if self._setting == "none":
-            return draft
-        text = draft.text
-        hide = self.hider()
-        answer = "" if draft.reasons and self._setting == "masked" else text.answer
-        logged = DraftText(_capped(text.question, hide), _capped(answer, hide), tuple(map(hide, text.sources)))
-        return replace(draft, logged_text=logged)
+        return replace(draft, logged_text=self.logged_draft(draft.text, bool(draft.reasons)))
 
     def _label(self, label: str | None) -> str | None:
+        if label in self._apps:
+            return label
         return label and self.hider()(label[:2000])[:300]
 
 

@@ -5,7 +5,7 @@ import logging
 import zlib
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -29,6 +29,7 @@ class Entry:
     path: str
     words: "array[int]"
     foreign: Take | None = None
+    token_name: str | None = None
 
 
 class _Stray(NamedTuple):
@@ -65,15 +66,16 @@ class Index:
         for error in self.damaged:
             logger.warning("%s", error)
 
-    def nearest(self, request: StoredRequest, key: Key) -> Entry | None:
-        """The take on the same route that shares most of the request's words."""
+    def nearest(self, request: StoredRequest, key: Key, may_see: Callable[[str | None], bool]) -> Entry | None:
+        """The take on the same route that shares most of the request's words. `may_see` picks takes by token name."""
         words = set(words_of(key.content))
 
         def closeness(entry: Entry) -> tuple[float, str]:
             same_route = entry.path.rpartition("/")[2] == request.path.rpartition("/")[2]
             return likeness(words, entry.words) + 0.25 * same_route, entry.file.name
 
-        return max([*self.own.values(), *self._foreign_entries], key=closeness, default=None)
+        entries = [entry for entry in (*self.own.values(), *self._foreign_entries) if may_see(entry.token_name)]
+        return max(entries, key=closeness, default=None)
 
 
 def _by_place(strays: list[_Stray]) -> list[_Stray]:
@@ -86,7 +88,8 @@ def file_name(slot: Slot) -> str:
 
 
 def make_entry(take: Take, key: Key) -> Entry:
-    return Entry(take.file or Path(), take.request.path, words_of(key.content), take if take.is_foreign else None)
+    foreign = take if take.is_foreign else None
+    return Entry(take.file or Path(), take.request.path, words_of(key.content), foreign, take.token_name)
 
 
 def readable_takes(files: Iterable[Path], damaged: list[DamagedFileError]) -> Iterator[Take]:

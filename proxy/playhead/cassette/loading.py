@@ -110,7 +110,8 @@ def _take(interaction: dict[str, Any], file: Path) -> Take:
         status, _headers(response.get("headers")), _body(response, as_sent=bool(ours)), timing, ours.get("cut") is True
     )
     sample, place, order = (int(ours.get(name, 0)) for name in ("sample", "place", "order"))
-    return Take(stored, reply, sample, place, order, file)
+    token_name = _text(ours["token_name"]) if "token_name" in ours else None
+    return Take(stored, reply, sample, place, order, file, token_name)
 
 
 def _body(message: dict[str, Any], as_sent: bool) -> bytes:

@@ -1,6 +1,7 @@
 """The message for a request that a cassette does not hold."""
 
 import difflib
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,15 +27,25 @@ class Miss(NamedTuple):
         return (f"Nearest take: {display_path(self.nearest)}", *self.differences) if self.nearest else self.differences
 
 
-def explain_miss(cassette: Cassette, request: StoredRequest, key: Key, slot: Slot, hide: Hide) -> Miss:
+def explain_miss(
+    cassette: Cassette, request: StoredRequest, key: Key, slot: Slot, hide: Hide, may_see: Callable[[str | None], bool]
+) -> Miss:
+    """Why the slot is empty. `may_see` tells, by a take's token name, whether the caller may be shown that take."""
     index = cassette.build_index()
     if own_file := next((error for error in index.damaged if error.file.name == file_name(slot)), None):
         return Miss(None, (str(own_file),))
     if slot.sample and (first := index.own.get(slot._replace(sample=0))):
         return Miss(first.file, (f"The same request, but sample {slot.sample + 1} was never recorded.",))
-    entry = index.nearest(request, key)
+    entry = index.nearest(request, key, may_see)
     nearest = entry and (entry.foreign or next(readable_takes([entry.file], []), None))
-    damage = [str(error) for error in index.damaged[:3]]
+    damage = [str(error) for error in index.damaged[:3]] if may_see(None) else []
+    # The file may have been replaced since it was indexed.
+    if nearest and not may_see(nearest.token_name):
+        nearest = None
+    if not nearest and (index.own or not may_see(None)):
+        return Miss(
+            None, (f"{display_path(cassette.location)} holds no take of this app's to compare it with.", *damage)
+        )
     if not nearest:
         return Miss(None, (_why_empty(cassette.location), *damage))
     lines = differences(nearest, request, cassette.keyer, hide)

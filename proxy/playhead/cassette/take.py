@@ -85,6 +85,8 @@ class Take:
     # How many requests its run had made before it.
     order: int = 0
     file: Path | None = None
+    # Whose token it was recorded with, if any.
+    token_name: str | None = None
 
     @property
     def is_foreign(self) -> bool:

@@ -61,6 +61,8 @@ def _additions(take: Take) -> Object:
         "order": take.order,
         "timing": " ".join(f"{ms}:{size}" for ms, size in take.response.timing),
     }
+    if take.token_name:
+        additions["token_name"] = take.token_name
     return additions | ({"cut": True} if take.response.cut else {})
 
 

@@ -52,6 +52,10 @@ class Contract:
     def is_too_long(self, length: int) -> bool:
         return self.table.max_chars is not None and length > self.table.max_chars
 
+    def is_for(self, app: str) -> bool:
+        """Whether the contract's `match` table names this app."""
+        return self.table.match is not None and self.table.match.app == app
+
     def matches(self, prompt: Prompt, app: str | None) -> bool:
         """Whether the contract's `match` table selects a request."""
         match = self.table.match
@@ -125,6 +129,7 @@ class Contracts:
             name: Contract(name, table, f"{settings.file}: contracts.{name}")
             for name, table in settings.contracts.items()
         }
+        self._by_token = {name: self._by_name[app.contract] for name, app in settings.apps.items() if app.contract}
 
     def named(self, name: str) -> Contract:
         if name not in self._by_name:
@@ -133,8 +138,17 @@ class Contracts:
             )
         return self._by_name[name]
 
-    def pick(self, prompt: Prompt, app: str | None, name: str | None) -> Contract | None:
-        """The contract for a request. One that matches beats the one that the caller names, so none escapes it."""
+    def pick(self, prompt: Prompt, app: str | None, name: str | None, token_name: str | None = None) -> Contract | None:
+        """The contract for a request. One that matches beats the one that the caller names, so none escapes it.
+
+        The contract in a token's `[apps]` table beats all others, and a label lifts none that is matched to the token.
+        """
+        if token_name in self._by_token:
+            return self._by_token[token_name]
+        if token_name and any(
+            each.is_for(token_name) and each.matches(prompt, token_name) for each in self._by_name.values()
+        ):
+            app = token_name
         named = self.named(name) if name else None
         matching = [contract for contract in self._by_name.values() if contract.matches(prompt, app)]
         candidates = [*matching, named] if named else matching

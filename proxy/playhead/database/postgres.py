@@ -8,28 +8,11 @@ import psycopg
 from psycopg.adapt import Buffer, Loader
 from psycopg.conninfo import conninfo_to_dict
 
-from playhead.database.schema import FIRST_SCHEMA, statements
-from playhead.database.store import FORMAT_VERSION, WAIT_SECONDS, Connection, Store, Values, query_error
+from playhead.database.schema import FORMAT_VERSION, MIGRATIONS
+from playhead.database.store import WAIT_SECONDS, Connection, Store, Values, query_error
 from playhead.errors import PlayheadError
 
 _WRITE_LOCK = int.from_bytes(b"playhead")
-_OWN_SCHEMA = """
-create table exchange_search (seq bigint primary key, words tsvector not null);
-create index exchange_search_words on exchange_search using gin (words);
--- The planner's statistics would keep samples of text after it is erased.
-alter table exchange_text alter prompt set statistics 0, alter reply set statistics 0, alter detail set statistics 0;
-alter table exchange_search alter words set statistics 0;
-alter table draft_log alter question set statistics 0, alter answer set statistics 0, alter final set statistics 0;
-alter table draft_text alter question set statistics 0, alter answer set statistics 0, alter final set statistics 0,
-    alter sources set statistics 0;
-alter table gate_report alter report set statistics 0;
-create table log_version (version integer not null);
-insert into log_version values (0)
-"""
-# A list of statements for each format.
-_MIGRATIONS = [
-    statements(f"{FIRST_SCHEMA};{_OWN_SCHEMA}", key="bigint primary key", time='text collate "C"', without_rowid="")
-]
 # Only letters and digits make words, as in SQLite. A tsvector holds 1 MB.
 _WORDS = "regexp_replace(left({}, 200000), '[^[:alnum:]]+', ' ', 'g')"
 _READS_DRAFTS = "select 1 from pg_locks where pid = pg_backend_pid() and relation = 'draft_text'::regclass"
@@ -141,13 +124,16 @@ class PostgresStore(Store):
 
     def _prepare(self, connection: Connection, write: bool) -> None:
         connection.execute(f"set lock_timeout = {WAIT_SECONDS * 1000}; set jit = off")
-        if self._version(connection) < FORMAT_VERSION and write:
+        connection.format = self._version(connection)
+        if connection.format < FORMAT_VERSION and write:
             with connection.writing():
-                for migration in _MIGRATIONS[self._version(connection) :]:
-                    for statement in migration:
+                # Asked again under the lock, since another replica may have migrated meanwhile.
+                for migration in MIGRATIONS[self._version(connection) :]:
+                    for statement in migration.postgres_statements():
                         connection.execute(statement)
                 connection.execute("update log_version set version = ?", [FORMAT_VERSION])
-        elif self._version(connection) == 0:
+            connection.format = FORMAT_VERSION
+        elif connection.format == 0:
             raise self.missing_log_error()
         if not write:
             connection.execute("set default_transaction_read_only = on")

@@ -1,13 +1,15 @@
 """The log in a SQLite file."""
 
+import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from playhead import files
-from playhead.database.store import FORMAT_VERSION, WAIT_SECONDS, Connection, Store, Values, insert_sql, query_error
+from playhead.database.schema import FORMAT_VERSION
+from playhead.database.store import WAIT_SECONDS, Connection, Store, Values, insert_sql, query_error
 
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
 _MERGED_PAGES = 200
@@ -17,7 +19,8 @@ _CHECKPOINT_SECONDS = 2
 class SqliteConnection(Connection):
     unicode_lower = "unicode_lower"
 
-    def __init__(self, connection: sqlite3.Connection, path: Path) -> None:
+    def __init__(self, connection: sqlite3.Connection, path: Path, log_format: int) -> None:
+        self.format = log_format
         self._connection = connection
         self._path = path
         self._inode = path.stat().st_ino
@@ -122,31 +125,41 @@ class SqliteStore(Store):
 
     def connect(self, *, write: bool, wait_for_lock: bool) -> Connection:
         if write:
-            files.make_folder(self.path.parent)
+            self._create_private_file()
         elif not self.path.is_file():
             raise self.missing_log_error()
         address = f"{self.path.resolve().as_uri()}?mode={'rwc' if write else 'ro'}"
         timeout = WAIT_SECONDS if wait_for_lock else 0
         connection = sqlite3.connect(address, timeout=timeout, isolation_level=None, check_same_thread=False, uri=True)
         try:
-            self._prepare(connection, write)
+            log_format = self._prepare(connection, write)
         except BaseException:
             connection.close()
             raise
-        return SqliteConnection(connection, self.path)
+        return SqliteConnection(connection, self.path, log_format)
 
     def is_transient(self, error: Exception) -> bool:
         return getattr(error, "sqlite_errorcode", 0) & 0xFF in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 
-    def _prepare(self, connection: sqlite3.Connection, write: bool) -> None:
-        version = connection.execute("pragma user_version").fetchone()[0]
+    def _create_private_file(self) -> None:
+        """Makes a new log's file for this user alone. SQLite gives its `-wal` and `-shm` files the same mode."""
+        files.make_folder(self.path.parent)
+        # A file that exists is not opened, since closing it would drop this process's locks on it.
+        with suppress(FileExistsError):
+            os.close(os.open(self.path.resolve(), os.O_CREAT | os.O_EXCL, 0o600))
+
+    def _prepare(self, connection: sqlite3.Connection, write: bool) -> int:
+        """Sets up a new connection, and returns the log's format."""
+        version: int = connection.execute("pragma user_version").fetchone()[0]
         self.check_version(version)
         if version < FORMAT_VERSION and write:
             from playhead.database.sqlite_migrations import migrate
 
             migrate(connection)
+            version = FORMAT_VERSION
         elif version == 0:
             raise self.missing_log_error()
         # Under WAL this survives a killed process, and spares a sync on every row.
         connection.execute("pragma synchronous = normal")
         connection.execute("pragma secure_delete = on")
+        return version

@@ -4,24 +4,14 @@ import sqlite3
 
 from sqlite_utils import Database, Migrations
 
-from playhead.database.schema import FIRST_SCHEMA, statements
-from playhead.database.store import FORMAT_VERSION
-
-migrations = Migrations("playhead")
-
-
-@migrations()
-def m001_first_schema(db: Database) -> None:
-    for statement in statements(FIRST_SCHEMA, key="integer primary key", time="text", without_rowid="without rowid"):
-        db.execute(statement)
-    # No triggers: indexing a row costs more than the rest of its exchange, so it is done later.
-    db.execute(
-        "create virtual table exchange_search using fts5"
-        "(prompt, reply, content=exchange_text, content_rowid=seq, columnsize=0)"
-    )
+from playhead.database.schema import FORMAT_VERSION, MIGRATIONS, Migration
 
 
 def migrate(connection: sqlite3.Connection) -> None:
+    """Brings a log to the current format, wholly or not at all."""
+    migrations = Migrations("playhead")
+    for migration in MIGRATIONS:
+        _register(migration, migrations)
     db = Database(connection)
     # A usual exchange's text fills two thirds of the default page, and leaves the rest of it empty.
     connection.execute("pragma page_size = 8192")
@@ -31,3 +21,10 @@ def migrate(connection: sqlite3.Connection) -> None:
     migrations.apply(db)
     connection.execute(f"pragma user_version = {FORMAT_VERSION}")
     connection.execute("commit")
+
+
+def _register(migration: Migration, migrations: Migrations) -> None:
+    @migrations(name=migration.name)
+    def apply(db: Database) -> None:
+        for statement in migration.sqlite_statements():
+            db.execute(statement)

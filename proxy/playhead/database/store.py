@@ -6,13 +6,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from typing import Any, ClassVar
 
+from playhead.database.schema import ADDED_IN, FORMAT_VERSION
 from playhead.errors import PlayheadError
 
 Row = dict[str, Any]
 Values = Sequence[Any]
 
-# The format of the log. Both schemas carry it.
-FORMAT_VERSION = 1
 # How long to wait for a lock or a connection.
 WAIT_SECONDS = 5
 
@@ -26,6 +25,8 @@ class Connection(ABC):
 
     # The SQL function that lowers letters beyond ASCII too.
     unicode_lower: ClassVar[str] = "lower"
+    # The log's format. Only a connection that cannot write finds an older one.
+    format: int
 
     @abstractmethod
     def execute(self, sql: str, values: Values = ()) -> Any:
@@ -79,6 +80,14 @@ class Connection(ABC):
     def is_current(self) -> bool:
         """Whether this still leads to the log, which may have been moved or deleted."""
         return True
+
+    def has(self, name: str) -> bool:
+        """Whether the log's format has this table or column."""
+        return self.format >= ADDED_IN.get(name, 1)
+
+    def select_list(self, columns: Iterable[str]) -> str:
+        """The list that follows `select`, with null for each column that the log's format lacks."""
+        return ", ".join(name if self.has(name) else f"null as {name}" for name in columns)
 
     def rows(self, sql: str, values: Values = ()) -> Iterator[Row]:
         """A query's rows, by column name."""

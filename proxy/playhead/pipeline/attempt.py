@@ -63,6 +63,7 @@ def exchange_of(attempt: Attempt, decision: Decision, redactor: Redactor, draft_
         id=attempt.identity[0],
         at=attempt.identity[1],
         app=request.call.app,
+        token_name=request.call.token_name,
         run=attempt.run.id,
         upstream=request.upstream.name,
         api=request.api.name if request.api else None,

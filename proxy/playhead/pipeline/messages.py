@@ -26,6 +26,9 @@ class AppRequest:
     contract: str | None = None
     app: str | None = None
     fault: str | None = None
+    # Set by the server, never by the caller: whose token it came with, and whether `[apps]` confines that app.
+    token_name: str | None = None
+    is_confined: bool = False
 
     @property
     def is_sdk_retry(self) -> bool:

@@ -9,6 +9,7 @@ from msgspec import structs
 
 from playhead.audit.exchange import Exchange
 from playhead.audit.redact import Redactor
+from playhead.audit.turned_away import TurnedAwayCounter
 from playhead.audit.write.log import AuditLog, Written
 from playhead.cassette.take import Response
 from playhead.errors import MissError, RequestError
@@ -56,6 +57,7 @@ class Pipeline:
         self._warnings: set[str] = set()
         # Called with each exchange, as the log stores it.
         self.on_exchange: Callable[[Exchange], None] | None = None
+        self.turned_away: TurnedAwayCounter | None = None
 
     async def handle(self, call: AppRequest, writer: ResponseWriter) -> None:
         """Answer one call of an app."""
@@ -207,8 +209,13 @@ class Pipeline:
         scrubber = Scrubber()
         scrubber.learn_headers(call.headers)
         message = self._redactor.hider()(scrubber.text(str(error)))
+        if self.turned_away:
+            self.turned_away.count(error, call.token_name)
         if run and run.is_managed:
             run.note_unanswered(message)
+        elif self.turned_away and error.status in (401, 403) and call.token_name is None:
+            # A line for each would let a stranger fill the disk that collects the output.
+            self._warn_once(message, "`playhead audit turned-away` counts such requests.")
         else:
             logger.warning("%s", message)
         api = api_for(call.method, call.path)

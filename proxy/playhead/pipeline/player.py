@@ -208,7 +208,9 @@ class Lease:
         if recorded := self._count_earlier_takes(cassette):
             return Miss(None, (f"This request was recorded {recorded}, asked {self._slot.place + 1} in this run.",))
         request = self._request
-        return await asyncio.to_thread(explain_miss, cassette, request.stored, request.key, self._slot, hide)
+        return await asyncio.to_thread(
+            explain_miss, cassette, request.stored, request.key, self._slot, hide, self._may_see
+        )
 
     def record(self, response: Response) -> None:
         """Fill the slot. Raises OSError when the take cannot be written."""
@@ -216,6 +218,7 @@ class Lease:
         assert cassette is not None
         address = _Address(cassette, self._slot)
         take = Take(self._request.stored, response, self._slot.sample, self._slot.place, self._order)
+        take.token_name = self._request.call.token_name
         may_be_undone = self.mode == "record" and self._run.is_managed
         if may_be_undone and cassette.get(self._slot):
             self._progress.staged.append(address)
@@ -237,6 +240,15 @@ class Lease:
             self._cursor.last_good_place = self._slot.place if self.take.response.status < 400 else None
         elif not self._is_repeat:
             heapq.heappush(self._cursor.returned, self._slot.place)
+
+    def _may_see(self, token_name: str | None) -> bool:
+        """Whether a miss may quote a take that was recorded with this token. It never quotes another app's."""
+        call = self._request.call
+        if call.token_name in (None, token_name):
+            return True
+        # A take that names no token is anyone's only as test data, in a cassette that is open to the app.
+        is_named = self.cassette is not None and self.cassette.name is not None
+        return token_name is None and is_named and (call.cassette is not None or not call.is_confined)
 
     async def _look_up(self, cassette: Cassette) -> Take | None:
         if self.mode == "record":

@@ -111,7 +111,9 @@ class Preparer:
         scrubber = Scrubber([os.environ.get(upstream.api_key_env, "")] if upstream.api_key_env else [])
         scrubber.learn_headers(call.headers)
         stored = _stored(call, upstream, outgoing, scrubber)
-        contract = run.own_contract or self._contracts.pick(prompt, call.app, call.contract or run.contract)
+        contract = run.own_contract or self._contracts.pick(
+            prompt, call.app, call.contract or run.contract, call.token_name
+        )
         if api is None and not is_unread_text_route(call.method, call.path):
             contract = None
         return PreparedRequest(

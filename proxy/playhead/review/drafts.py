@@ -11,6 +11,8 @@ class DraftText:
     question: str
     answer: str
     sources: tuple[str, ...] = ()
+    # The reply that a reviewer let through.
+    final: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

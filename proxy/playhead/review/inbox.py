@@ -67,9 +67,12 @@ def decide(
     text: str,
     reviewer: str,
     keep_seconds: int,
-    redact: Callable[[str], str | None],
+    redact: Callable[[DraftText, bool], DraftText | None],
 ) -> None:
-    """Records a decision, unless the draft already has one. `redact` gives the text that the log may keep."""
+    """Records a decision, unless the draft already has one.
+
+    `redact` gives what the log may keep of a draft's texts, given whether its answer was refused.
+    """
     with db.writing():
         row = get_draft(db, draft_id, unmasked=True)
         if row["status"] != "pending" or not row["is_unmasked"]:
@@ -80,9 +83,15 @@ def decide(
         status = _status_after(row["answer"], final)
         now = clock.now()
         db.execute(
-            "update draft_log set status = ?, reviewer = ?, decided_at = ?, next_try_at = ?, final = ? where id = ?",
-            [status, reviewer, now, now, final and redact(final), draft_id],
+            "update draft_log set status = ?, reviewer = ?, decided_at = ?, next_try_at = ? where id = ?",
+            [status, reviewer, now, now, draft_id],
         )
+        # The other texts are masked again with the final one, so that a placeholder is the same value in all.
+        unmasked = DraftText(row["question"], row["answer"], tuple(row["sources"]), final)
+        if final and (logged := redact(unmasked, bool(row["reasons"]))):
+            columns = _text_columns(logged)
+            assignments = ", ".join(f"{name} = ?" for name in columns)
+            db.execute(f"update draft_log set {assignments} where id = ?", [*columns.values(), draft_id])
         db.execute(
             "update draft_text set final = ?, expires_at = ? where id = ?", [final, clock.now(keep_seconds), draft_id]
         )
@@ -193,7 +202,8 @@ def _status_after(answer: str, final: str | None) -> str:
 
 
 def _text_columns(text: DraftText) -> Row:
-    return {"question": text.question, "answer": text.answer, "sources": jsonio.dumps_text(text.sources)}
+    sources = jsonio.dumps_text(text.sources)
+    return {"question": text.question, "answer": text.answer, "sources": sources, "final": text.final}
 
 
 def _with_text(db: Connection, row: Row, unmasked: bool) -> Row:

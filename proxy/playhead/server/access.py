@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from functools import lru_cache
 
-from playhead.errors import PlayheadError, RequestError
+from playhead.errors import PlayheadError, RequestError, suggest
 from playhead.pipeline.messages import KEY_HEADERS, AppRequest
 from playhead.server.tokens import PREFIX, Principal, Role, Tokens
 from playhead.settings import Settings
@@ -16,20 +16,36 @@ _TOKEN = re.compile(PREFIX + r"\w+")
 
 
 class Access:
-    """The checks on a caller. Tokens are needed beyond loopback, and by a `public` server once one has been made."""
+    """The checks on a caller. Tokens are needed beyond loopback, and by a `public` server once one has been made.
+
+    Sign-in that is on stays on while the process lives, so removing the last token does not open the server to all.
+    """
 
     def __init__(self, settings: Settings, host: str, *, public: bool = False) -> None:
         self._hosts = {_host_name(name.rpartition("//")[2].rstrip("/")) for name in settings.access.hosts}
         self._origins = {_origin(origin, settings) for origin in settings.access.origins}
-        self._tokens: Tokens | None = None
-        if public or not _is_loopback(host):
-            tokens = Tokens(settings.fixed_path(settings.access.tokens))
-            self._tokens = tokens if tokens.principals else None
-        if self._tokens is None and not _is_loopback(host):
+        self._settings = settings
+        may_ask = public or not _is_loopback(host)
+        self._tokens = Tokens(settings.fixed_path(settings.access.tokens)) if may_ask else None
+        self.is_sign_in_on = bool(self._tokens and self._tokens.principals)
+        if not self.is_sign_in_on and not _is_loopback(host):
             cure = "Make one with `playhead token add app NAME`, and likewise for `auditor` and `reviewer`."
             raise PlayheadError(
                 f"Others can reach {host or 'every address'}, so callers need tokens, and there is none. {cure}"
             )
+
+    def unused_app_tables(self) -> list[str]:
+        """A warning for each `[apps.NAME]` that is no token's, since a misspelt name leaves the real app unconfined."""
+        names = [each.name for each in self._tokens.principals if each.role == "app"] if self._tokens else []
+        unconfined = [name for name in names if name not in self._settings.apps]
+        warnings = []
+        for name in self._settings.apps:
+            if name not in names:
+                cure = suggest(name, unconfined) if unconfined else f"Run `playhead token add app {name}`."
+                warnings.append(
+                    f"{self._settings.file}: apps.{name} confines nobody: no app's token has this name. {cure}"
+                )
+        return warnings
 
     def check_browser(self, request: AppRequest) -> None:
         """Raises if a web page that is not allowed made the request."""
@@ -65,9 +81,17 @@ class Access:
         }
 
     def authorize(self, request: AppRequest, token_header: str | None, roles: tuple[Role, ...]) -> Principal | None:
-        """The caller, or None where no token is needed. A token is taken out of the request, so no provider sees it."""
+        """The caller, or None where no token is needed.
+
+        The token is taken out of the request, so that no provider sees it, and its name is put in its place.
+        """
         token = _take_token(request) or token_header
         if self._tokens is None:
+            return None
+        self._tokens.refresh()
+        if self._tokens.principals or self._tokens.is_damaged:
+            self.is_sign_in_on = True
+        if not self.is_sign_in_on:
             return None
         principal = self._tokens.principal_of(token) if token else None
         if principal is None:
@@ -77,6 +101,7 @@ class Access:
                 else "as the API key, or in x-playhead-token"
             )
             raise RequestError(401, "bad_token", f"This needs a valid token. Send it {where}.")
+        request.token_name = principal.name
         if principal.role not in roles:
             raise RequestError(
                 403, "wrong_role", f"This token's role is {principal.role}. Use one for: {', '.join(roles)}."

@@ -8,7 +8,7 @@ from aiohttp import web
 
 from playhead import clock, jsonio
 from playhead.audit.redact import Redactor
-from playhead.database.store import Connection, Store
+from playhead.database.store import Connection, Row, Store
 from playhead.errors import RequestError
 from playhead.review import inbox
 from playhead.server.pages import BODY, ID, PRINCIPAL, QUERY, Route, json_response
@@ -24,13 +24,14 @@ class DraftsApi:
     def __init__(self, store: Store, settings: Settings, redactor: Redactor) -> None:
         self._store = store
         self._redactor = redactor
+        self._confined_apps = settings.apps.keys()
         self._keep_seconds = clock.seconds_in(settings.review.expire_after) or 0
 
     def routes(self) -> list[Route]:
         return [
-            self._route("GET", "/api/decisions", "app", _list_untaken),
-            self._route("GET", f"/api/drafts/{ID}", "app", _get_decision),
-            self._route("POST", f"/api/drafts/{ID}/taken", "app", _mark_taken),
+            self._route("GET", "/api/decisions", "app", self._list_untaken),
+            self._route("GET", f"/api/drafts/{ID}", "app", self._get_decision),
+            self._route("POST", f"/api/drafts/{ID}/taken", "app", self._mark_taken),
             self._route("GET", "/api/drafts", "reviewer", _list_pending),
             self._route("POST", f"/api/drafts/{ID}/decision", "reviewer", self._post_decision),
         ]
@@ -42,7 +43,7 @@ class DraftsApi:
             raise RequestError(400, "bad_action", f"`action` is one of: {', '.join(get_args(inbox.Action))}.")
         reviewer = request[PRINCIPAL].name if PRINCIPAL in request else "local"
         inbox.decide(
-            db, request.match_info["id"], known, text, reviewer, self._keep_seconds, self._redactor.logged_text
+            db, request.match_info["id"], known, text, reviewer, self._keep_seconds, self._redactor.logged_draft
         )
 
     def _route(self, method: str, path: str, role: Role, view: Callable[[Connection, web.Request], object]) -> Route:
@@ -63,23 +64,37 @@ class DraftsApi:
         except ValueError:
             raise RequestError(400, "not_json", "The body is not JSON. Send one object.") from None
         self.decide(db, request, jsonio.as_text(body.get("action")), jsonio.as_text(body.get("reply")))
-        return _get_decision(db, request)
+        return inbox.get_decision(db, request.match_info["id"])
 
+    def _list_untaken(self, db: Connection, request: web.Request) -> object:
+        asked = jsonio.printable(request[QUERY].get("app", ""))
+        app = asked or self._confined_app(request)
+        self._check_owner(request, app)
+        return inbox.list_untaken(db, app)
 
-def _list_untaken(db: Connection, request: web.Request) -> object:
-    return inbox.list_untaken(db, jsonio.printable(request[QUERY].get("app", "")))
+    def _get_decision(self, db: Connection, request: web.Request) -> Row:
+        decision = inbox.get_decision(db, request.match_info["id"])
+        self._check_owner(request, decision["app"])
+        return decision
 
+    def _mark_taken(self, db: Connection, request: web.Request) -> object:
+        decision = self._get_decision(db, request)
+        if decision["status"] == "pending":
+            raise RequestError(409, "not_decided", "This draft has no decision to take yet. Ask again later.")
+        inbox.mark_taken(db, decision["id"])
+        return inbox.get_decision(db, decision["id"])
 
-def _get_decision(db: Connection, request: web.Request) -> object:
-    return inbox.get_decision(db, request.match_info["id"])
+    def _confined_app(self, request: web.Request) -> str | None:
+        """The caller's name, if it has an `[apps.NAME]` table."""
+        principal = request.get(PRINCIPAL)
+        return principal.name if principal and principal.name in self._confined_apps else None
 
-
-def _mark_taken(db: Connection, request: web.Request) -> object:
-    draft_id = request.match_info["id"]
-    if inbox.get_draft(db, draft_id)["status"] == "pending":
-        raise RequestError(409, "not_decided", "This draft has no decision to take yet. Ask again later.")
-    inbox.mark_taken(db, draft_id)
-    return inbox.get_decision(db, draft_id)
+    def _check_owner(self, request: web.Request, owner: str | None) -> None:
+        """Raises if the caller is confined, and the drafts that it asks for are not its own."""
+        app = self._confined_app(request)
+        if app is not None and owner != app:
+            message = f"The app `{app}` may see only its own drafts. Use the token of the app that filed them."
+            raise RequestError(403, "forbidden_draft", message)
 
 
 def _list_pending(db: Connection, _: web.Request) -> object:

@@ -8,9 +8,10 @@ from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
 from playhead import jsonio
+from playhead.audit.turned_away import TurnedAwayCounter
 from playhead.database.store import LogError
 from playhead.errors import RequestError
-from playhead.pipeline.messages import error_response
+from playhead.pipeline.messages import AppRequest, error_response
 from playhead.server.access import Access
 from playhead.server.body import defer_continue, read_body
 from playhead.server.routes import parse_request
@@ -49,7 +50,7 @@ class Route:
     handler: Handler
 
 
-def pages_app(access: Access, routes: Iterable[Route]) -> web.Application:
+def pages_app(access: Access, routes: Iterable[Route], turned_away: TurnedAwayCounter | None) -> web.Application:
     """The application to mount at `/_`."""
     app = web.Application()
     declared: dict[web.AbstractRoute, Route] = {}
@@ -60,7 +61,7 @@ def pages_app(access: Access, routes: Iterable[Route]) -> web.Application:
             declared[added] = route
     for path in ("", "/{path:.*}"):
         app.router.add_route("*", path, _not_found, expect_handler=defer_continue)
-    app.middlewares.extend([_add_security_headers, _errors_as_json, _check_caller(access, declared)])
+    app.middlewares.extend([_add_security_headers, _errors_as_json, _check_caller(access, declared, turned_away)])
     return app
 
 
@@ -99,12 +100,12 @@ async def _errors_as_json(request: web.Request, handler: Handler) -> web.StreamR
     return web.Response(status=answer.status, headers=answer.headers, body=answer.body)
 
 
-def _check_caller(access: Access, declared: Mapping[web.AbstractRoute, Route]) -> Middleware:
+def _check_caller(
+    access: Access, declared: Mapping[web.AbstractRoute, Route], turned_away: TurnedAwayCounter | None
+) -> Middleware:
     """Middleware that checks the browser, then the token and its role, and only then reads the body."""
 
-    @web.middleware
-    async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
-        parsed, _ = parse_request(request.method, request.raw_path, request.headers.items())
+    async def check(request: web.Request, parsed: AppRequest, handler: Handler) -> web.StreamResponse:
         access.check_browser(parsed)
         route = declared.get(request.match_info.route)
         if route is None:
@@ -117,4 +118,14 @@ def _check_caller(access: Access, declared: Mapping[web.AbstractRoute, Route]) -
         request[BODY] = await read_body(request, _MAX_BODY_BYTES)
         return await handler(request)
 
-    return check
+    @web.middleware
+    async def check_and_count(request: web.Request, handler: Handler) -> web.StreamResponse:
+        parsed, _ = parse_request(request.method, request.raw_path, request.headers.items())
+        try:
+            return await check(request, parsed, handler)
+        except RequestError as error:
+            if turned_away:
+                turned_away.count(error, parsed.token_name)
+            raise
+
+    return check_and_count

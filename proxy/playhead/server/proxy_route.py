@@ -1,5 +1,6 @@
 """The route of every call to a provider: it checks the caller, reads the body and hands the call to the pipeline."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from urllib.parse import urlsplit
 
@@ -10,14 +11,17 @@ from playhead.pipeline.messages import MAX_BODY_BYTES, AppRequest, AppResponse
 from playhead.pipeline.pipeline import Pipeline
 from playhead.server.access import Access
 from playhead.server.body import read_body
+from playhead.server.confinement import confine
 from playhead.server.routes import parse_request
+from playhead.settings.tables import AppTable
 
 _UPLOAD_URL = "x-goog-upload-url"
 _UNANSWERED = web.StreamResponse(status=500)
 
 
 class ProxyRoute:
-    def __init__(self, access: Access, pipeline: Pipeline) -> None:
+    def __init__(self, access: Access, apps: Mapping[str, AppTable], pipeline: Pipeline) -> None:
+        self._apps = apps
         self._access = access
         self._pipeline = pipeline
 
@@ -43,6 +47,8 @@ class ProxyRoute:
             return
         if principal := self._access.authorize(app_request, request.headers.get("x-playhead-token"), ("app",)):
             app_request.app = app_request.app or principal.name
+            if principal.name in self._apps:
+                confine(app_request, principal.name, self._apps[principal.name])
         if app_request.headers.get("upgrade", "").lower() == "websocket":
             raise RequestError(
                 400, "websocket_not_supported", "WebSockets are not supported. Connect to the provider directly."

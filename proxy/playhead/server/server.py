@@ -13,6 +13,7 @@ from aiohttp.http import RawRequestMessage
 from aiohttp.typedefs import Handler
 from yarl import URL
 
+from playhead.audit.turned_away import TurnedAwayCounter
 from playhead.errors import PlayheadError
 from playhead.proxy import Proxy
 from playhead.server.access import Access
@@ -46,7 +47,9 @@ _logger = logging.getLogger("playhead.http")
 _logger.addFilter(_WithoutRequestText())
 
 
-def create_app(access: Access, proxy: Proxy | None, routes: Iterable[Route] = ()) -> web.Application:
+def create_app(
+    access: Access, proxy: Proxy | None, routes: Iterable[Route] = (), turned_away: TurnedAwayCounter | None = None
+) -> web.Application:
     """The application for `serving`: the proxy if there is one, and `routes` under `/_/`."""
 
     async def health(_: web.Request) -> web.Response:
@@ -57,9 +60,11 @@ def create_app(access: Access, proxy: Proxy | None, routes: Iterable[Route] = ()
     app = web.Application(middlewares=[_drop_unread_compressed_body])
     app[_HAS_PROXY] = proxy is not None
     app.router.add_route("GET", _HOME.path, redirect_to_console, expect_handler=defer_continue)
-    app.add_subapp("/_", pages_app(access, [Route("GET", "/health", None, health), *routes]))
+    app.add_subapp("/_", pages_app(access, [Route("GET", "/health", None, health), *routes], turned_away))
     if proxy is not None:
-        app.router.add_route("*", _PROXY.path, ProxyRoute(access, proxy.pipeline).handle, expect_handler=defer_continue)
+        proxy.pipeline.turned_away = turned_away
+        proxy_route = ProxyRoute(access, proxy.settings.apps, proxy.pipeline)
+        app.router.add_route("*", _PROXY.path, proxy_route.handle, expect_handler=defer_continue)
     return app
 
 

@@ -5,7 +5,6 @@ import logging
 import os
 import re
 import secrets
-import time
 from pathlib import Path
 from typing import Literal, get_args
 
@@ -13,13 +12,12 @@ import msgspec
 
 from playhead import files, jsonio
 from playhead.errors import PlayheadError, suggest
-from playhead.settings.tables import Table
+from playhead.settings.tables import TOKEN_NAME, Table
 
 logger = logging.getLogger("playhead")
 
 Role = Literal["app", "auditor", "reviewer"]
 PREFIX = "sk-playhead-"  # which the scrubber knows for a key
-_REREAD_SECONDS = 1
 
 
 class Principal(Table):
@@ -40,28 +38,36 @@ class Tokens:
 
     def __init__(self, file: Path) -> None:
         self.file = file
+        self._version = files.version_of(str(file))
         self._by_digest = self._read()
-        self._read_at = time.monotonic()
+        self.is_damaged = False
 
     @property
     def principals(self) -> list[Principal]:
         return list(self._by_digest.values())
 
+    def refresh(self) -> None:
+        """Reads the file again if it has changed. One that cannot be read holds no token."""
+        version = files.version_of(str(self.file))
+        if version == self._version and not self.is_damaged:
+            return
+        self._version = version
+        try:
+            self._by_digest = self._read()
+            self.is_damaged = False
+        except PlayheadError as error:
+            if not self.is_damaged:
+                logger.warning("No token is accepted until this is mended: %s", error)
+            self._by_digest = {}
+            self.is_damaged = True
+
     def principal_of(self, token: str) -> Principal | None:
-        """Whose token this is, if anyone's. A token that is added or removed counts within a second."""
-        if time.monotonic() - self._read_at > _REREAD_SECONDS:
-            self._read_at = time.monotonic()
-            try:
-                self._by_digest = self._read()
-            except PlayheadError as error:
-                if self._by_digest:
-                    logger.warning("No token is accepted until this is mended: %s", error)
-                self._by_digest = {}
+        """Whose token this is, if anyone's."""
         return self._by_digest.get(_digest(token))
 
     def add(self, role: Role, name: str) -> str:
         """Makes a token and returns it. Only its digest is saved."""
-        if not re.fullmatch(r"[\w.-]{1,64}", name):
+        if not re.fullmatch(TOKEN_NAME, name):
             raise PlayheadError("A token's name is up to 64 letters, digits, `.`, `-` and `_`. Choose another.")
         if any(principal.name == name for principal in self.principals):
             raise PlayheadError(f"There is already a token named `{name}`. Remove it first, or choose another name.")

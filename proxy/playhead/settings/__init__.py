@@ -15,8 +15,8 @@ from typing import Any
 import msgspec
 
 from playhead import files
-from playhead.errors import PlayheadError
-from playhead.settings.tables import ContractTable, SettingsTable, ShapeTable, UpstreamTable
+from playhead.errors import PlayheadError, suggest
+from playhead.settings.tables import TOKEN_NAME, AppTable, ContractTable, SettingsTable, ShapeTable, UpstreamTable
 from playhead.settings.upstreams import PROVIDERS, Upstream, make_upstream, with_address
 
 FILE_NAME = "playhead.toml"
@@ -67,6 +67,8 @@ def load_settings(
         setattr(settings, name, getattr(checked, name))
     settings.access.hosts = [host.lower().partition(":")[0] for host in settings.access.hosts]
     _resolve_upstreams(settings, upstreams)
+    for name, app in settings.apps.items():
+        _check_app(settings, name, app)
     _read_named_files(settings)
     return settings
 
@@ -80,7 +82,7 @@ def _read_toml(file: Path) -> dict[str, Any]:
 
 def _check_named_tables(data: dict[str, Any], file: Path) -> None:
     # Checked one by one first, because msgspec leaves a mapping's keys out of its messages.
-    for section, shape in (("upstreams", UpstreamTable), ("contracts", ContractTable)):
+    for section, shape in (("upstreams", UpstreamTable), ("contracts", ContractTable), ("apps", AppTable)):
         for name, table in files.convert(data.get(section, {}), dict[str, Any], file, section).items():
             files.convert(table, shape, file, f"{section}.{name}")
 
@@ -129,6 +131,24 @@ def _address_overrides(known: Iterable[str], pairs: Iterable[str]) -> list[tuple
             raise PlayheadError("--upstream takes NAME=URL, as in --upstream openai=http://127.0.0.1:11434.")
         addresses.append((name, url, f"--upstream {name}"))
     return addresses
+
+
+def _check_app(settings: Settings, name: str, app: AppTable) -> None:
+    """Raises if an `[apps.NAME]` table names something that does not exist, or that could never match."""
+    place = f"{settings.file}: apps.{name}"
+    if not re.fullmatch(TOKEN_NAME, name):
+        raise PlayheadError(f"{place}: no token can have this name. Use the one that `playhead token ls` shows.")
+    if app.contract is not None and app.contract not in settings.contracts:
+        cure = suggest(app.contract, settings.contracts)
+        raise PlayheadError(f"{place}.contract: no contract is named `{app.contract}`. {cure}")
+    for upstream in app.upstreams or ():
+        if upstream not in settings.upstream_by_name:
+            cure = suggest(upstream, settings.upstream_by_name)
+            raise PlayheadError(f"{place}.upstreams: no upstream is named `{upstream}`. {cure}")
+    for route in app.routes:
+        if not re.fullmatch(r"(?:(?:GET|HEAD|POST|PUT|PATCH|DELETE) )?[/*]\S*", route):
+            cure = 'Write the provider\'s path, as in "/v1/files", "*/files*" or "GET */files/*".'
+            raise PlayheadError(f"{place}.routes: `{route}` is not a route. {cure}")
 
 
 def _read_named_files(settings: Settings) -> None:

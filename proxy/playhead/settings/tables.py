@@ -12,6 +12,7 @@ Url = Annotated[str, Meta(pattern=r"^https?://[^\s/]")]
 Duration = Annotated[str, Meta(pattern=r"^[1-9]\d{0,3}[smhdw]$")]
 # A key that is pasted in place of its variable's name must not be repeated in "... is not set".
 Variable = Annotated[str, Meta(pattern=r"^[A-Za-z_]\w*$")]
+TOKEN_NAME = r"[\w.-]{1,64}"
 Scalar = str | int | float | bool | None
 
 
@@ -74,6 +75,15 @@ class AccessTable(Table):
     )
 
 
+class AppTable(Table):
+    contract: Annotated[str | None, about("The contract that all of the app's model calls get.")] = None
+    upstreams: Annotated[list[str] | None, about("The upstreams that it may call; all of them by default.")] = None
+    routes: Annotated[
+        list[str], about("Paths that it may call besides the model routes. `*` is a wildcard; a method may come first.")
+    ] = []
+    cassettes: Annotated[list[str], about("The cassettes that it may name; `*` is a wildcard.")] = []
+
+
 class ReviewTable(Table):
     webhook: Annotated[Url | None, about("Where each decision on a draft is sent.")] = None
     secret_env: Annotated[Variable, about("The variable whose secret signs the webhook.")] = "PLAYHEAD_WEBHOOK_SECRET"
@@ -83,7 +93,7 @@ class ReviewTable(Table):
 class ContractMatchTable(Table):
     system: Annotated[str | None, about("Text found in the system prompt, in any letter case.")] = None
     model: Annotated[str | None, about("The model's name; `*` is a wildcard.")] = None
-    app: Annotated[str | None, about("The `x-playhead-app` label.")] = None
+    app: Annotated[str | None, about("The name of the app's token, or the `x-playhead-app` label.")] = None
     schema: Annotated[str | None, about("The name or title of the request's own schema.")] = None
 
 
@@ -148,4 +158,5 @@ class SettingsTable(Table):
     faults: FaultsTable | None = None
     upstreams: dict[str, UpstreamTable] = {}
     contracts: dict[str, ContractTable] = {}
+    apps: dict[str, AppTable] = {}
     suites: dict[str, Any] = {}

@@ -173,3 +173,17 @@ def test_a_draft_that_nobody_decides_expires_and_is_wiped(log, provider):
     assert (told["id"], told["status"]) == (draft_id, "expired")
     assert log.execute("select * from draft_text") == []
     wait_until(lambda: b"me@example.com" not in log.bytes_on_disk())
+
+
+def test_a_draft_and_its_final_reply_share_one_numbering(log, provider):
+    log.project.settings(SHADOW)
+    provider.reply = '{"answer": "Write to shop@example.com."}'
+    server = log.project.serve()
+    draft_id = file_draft(server, "I am me@example.com")
+
+    edit = {"action": "edit", "reply": "Write to boss@example.com from me@example.com."}
+    server.request("POST", f"/_/api/drafts/{draft_id}/decision", json=edit)
+
+    assert log.execute("select question, answer, final from draft_log") == [
+        ("I am <EMAIL_1>", "Write to <EMAIL_2>.", "Write to <EMAIL_3> from <EMAIL_1>.")
+    ]

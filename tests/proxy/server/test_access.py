@@ -156,3 +156,31 @@ def test_a_first_start_makes_private_tokens_once(project):
 
     assert sorted(file.stem for file in made) == list(ROLES)
     assert all(file.stat().st_mode & 0o77 == 0 and file.read_text() == token for file, token in made.items())
+
+
+def test_the_first_token_counts_at_once_and_an_open_server_says_so(project):
+    server = project.serve("--mode", "live")
+    said(server.chat())
+    assert "Sign-in is off" in server.output
+    assert "sign-in is off" in server.request("GET", "/_/").text
+
+    token = command(project, "token", "add", "auditor", "first").stdout.strip()
+
+    assert server.chat().status_code == server.request("GET", "/_/").status_code == 401
+    assert "sign-in is off" not in server.request("GET", "/_/", headers=bearer(token)).text
+    assert "after a restart sign-in is off" in command(project, "token", "remove", "first").stderr
+    assert server.chat().status_code == server.request("GET", "/_/", headers=bearer(token)).status_code == 401
+    assert '"sign_in":false' in project.serve("--log-format", "json").output.replace(" ", "")
+
+
+def test_a_server_with_tokens_does_not_say_that_sign_in_is_off(shared):
+    assert "Sign-in is off" not in shared.output
+
+
+def test_a_damaged_tokens_file_lets_nobody_in(project):
+    server = project.serve("--mode", "live")
+
+    project.write(".playhead/tokens.json", "{")
+
+    assert [server.chat().status_code for _ in range(2)] == [401, 401]
+    assert server.output.count("No token is accepted") == 1

@@ -1,8 +1,11 @@
 """How the audit commands print. `output` is `json`, `csv`, or None for text that a person reads."""
 
+import os
+import stat
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 
 from playhead.audit.read import queries, statistics
@@ -28,6 +31,7 @@ def print_rows(rows: Iterable[Row], columns: Sequence[str], output: str | None) 
 
 def print_cells(columns: Sequence[str], rows: export.Rows, output: str | None) -> None:
     if output:
+        _make_new_export_private()
         to_lines = export.csv_lines if output == "csv" else export.json_lines
         sys.stdout.buffer.writelines(line.encode() for line in to_lines(columns, rows))
         return
@@ -88,6 +92,14 @@ def print_counts(
     cut = f", of which the newest {limit} are shown; --limit changes that" if limit and total > limit else ""
     left_out = f" Replays and runs hold {others:,} more; --all includes them." if others else ""
     say(f"{counted(total, noun)}{cut}.{left_out}", err=True)
+
+
+def _make_new_export_private() -> None:
+    """Keeps other users from an export, as from the log, if standard output is a file that is still empty."""
+    with suppress(OSError):
+        status = os.fstat(sys.stdout.fileno())
+        if stat.S_ISREG(status.st_mode) and status.st_size == 0:
+            os.fchmod(sys.stdout.fileno(), status.st_mode & 0o700)
 
 
 def _shortened(cell: object) -> object:

@@ -141,7 +141,7 @@ def sample(size: int, seed: int, output: str | None, **given: Any) -> None:
 @click.argument("query")
 @formats
 def sql(query: str, output: str | None) -> None:
-    """Run one read-only query on the views `exchanges` and `refusals`."""
+    """Run one read-only query on the views `exchanges`, `refusals` and `turned_away`."""
     with open_log() as db:
         columns, rows = db.run_user_query(jsonio.printable(query))
     print_cells(columns, rows, output)
@@ -159,6 +159,19 @@ def shadow(period: str, output: str | None, **given: Any) -> None:
     print_readiness(rows, output)
 
 
+@click.command("turned-away")
+@filters("since", "until", "app")
+@_by_option(statistics.TURNED_AWAY_GROUPS)
+@formats
+def turned_away(by: tuple[str, ...], output: str | None, **given: Any) -> None:
+    """Count the requests that were turned away with 401, 403 or 413, by default by status, code and app."""
+    groups = _group_names(by) or ["status", "code", "app"]
+    with open_log() as db:
+        rows = statistics.turned_away_by(db, Filter.parse(given), groups)
+    print_rows(rows, [*groups, "requests"], output)
+    say(f"{counted(sum(row['requests'] for row in rows), 'request')} turned away.", err=True)
+
+
 def _group_names(by: tuple[str, ...]) -> list[str]:
     """The distinct names in the `--by` options, each of which may list several."""
     return list(dict.fromkeys(" ".join(by).replace(",", " ").split()))
@@ -169,4 +182,4 @@ def _row_limit(limit: int | None, output: str | None, by: tuple[str, ...] = ()) 
     return limit or (None if output or by else _TABLE_ROWS)
 
 
-COMMANDS = (refusals, exchanges, search, stats, show, sample, sql, shadow)
+COMMANDS = (refusals, exchanges, search, stats, show, sample, sql, shadow, turned_away)

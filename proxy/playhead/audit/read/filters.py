@@ -99,6 +99,16 @@ class Filter:
         self._add_equal(where, "app", "contract")
         return where
 
+    def where_turned_away(self) -> Where:
+        """The conditions on `turned_away`. An hour counts whole if any of it is in the period."""
+        where = Where()
+        if self.since:
+            where.add("hour >= ?", self.since[:13])
+        if self.until:
+            where.add("hour || ':00:00.000Z' < ?", self.until)
+        self._add_equal(where, "app")
+        return where
+
     def _where_shared_columns(self) -> Where:
         where = self._where_in_period()
         self._add_equal(where, "app", "model", "contract")

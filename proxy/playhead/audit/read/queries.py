@@ -12,7 +12,7 @@ from playhead.errors import PlayheadError
 EXCHANGE_COLUMNS = (
     *("id", "at", "app", "run", "upstream", "api", "model", "cassette", "source", "attempt", "outcome", "status"),
     *("streamed", "contract", "verdict", "action", "handoff", "finish", "tool_calls", "tokens_in", "tokens_out"),
-    *("latency_ms", "prompt", "reply"),
+    *("latency_ms", "prompt", "reply", "token_name"),
 )
 REFUSAL_COLUMNS = chain.COLUMNS
 _NEWEST = "order by at desc, seq desc"
@@ -45,7 +45,8 @@ def list_exchanges(db: Connection, row_filter: Filter, limit: int | None = None,
     def find(search_after: int) -> Iterator[Row]:
         where = row_filter.where_exchanges(db, search_after)
         page = f"select * from exchange_log where {where} {order} limit ? offset ?"
-        sql = f"select {', '.join(EXCHANGE_COLUMNS)} from ({page}) as page left join exchange_text using (seq) {order}"
+        columns = db.select_list(EXCHANGE_COLUMNS)
+        sql = f"select {columns} from ({page}) as page left join exchange_text using (seq) {order}"
         return db.rows(sql, [*where.values, limit or _NO_LIMIT, offset])
 
     return _recent_first(db, find, limit) if row_filter.text and limit else find(0)
@@ -92,7 +93,7 @@ def _recent_first(db: Connection, find: Callable[[int], Iterator[Row]], limit: i
 
 def _full_row(db: Connection, column: str, value: Any) -> Row | None:
     """An exchange's row of the view, with its reasons and why it missed or failed."""
-    columns = ", ".join([*EXCHANGE_COLUMNS, "tokens_cached", "detail"])
+    columns = db.select_list([*EXCHANGE_COLUMNS, "tokens_cached", "detail"])
     row = db.row(f"select {columns} from exchange_log left join exchange_text using (seq) where {column} = ?", [value])
     if row is None:
         return None

@@ -13,6 +13,7 @@ CountQuery = Callable[[Connection, Filter], int]
 _PERIODS = {"hour": 13, "day": 10, "month": 7}
 EXCHANGE_GROUPS = ("app", "upstream", "model", "contract", "source", "outcome", "verdict", "handoff", *_PERIODS)
 REFUSAL_GROUPS = ("reason", "field", "action", "app", "model", "contract", "source", *_PERIODS)
+TURNED_AWAY_GROUPS = ("status", "code", "app", *_PERIODS)
 _SUMS = """sum(exchanges) as exchanges,
 sum(case when verdict in ('accepted', 'refused') then exchanges else 0 end) as checked,
 sum(case when verdict = 'refused' then exchanges else 0 end) as refused, sum(handoff * exchanges) as handoffs,
@@ -66,6 +67,13 @@ def refusals_by(db: Connection, row_filter: Filter, groups: Sequence[str]) -> li
     where = row_filter.where_refusals(db)
     sql = _grouping_sql(groups, REFUSAL_GROUPS, "at", "count(*) as refusals", f"refusal_log where {where}")
     return list(db.rows(sql, where.values))
+
+
+def turned_away_by(db: Connection, row_filter: Filter, groups: Sequence[str]) -> list[Row]:
+    """Counts of the matching requests that were turned away, with a row for each group."""
+    where = row_filter.where_turned_away()
+    sql = _grouping_sql(groups, TURNED_AWAY_GROUPS, "hour", "sum(requests) as requests", f"turned_away where {where}")
+    return list(db.rows(sql, where.values)) if db.has("turned_away_log") else []
 
 
 def stats(db: Connection, row_filter: Filter) -> Stats:

@@ -16,7 +16,8 @@ def copy_log(source: Connection, target: Connection) -> int:
                 "The target already holds a log, and two hash chains cannot be joined. Use an empty one."
             )
         target.execute("delete from log_state")
-        for table in TABLES:
+        target.execute("delete from turned_away_log")
+        for table in filter(source.has, TABLES):
             cursor = source.execute(f"select * from {table}")
             insert = insert_sql(table, [column[0] for column in cursor.description])
             while rows := cursor.fetchmany(_BATCH):

@@ -4,7 +4,7 @@ import time
 from collections.abc import Sequence
 
 from playhead import clock
-from playhead.audit import gate_runs
+from playhead.audit import gate_runs, turned_away
 from playhead.audit.derived import chain, hourly, search
 from playhead.database.store import Connection, placeholders
 from playhead.errors import PlayheadError, UndecidedError
@@ -53,6 +53,7 @@ def purge(db: Connection, before: str) -> int:
         purged += count
         time.sleep(_PAUSE_SECONDS)
     gate_runs.delete_before(db, before)
+    turned_away.delete_before(db, before)
     while batch := db.execute(_NEVER_REFUSED, [before, _BATCH]).fetchall():
         with db.writing():
             purged += _delete_exchanges(db, batch)

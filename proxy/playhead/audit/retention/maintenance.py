@@ -1,4 +1,4 @@
-"""What a server does for the log between requests: expire drafts, deliver decisions, wipe and index text."""
+"""What a server does for the log between requests: expire drafts, deliver decisions, save counts, wipe and index."""
 
 import asyncio
 import logging
@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 from playhead.audit.derived import search
+from playhead.audit.turned_away import TurnedAwayCounter
 from playhead.database.store import Connection, LogError, Store
 from playhead.review import inbox
 from playhead.review.webhook import Webhook
@@ -21,6 +22,7 @@ class LogMaintenance:
     """A background task that does a round of this work every second."""
 
     def __init__(self, store: Store, settings: Settings) -> None:
+        self.turned_away = TurnedAwayCounter(store)
         self._store = store
         self._webhook = Webhook(settings) if settings.review.webhook else None
         self._last_seq: int = 0
@@ -35,11 +37,13 @@ class LogMaintenance:
         finally:
             task.cancel()
             await asyncio.wait([task])
+            await self.turned_away.save()
 
     async def _run_forever(self) -> None:
         while True:
             await asyncio.sleep(_PAUSE_SECONDS)
             try:
+                await self.turned_away.save()
                 await asyncio.to_thread(self._expire_wipe_and_index)
                 if self._webhook:
                     await self._webhook.deliver_due(self._store)

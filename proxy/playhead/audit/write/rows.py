@@ -11,6 +11,7 @@ from playhead.review import inbox
 _COPIED_COLUMNS = (
     *("id", "at", "app", "run", "upstream", "api", "model", "cassette", "source", "attempt", "outcome", "status"),
     *("contract", "verdict", "action", "finish", "tokens_in", "tokens_out", "tokens_cached", "latency_ms"),
+    "token_name",
 )
 _copied_values = attrgetter(*_COPIED_COLUMNS)
 _INSERT_EXCHANGE = insert_sql("exchange_log", ("seq", "streamed", "handoff", "tool_calls", *_COPIED_COLUMNS))

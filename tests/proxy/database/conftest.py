@@ -1,0 +1,1 @@
+from tests.support.logs import log, module_log  # noqa: F401
