@@ -14,7 +14,6 @@ from playhead.audit.exchange import Exchange
 from playhead.audit.redact import Redactor
 from playhead.audit.retention.maintenance import LogMaintenance
 from playhead.database import store_for
-from playhead.privacy.personal import Finder
 from playhead.proxy import Proxy
 from playhead.server.access import Access
 from playhead.server.drafts_api import DraftsApi
@@ -71,7 +70,7 @@ def serve_proxy(settings: Settings) -> None:
 def serve_console(settings: Settings) -> None:
     store = store_for(settings)
     with store.open():
-        redactor = Redactor(settings, Finder(settings.privacy, f"{settings.file}: privacy"))
+        redactor = Proxy(settings, logged=False).redactor
     access = Access(settings, settings.host, public=True)
     maintenance = LogMaintenance(store, settings)
     app = create_app(access, None, _log_routes(settings, redactor), maintenance.turned_away)

@@ -30,7 +30,7 @@ def check_project(settings: Settings) -> Iterator[PlayheadError]:
         except PlayheadError as error:
             yield error
     for name in proxy.cassettes.names():
-        yield from map(FailedCheckError, problems_in(proxy.cassettes.cassette(name), finder=None))
+        yield from map(FailedCheckError, problems_in(proxy.cassettes.cassette(name), proxy.secret_finder, finder=None))
 
 
 def _baseline_problems(candidate: Candidate) -> Iterator[str]:

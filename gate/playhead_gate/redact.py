@@ -8,7 +8,7 @@ from playhead.audit.redact import Redactor
 from playhead.jsonio import Json
 from playhead.privacy.masking import Hide
 from playhead.privacy.placeholders import placeholders_in
-from playhead.privacy.secrets import Scrubber
+from playhead.privacy.scrubbing import Scrubber
 from playhead_gate.baseline import BaselineCase
 from playhead_gate.golden.cases import Case, digest
 
@@ -28,8 +28,11 @@ def environment_scrubber() -> Scrubber:
 class CaseRedactor:
     """Redacts one case's values under one numbering, which begins with the case's input and expectation."""
 
-    def __init__(self, case: Case, hide: Hide) -> None:
+    def __init__(self, case: Case, scrubber: Scrubber, hide: Hide) -> None:
+        self._scrubber = scrubber
         self._hide = hide
+        # A field's name may be all that shows its value to be a secret.
+        scrubber.value([case.input, case.expected])
         self.input = self.redact(case.display_input)
         self.expected = self.redact(case.expected)
 
@@ -39,11 +42,11 @@ class CaseRedactor:
         return digest([self.input, self.expected])
 
     def redact(self, value: Json) -> Json:
-        return _map_texts(value, lambda text: _cut(self._hide(text), _LONGEST_IN_REPORT))
+        return jsonio.map_texts(self._scrubber.value(value), lambda text: _cut(self._hide(text), _LONGEST_IN_REPORT))
 
     def for_baseline(self, got: Json) -> tuple[Json, str | None]:
         """An answer as a baseline keeps it, and its `numbering` if it holds a placeholder."""
-        kept = _map_texts(got, lambda text: _cut(self._hide(text), _LONGEST_IN_BASELINE))
+        kept = jsonio.map_texts(self._scrubber.value(got), lambda text: _cut(self._hide(text), _LONGEST_IN_BASELINE))
         return kept, self.numbering if _placeholders(kept) else None
 
     def from_baseline(self, got: Json) -> Json:
@@ -54,7 +57,7 @@ class CaseRedactor:
                 return _LAST_VALUE.sub("", self._hide(text.removesuffix(_CUT))) + _CUT
             return self._hide(text)
 
-        return _map_texts(got, hide)
+        return jsonio.map_texts(self._scrubber.value(got), hide)
 
 
 class ReportRedactor:
@@ -62,7 +65,8 @@ class ReportRedactor:
 
     def __init__(self, redactor: Redactor) -> None:
         self._redactor = redactor
-        self._scrubber = environment_scrubber()
+        self._scrubber = redactor.scrubber()
+        self._scrubber.learn_keys(environment_scrubber().secrets)
 
     def for_case(self, case: Case, got: Json, before: BaselineCase | None = None) -> CaseRedactor:
         """The redactor of a case that is shown with this answer, and beside the baseline's if `before` is given.
@@ -84,16 +88,7 @@ class ReportRedactor:
 
     def _passing_over(self, placeholders: set[str], case: Case) -> CaseRedactor:
         mask = self._redactor.hider(" ".join(placeholders))
-        return CaseRedactor(case, lambda text: mask(self._scrubber.text(text)))
-
-
-def _map_texts(value: Json, change: Hide) -> Json:
-    """A copy of any JSON with each of its texts changed, the names of fields too."""
-    if isinstance(value, dict):
-        return {_map_texts(name, change): _map_texts(item, change) for name, item in value.items()}
-    if isinstance(value, list):
-        return [_map_texts(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value
+        return CaseRedactor(case, self._scrubber, mask)
 
 
 def _cut(text: str, longest: int) -> str:

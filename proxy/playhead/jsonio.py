@@ -8,6 +8,7 @@ import json
 import math
 import re
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 import orjson
@@ -114,6 +115,19 @@ def printable(text: str) -> str:
     """The text with half an emoji and NUL replaced, for a database or a terminal."""
     text = text.replace("\0", "\ufffd")
     return text if text.isascii() else text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+def looks_like_json(text: str) -> bool:
+    return text.lstrip()[:1] in ("{", "[")
+
+
+def map_texts(value: Json, change: Callable[[str], str]) -> Json:
+    """A copy of the JSON with each of its texts changed, the names of its fields included."""
+    if isinstance(value, dict):
+        return {change(name): map_texts(item, change) for name, item in value.items()}
+    if isinstance(value, list):
+        return [map_texts(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def dig(value: Json, *path: str | int) -> Json:

@@ -26,6 +26,10 @@ class Pattern:
     def matches_all_of(self, text: str) -> bool:
         return self._with_time_limit(text, lambda limit: self._compiled.fullmatch(text, timeout=limit)) is not None
 
+    def matches_nothing_in(self, text: str) -> bool:
+        """Whether it finds an empty match somewhere in the text."""
+        return any(not match[0] for match in self._compiled.finditer(text))
+
     def replace(self, text: str, replacement: str) -> str:
         return self._with_time_limit(text, lambda limit: self._compiled.sub(replacement, text, timeout=limit))
 

@@ -18,6 +18,7 @@ from playhead.pipeline.prepare import Preparer
 from playhead.pipeline.runs import Run, RunRegistry, default_mode
 from playhead.pipeline.upstreams import Upstreams
 from playhead.privacy.personal import Finder
+from playhead.privacy.secrets import SecretFinder
 from playhead.settings import Settings
 from playhead.settings.tables import Mode
 
@@ -34,14 +35,15 @@ class Proxy:
         keyer = Keyer(settings.match, f"{settings.file}: match")
         self.settings = settings
         self.finder = Finder(settings.privacy, f"{settings.file}: privacy")
+        self.secret_finder = SecretFinder(settings.privacy.not_secret, f"{settings.file}: privacy")
         self.contracts = Contracts(settings)
         self.cassettes = CassetteStore(settings, keyer)
-        self.redactor = Redactor(settings, self.finder)
+        self.redactor = Redactor(settings, self.finder, self.secret_finder)
         self.log = AuditLog(store_for(settings) if logged else None)
         self._runs = RunRegistry(is_open=is_server)
         self._player = Player(settings, self.cassettes, has_workers=is_server and settings.workers > 1)
         self._upstreams = Upstreams(max_calls)
-        preparer = Preparer(settings, keyer, self.finder, self.contracts)
+        preparer = Preparer(settings, keyer, self.finder, self.secret_finder, self.contracts)
         self.pipeline = Pipeline(settings, preparer, self._runs, self._player, self._upstreams, self.redactor, self.log)
         if settings.cassette:
             self.cassettes.cassette(settings.cassette)

@@ -8,6 +8,7 @@ from playhead import files
 from playhead.cassette import inspection
 from playhead.cassette.contents import messages_of, read_take
 from playhead.cassette.loading import DamagedFileError
+from playhead.cassette.redaction import scrubbed_take
 from playhead.cassette.vcrpy.export import exported
 from playhead.files import display_path
 from playhead.proxy import Proxy
@@ -50,6 +51,7 @@ def show(name: str) -> None:
     proxy = _proxy()
     damaged: list[DamagedFileError] = []
     for take in inspection.takes_of(proxy.cassettes.existing(name), damaged):
+        take = scrubbed_take(take, proxy.secret_finder)
         hide, read = proxy.redactor.hider(), read_take(take)
         model = f"  {read[0].model}" if read and read[0].model else ""
         say(
@@ -82,7 +84,9 @@ def check(names: tuple[str, ...]) -> None:
     """Look for damaged takes, secrets and personal data. Exits 1 if there are any."""
     proxy = _proxy()
     cassettes = [proxy.cassettes.existing(name) for name in names or proxy.cassettes.names()]
-    problems = [problem for each in cassettes for problem in inspection.problems_in(each, proxy.finder)]
+    problems = [
+        problem for each in cassettes for problem in inspection.problems_in(each, proxy.secret_finder, proxy.finder)
+    ]
     say("\n".join(problems) or f"No problem found in {len(cassettes)} cassettes.")
     sys.exit(bool(problems))
 

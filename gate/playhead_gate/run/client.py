@@ -89,6 +89,8 @@ class JudgeClient:
         )
         run.record_command = trial_run.record_command
         run.group = trial_run.group
+        run.secrets = trial_run.secrets
+        run.case = trial_run.case
         self.runs.append(run)
         async with self._client.proxy.run(run):
             return await self._client.send(replace(request, app="judge"), run)

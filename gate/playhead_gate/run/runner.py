@@ -8,6 +8,8 @@ import shlex
 from collections.abc import Callable, Iterator
 from contextlib import AsyncExitStack
 
+from playhead import jsonio
+from playhead.cassette.redaction import CaseInput
 from playhead.pipeline.runs import Run, RunGroup
 from playhead.proxy import Proxy
 from playhead.settings.tables import Mode
@@ -88,6 +90,7 @@ class Runner:
         run.record_command = self._record_command
         run.group = self._group
         run.is_scored = True
+        run.case = CaseInput(case.id, jsonio.dumps_text(case.input))
         runless_before = self._proxy.runless_calls
         async with self._proxy.run(run):
             output = await target.ask(case, run)

@@ -1,10 +1,13 @@
 """Scoring one trial."""
 
+from playhead import jsonio
 from playhead.audit.exchange import Exchange
 from playhead.contract.parsing import parse
 from playhead.contract.verdict import describe
 from playhead.errors import RequestError
 from playhead.pipeline.runs import Run
+from playhead.privacy.placeholders import kind_of, placeholders_in
+from playhead.privacy.scrubbing import SECRET
 from playhead.settings.upstreams import PROVIDERS
 from playhead_gate.golden.cases import Case
 from playhead_gate.judges import JudgeFailedError
@@ -37,7 +40,19 @@ async def score_trial(scorer: Scorer, case: Case, output: Output, run: Run, judg
         trial.detail = output.detail
     else:
         await _compare(scorer, case, output.text, trial, judge_client)
+    if not trial.is_undecided and _may_depend_on_secret(trial, suite):
+        cure = "Run this case live, or list the value in [privacy] not_secret."
+        trial.mark_undecided("check_failed", f"The model wrote a secret, which no take holds. {cure}")
     return trial
+
+
+def _may_depend_on_secret(trial: Trial, suite: Suite) -> bool:
+    """Whether the verdict might differ if the replay had given back a secret that the model wrote."""
+    if not any(exchange.lacks_secret for exchange in trial.exchanges):
+        return False
+    is_scored = SECRET in map(kind_of, placeholders_in(jsonio.dumps_text(trial.got)))
+    # An app may have failed on the placeholder without showing it.
+    return is_scored or (bool(trial.why) and not suite.table.prompts)
 
 
 def why_unanswered(run: Run) -> tuple[str, str | None] | None:

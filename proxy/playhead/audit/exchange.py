@@ -65,6 +65,8 @@ class Exchange(Struct, kw_only=True, gc=False):
     differences: tuple[str, ...] = ()
     # The model's text as the app got it, after unmasking and cleaning. Never a fallback, and never logged.
     answer: str | None = None
+    # The model wrote a secret of its own, which a replay cannot give back. Not logged.
+    lacks_secret: bool = False
     draft: Draft | None = None
 
     @property

@@ -1,8 +1,10 @@
 """What the log and the console may say of a conversation."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
 
+from cachetools import LRUCache
 from msgspec import structs
 
 from playhead import jsonio
@@ -12,13 +14,15 @@ from playhead.errors import RequestError
 from playhead.privacy.masking import Hide, Mask
 from playhead.privacy.personal import Finder
 from playhead.privacy.placeholders import Placeholders
-from playhead.privacy.secrets import Scrubber
+from playhead.privacy.scrubbing import Scrubber
+from playhead.privacy.secrets import SecretFinder
 from playhead.review.drafts import Draft, DraftText
 from playhead.settings import Settings
 from playhead.wire.conversation import Conversation, Turn
-from playhead.wire.masking import placeholders_written
+from playhead.wire.redaction import placeholders_written
 
 MAX_TEXT = 200_000
+_MOST_LEARNT = 2000
 # Dropped on each side of a cut, so that no cut leaves half of something unmasked.
 _MARGIN = 500
 
@@ -26,29 +30,44 @@ _MARGIN = 500
 class Redactor:
     """Takes secrets out of text and, unless `[audit] text` is `full`, personal data."""
 
-    def __init__(self, settings: Settings, finder: Finder) -> None:
+    def __init__(self, settings: Settings, finder: Finder, secret_finder: SecretFinder) -> None:
         self._setting = settings.audit.text
         self._finder = finder
         # These names are the operator's own words, and a confined app finds its drafts by its name.
         self._apps = settings.apps.keys()
-        # A stored request no longer holds the kinds that `[privacy] mask` lists.
-        self._stored_kinds = finder.kinds - set(settings.privacy.mask)
+        self._secret_finder = secret_finder
+        self._learnt: LRUCache[str, None] = LRUCache(_MOST_LEARNT)
         self.label = lru_cache(maxsize=1024)(self._label)
+
+    def learn(self, secrets: Iterable[str]) -> None:
+        """Hide these too from now on. A gate's report quotes replies, which may echo the secrets of their requests."""
+        self._learnt.update(dict.fromkeys(secrets))
+
+    def scrubber(self) -> Scrubber:
+        """A new scrubber that knows what has been learnt."""
+        scrubber = Scrubber(finder=self._secret_finder)
+        scrubber.learn(*self._learnt)
+        return scrubber
 
     def hider(self, source: str = "") -> Hide:
         """A function that makes texts safe to show, giving a value the same placeholder in each."""
-        return self._hider(Mask(self._finder, source=source))
+        return self._hider(Mask(self._finder, source=source), self.scrubber())
 
-    def loggable(self, exchange: Exchange, conversation: Conversation, complaint: str | None) -> Exchange:
-        """A copy that holds only what may be stored or printed. A retry has the `complaint` that the model got."""
+    def loggable(
+        self, exchange: Exchange, conversation: Conversation, kinds: frozenset[str], complaint: str | None
+    ) -> Exchange:
+        """A copy that holds only what may be stored or printed.
+
+        The stored `conversation` may still hold personal data of these `kinds`. A retry has its `complaint`.
+        """
         placeholders = Placeholders(reserved=placeholders_written(conversation))
         hide = self._hider(Mask(self._finder, placeholders=placeholders))
         prompt = reply = None
         if self._setting == "masked" and complaint:
             # A retry quotes the refused reply. The rest of its conversation is in the first attempt's row.
-            prompt = f"user: {_capped(complaint, hide)}"
+            prompt = f"user: {_capped(complaint, self.hider())}"
         elif self._setting != "none":
-            prompt = self._transcript(conversation, placeholders) or hide(exchange.prompt or "")
+            prompt = self._transcript(conversation, kinds, placeholders) or hide(exchange.prompt or "")
         if self._setting == "full" or (self._setting == "masked" and exchange.verdict != "refused"):
             reply = exchange.reply and _capped(exchange.reply, hide)
         return structs.replace(
@@ -80,36 +99,36 @@ class Redactor:
             text.final and _capped(text.final, hide),
         )
 
-    def unmasked_kinds(self, conversation: Conversation, reply: str) -> list[str]:
-        """The kinds of personal data in a stored request and its reply."""
+    def unmasked_kinds(self, conversation: Conversation, kinds: frozenset[str], reply: str) -> list[str]:
+        """Which of these kinds of personal data are in a stored request and its reply."""
 
         def kinds_in(text: str) -> set[str]:
-            return {span.kind for span in self._finder.find(text[:MAX_TEXT], self._stored_kinds)}
+            return {span.kind for span in self._finder.find(text[:MAX_TEXT], kinds)}
 
         def kinds_in_turn(turn: Turn) -> set[str]:
             return kinds_in(transcript(turn.messages))
 
-        context = (self._finder, self._stored_kinds)
+        context = (self._finder, kinds)
         try:
             found = conversation.map("kinds", context, kinds_in_turn)
             return sorted(kinds_in(reply).union(*found))
         except RequestError:
             return []  # a slow pattern, which the log's row reports
 
-    def _hider(self, mask: Mask) -> Hide:
-        scrubber = Scrubber()
+    def _hider(self, mask: Mask, scrubber: Scrubber | None = None) -> Hide:
+        """Without a scrubber it is for texts that have been scrubbed."""
 
         def hide(text: str) -> str:
-            text = scrubber.text(text)
             try:
+                text = scrubber.text(text) if scrubber else text
                 return jsonio.printable(text if self._setting == "full" else mask.text(text))
             except RequestError as error:
                 return f"[not shown: {error}]"
 
         return hide
 
-    def _transcript(self, conversation: Conversation, placeholders: Placeholders) -> str:
-        mask = Mask(self._finder, self._stored_kinds, placeholders=placeholders)
+    def _transcript(self, conversation: Conversation, kinds: frozenset[str], placeholders: Placeholders) -> str:
+        mask = Mask(self._finder, kinds, placeholders=placeholders)
         hide = self._hider(mask)
         context = (self._setting, mask.settings)
         texts = conversation.map(

@@ -8,13 +8,16 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
-from playhead import files, jsonio
+from playhead import clock, files, jsonio
+from playhead.cassette.contents import messages_of
 from playhead.cassette.index import Index, file_name, make_entry, readable_takes
 from playhead.cassette.key import Key, Keyer
 from playhead.cassette.loading import SUFFIXES, DamagedFileError, NewerFormatError, load_takes
+from playhead.cassette.similar import Similar
 from playhead.cassette.take import Slot, StoredRequest, Take
 from playhead.cassette.writing import dump_takes
 from playhead.errors import RequestError
+from playhead.words import folded
 
 _LONGEST_SEGMENT = 120
 
@@ -54,7 +57,7 @@ class Cassette:
 
     def forget_index_if_edited(self, take: Take | None) -> None:
         """The index holds other recorders' takes in memory. This checks one's file or, for None, each of them."""
-        if self.index and self.index.foreign.was_edited(take.file if take else None):
+        if self.index and self.index.was_edited(take.file if take else None):
             self.index = None
 
     def get_foreign(self, request: StoredRequest, slot: Slot) -> Take | None:
@@ -69,6 +72,19 @@ class Cassette:
         entry = self.index.own.get(slot) if self.index else None
         return self._load(entry.file, slot) if entry else None
 
+    def get_similar(self, similar: Similar, request: StoredRequest) -> Take | None:
+        """The take that the index found for the request, unless its file has since become another's."""
+        if similar.foreign:
+            return similar.foreign
+        with suppress(FileNotFoundError, DamagedFileError, IndexError):
+            take = load_takes(similar.take_id.file)[similar.take_id.number]
+            if (
+                similar.ignores_secrets
+                or self.keyer.loose_key(take.request).digest == self.keyer.loose_key(request).digest
+            ):
+                return take
+        return None
+
     def put(self, slot: Slot, take: Take, key: Key) -> None:
         """Fill or replace the slot. The same reply as before leaves the file alone, and so a clean checkout."""
         old = self.get(slot)
@@ -79,6 +95,8 @@ class Cassette:
         self._write(take.file, dump_takes([take]))
         if self.index and take.file.name != file_name(slot):
             self.index.own[slot] = make_entry(take, key)
+        if self.index:
+            self.index.similar.add(take)
 
     def remove_from(self, slot: Slot) -> None:
         """Delete the take in this place and those after it."""
@@ -161,6 +179,31 @@ class ScratchCassette(Cassette):
             self.remove(self.folder / oldest)
         super()._write(file, content)
 
+    def erase(self, exchange_ids: set[str], words: str | None) -> int:
+        """Delete the takes of these exchanges, and those that hold all the words. Returns their number.
+
+        A take of the first release does not name its exchange, so it goes unless there are words to choose by.
+        """
+        wanted = set(folded(words or "").split())
+
+        def is_chosen(take: Take) -> bool:
+            if take.exchange_id in exchange_ids:
+                return True
+            if wanted:
+                return wanted <= set(folded(" ".join(message.text for message in messages_of(take))).split())
+            return take.exchange_id is None and bool(exchange_ids)
+
+        chosen = {take.file for take in readable_takes(self.files(), []) if take.file and is_chosen(take)}
+        for file in chosen:
+            self.remove(file)
+        return len(chosen)
+
+    def erase_before(self, moment: str) -> int:
+        old = [file for file in self.files() if clock.stamp(file.stat().st_mtime_ns // 10**6) < moment]
+        for file in old:
+            self.remove(file)
+        return len(old)
+
 
 def locate(root: Path, name: str) -> Path:
     """Where the named cassette is, which is always under the root."""
@@ -188,4 +231,5 @@ def _short_enough(segment: str) -> str:
 
 
 def _same_reply(old: Take, new: Take) -> bool:
-    return (old.response.status, old.response.body) == (new.response.status, new.response.body)
+    is_same = (old.response.status, old.response.body) == (new.response.status, new.response.body)
+    return is_same and old.exchange_id == new.exchange_id

@@ -6,12 +6,14 @@ from dataclasses import dataclass
 
 from playhead import jsonio
 from playhead.cassette.contents import read_take
+from playhead.cassette.redaction import Redaction
 from playhead.cassette.take import Take
 from playhead.contract.contract import Contract
 from playhead.contract.judging import judge_parsed
 from playhead.contract.verdict import Reason
-from playhead.privacy.placeholders import placeholders_in
-from playhead.wire.masking import placeholders_written
+from playhead.privacy.placeholders import kind_of, placeholders_in
+from playhead.privacy.scrubbing import SECRET
+from playhead.wire.redaction import placeholders_written
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,11 @@ def try_contract(contract: Contract, takes: Iterable[Take]) -> Iterator[TriedTak
         choices = parsed.reply.choices if parsed.reply else []
         written = placeholders_in("\n".join("".join(ref.text for ref in choice.refs()) for choice in choices))
         is_undecided = not placeholders_written(take.request.conversation).isdisjoint(written)
-        text = choices[0].text if choices else ""
+        is_undecided |= any(kind_of(placeholder) == SECRET for placeholder in written)
+        # An older take may hold a secret that its reply echoes.
+        redaction = Redaction()
+        redaction.request(take.request, {})
+        text = redaction.text(choices[0].text if choices else "")
         reasons = () if is_undecided else judge_parsed(parsed, prompt, contract).reasons
         yield TriedTake(take, text, reasons, is_undecided)
 

@@ -6,14 +6,18 @@ import zlib
 from array import array
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from playhead import files
+from playhead.cassette.first_release import as_first_release_stored
 from playhead.cassette.key import Key, Keyer
 from playhead.cassette.loading import DamagedFileError, load_takes
+from playhead.cassette.redaction import scrubbed_take
+from playhead.cassette.similar import SimilarTakes
 from playhead.cassette.take import Slot, StoredRequest, Take
-from playhead.cassette.vcrpy.matching import ForeignTakes, tidied
+from playhead.cassette.vcrpy.matching import ForeignRequests, tidied
 
 logger = logging.getLogger("playhead")
 
@@ -39,22 +43,27 @@ class _Stray(NamedTuple):
 
 
 class Index:
-    """Every take of a cassette by its slot, and the files that could not be read."""
+    """Every take of a cassette, and the files that could not be read. Other recorders' takes stay loaded."""
 
-    def __init__(self, files: Iterable[Path], keyer: Keyer) -> None:
+    def __init__(self, paths: Iterable[Path], keyer: Keyer) -> None:
         self.own: dict[Slot, Entry] = {}
-        self.foreign = ForeignTakes(keyer)
-        self._foreign_entries: list[Entry] = []
+        self.foreign: ForeignRequests[Take] = ForeignRequests(keyer)
+        self.similar = SimilarTakes(keyer)
         self.damaged: list[DamagedFileError] = []
+        self._keyer = keyer
+        self._foreign_entries: list[Entry] = []
+        self._foreign_versions: dict[Path, int | None] = {}
         # Takes whose file is not named for their slot, by the key that it is named for.
         strays: defaultdict[str, list[_Stray]] = defaultdict(list)
-        for take in readable_takes(files, self.damaged):
-            key = keyer.key(take.request)
-            slot, entry = Slot(key.digest, take.sample, take.place), make_entry(take, key)
+        for take in _loaded_takes(paths, self.damaged):
             if take.is_foreign:
-                self.foreign.add(take)
-                self._foreign_entries.append(entry)
-            elif entry.file.name == file_name(slot):
+                self._add_foreign(take)
+                continue
+            key = keyer.key(take.request)
+            slot = Slot(key.digest, take.sample, take.place)
+            entry = make_entry(take, key)
+            self.similar.add(take)
+            if entry.file.name == file_name(slot):
                 self.own[slot] = entry
             else:
                 strays[entry.file.name.partition(".")[0]].append(_Stray(take.order, slot, entry))
@@ -65,6 +74,11 @@ class Index:
             self.own[slot] = entry
         for error in self.damaged:
             logger.warning("%s", error)
+
+    def was_edited(self, file: Path | None) -> bool:
+        """Whether another recorder's file, or for None any of them, is no longer as it was read."""
+        versions = self._foreign_versions
+        return any(files.version_of(str(each)) != versions[each] for each in ([file] if file else list(versions)))
 
     def nearest(self, request: StoredRequest, key: Key, may_see: Callable[[str | None], bool]) -> Entry | None:
         """The take on the same route that shares most of the request's words. `may_see` picks takes by token name."""
@@ -77,13 +91,25 @@ class Index:
         entries = [entry for entry in (*self.own.values(), *self._foreign_entries) if may_see(entry.token_name)]
         return max(entries, key=closeness, default=None)
 
+    def _add_foreign(self, recorded: Take) -> None:
+        take = tidied(recorded)
+        entry = make_entry(take, self._keyer.key(take.request))
+        self._foreign_entries.append(entry)
+        self._foreign_versions.setdefault(entry.file, files.version_of(str(entry.file)))
+        self.foreign.add(take.request, take)
+        self.similar.add(take)
+        earlier = as_first_release_stored(recorded.request, recorded.request.headers, ())
+        if (earlier.query, earlier.body) != (take.request.query, take.request.body):
+            self.similar.add(replace(take, request=replace(take.request, query=earlier.query, body=earlier.body)))
+
 
 def _by_place(strays: list[_Stray]) -> list[_Stray]:
     return sorted(strays, key=lambda stray: stray.slot)
 
 
 def file_name(slot: Slot) -> str:
-    sample, place = f".s{slot.sample + 1}" if slot.sample else "", f".{slot.place + 1}" if slot.place else ""
+    sample = f".s{slot.sample + 1}" if slot.sample else ""
+    place = f".{slot.place + 1}" if slot.place else ""
     return f"{slot.digest}{sample}{place}.yaml"
 
 
@@ -92,25 +118,28 @@ def make_entry(take: Take, key: Key) -> Entry:
     return Entry(take.file or Path(), take.request.path, words_of(key.content), foreign, take.token_name)
 
 
-def readable_takes(files: Iterable[Path], damaged: list[DamagedFileError]) -> Iterator[Take]:
+def readable_takes(paths: Iterable[Path], damaged: list[DamagedFileError]) -> Iterator[Take]:
     """Every take that loads, with other recorders' scrubbed as ours are. What does not is added to `damaged`."""
-    for file in files:
+    return (tidied(scrubbed_take(take)) if take.is_foreign else take for take in _loaded_takes(paths, damaged))
+
+
+def _loaded_takes(paths: Iterable[Path], damaged: list[DamagedFileError]) -> Iterator[Take]:
+    for file in paths:
         try:
-            takes = load_takes(file, damaged)
+            yield from load_takes(file, damaged)
         except FileNotFoundError:
             continue
         except DamagedFileError as error:
             damaged.append(error)
-            continue
-        for take in takes:
-            yield tidied(take) if take.is_foreign else take
 
 
 def likeness(words: set[int], others: "array[int]") -> float:
+    """The share of two requests' words that both have."""
     shared = len(words.intersection(others))
     return shared / (len(words) + len(others) - shared)
 
 
 def words_of(content: bytes) -> "array[int]":
+    """A sample of a request's words, as numbers. Two requests are sampled alike."""
     hashes = sorted(map(zlib.crc32, set(content.translate(_PUNCTUATION_AS_SPACES).split())))
     return array("I", hashes[:_MOST_WORDS])

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import parse_qsl
 
 from playhead import jsonio
 from playhead.cassette.cassette import Cassette
@@ -10,11 +11,13 @@ from playhead.cassette.contents import gist, messages_of, read_take
 from playhead.cassette.difference import describe_changes
 from playhead.cassette.index import likeness, readable_takes, words_of
 from playhead.cassette.loading import SUFFIXES, DamagedFileError, load_takes
+from playhead.cassette.redaction import Redaction, scrubbed_take
 from playhead.cassette.take import Take
 from playhead.files import display_path
 from playhead.privacy.masking import Hide
 from playhead.privacy.personal import Finder
-from playhead.privacy.secrets import Scrubber, holds_credential
+from playhead.privacy.secrets import SecretFinder, holds_credential, is_credential_parameter, is_real_key
+from playhead.wire import api_for
 
 
 def cassette_names(root: Path) -> list[str]:
@@ -38,7 +41,7 @@ def takes_of(cassette: Cassette, damaged: list[DamagedFileError] | None = None) 
     return takes
 
 
-def problems_in(cassette: Cassette, finder: Finder | None) -> Iterator[str]:
+def problems_in(cassette: Cassette, secrets: SecretFinder, finder: Finder | None) -> Iterator[str]:
     """Damage, secrets and, with a finder, personal data. What was found is never quoted."""
     for file in cassette.files():
         damaged: list[DamagedFileError] = []
@@ -49,7 +52,7 @@ def problems_in(cassette: Cassette, finder: Finder | None) -> Iterator[str]:
         yield from map(str, damaged)
         for number, take in enumerate(takes, start=1):
             place = f"{display_path(file)}, take {number}" if len(takes) > 1 and not damaged else display_path(file)
-            yield from (f"{place}: {problem}" for problem in _take_problems(take, finder))
+            yield from (f"{place}: {problem}" for problem in _take_problems(take, secrets, finder))
 
 
 def describe_differences(old: Cassette, new: Cassette, hide: Hide) -> Iterator[list[str]]:
@@ -79,6 +82,7 @@ def _by_request(cassette: Cassette) -> dict[tuple[bytes, int], Take]:
     """Keyed by the request's content and its number among identical ones."""
     takes: dict[tuple[bytes, int], Take] = {}
     for take in takes_of(cassette):
+        take = scrubbed_take(take)
         content = cassette.keyer.content(take.request) | {"route": take.request.path.rpartition("/")[2]}
         spelled, number = jsonio.dumps(content), 0
         while (spelled, number) in takes:
@@ -87,8 +91,11 @@ def _by_request(cassette: Cassette) -> dict[tuple[bytes, int], Take]:
     return takes
 
 
-def _take_problems(take: Take, finder: Finder | None) -> Iterator[str]:
-    request, response, scrubber = take.request, take.response, Scrubber()
+def _take_problems(take: Take, secret_finder: SecretFinder, finder: Finder | None) -> Iterator[str]:
+    request, response = take.request, take.response
+    api = api_for(request.method, request.path)
+    parameters = [pair for pair in parse_qsl(request.query) if is_credential_parameter(*pair, is_model_route=bool(api))]
+    redaction = Redaction(secret_finder)
     read = read_take(take)
     if read and read[1].streamed and read[1].fault and response.status < 300 and not response.cut:
         yield "its stream is not whole. Delete it and record again."
@@ -96,9 +103,9 @@ def _take_problems(take: Take, finder: Finder | None) -> Iterator[str]:
     headers = (*request.headers.items(), *response.headers.items())
     secrets = {
         **{f"the header `{name}`": True for name, value in headers if holds_credential(name, value)},
-        "the URL": scrubber.finds_in_query(request.query),
-        "the request": scrubber.finds_in(request.body),
-        "the reply": scrubber.data(response.body) != response.body or scrubber.text(said) != said,
+        "the URL": any(is_real_key(value) for _, value in parameters),
+        "the request": redaction.request(request, {}).body != request.body,
+        "the reply": redaction.response(response, api, is_stream=True).body != response.body,
     }
     if places := [place for place, is_found in secrets.items() if is_found]:
         yield f"a secret in {' and '.join(places)}. Revoke it, and record again through Playhead."

@@ -2,22 +2,24 @@
 
 import hashlib
 import json
-import re
-from collections.abc import Iterable
-from dataclasses import dataclass
-from urllib.parse import parse_qsl, unquote
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from operator import attrgetter
+from urllib.parse import parse_qsl, unquote, urlencode
 
 from playhead import jsonio
 from playhead.cassette.take import MEANING_HEADERS, StoredRequest
+from playhead.cassette.volatile import Volatile
 from playhead.jsonio import Json, Object
 from playhead.patterns import Pattern
 from playhead.settings.tables import MatchTable
-from playhead.wire.conversation import Conversation, Turn, json_pieces
+from playhead.wire.conversation import Conversation, Turn, json_pieces, read_turn
+from playhead.wire.forms import form_fields, text_or_digest
 from playhead.wire.model import Part
+from playhead.wire.requests import RequestReader
 
 # The steps of a path in `[match] ignore`.
 _Path = tuple[str, ...]
-_BOUNDARY = re.compile(rb"\s*(--[\w'()+,./:=?-]{1,72})\r?\n(?i:content-)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,33 +29,80 @@ class Key:
     content: bytes
 
 
+@dataclass(frozen=True, slots=True)
+class LooseKey:
+    """A request with the kind of each volatile value in its place, that template's digest, and the values."""
+
+    template: StoredRequest
+    digest: str
+    values: tuple[str, ...]
+
+
+class _Share:
+    """What one turn adds to a key."""
+
+    __slots__ = ("data", "field", "loose")
+
+    def __init__(self, field: str | None, data: bytes) -> None:
+        self.field = field
+        self.data = data
+        # Its template and its volatile values, once they have been asked for.
+        self.loose: tuple[bytes, list[str]] | None = None
+
+
 class Keyer:
     """Makes keys under one `[match]` table. A key is joined from a share for each turn."""
 
     def __init__(self, table: MatchTable, location: str = "match") -> None:
+        self.table = table
         self._ignored = [tuple(jsonio.field_steps(path)) for path in table.ignore]
         self._patterns = [Pattern(source, f"{location}.ignore_patterns") for source in table.ignore_patterns]
-        self._settings = (tuple(self._ignored), tuple(table.ignore_patterns))
+        self._volatile = Volatile(table.volatile, location)
+        self._settings = (tuple(self._ignored), tuple(table.ignore_patterns), tuple(table.volatile))
 
     def key(self, request: StoredRequest) -> Key:
-        pairs = sorted(parse_qsl(request.query, keep_blank_values=True), key=lambda pair: pair[0])
-        query = jsonio.dumps(["=".join(pair) for pair in pairs])
-        body = self._body(request.conversation)
-        content = b"".join([b'{"method":', jsonio.dumps(request.method), b',"query":', query, b',"body":', *body, b"}"])
-        route = jsonio.dumps([request.upstream, unquote(request.path), meaning_headers(request.headers)])
-        return Key(hashlib.sha256(hashlib.sha256(content).digest() + route).hexdigest()[:20], content)
+        fields = _each_share(self._shares(request.conversation), attrgetter("data"))
+        return _key_of(request, json_pieces(fields))
+
+    def loose_key(self, request: StoredRequest) -> LooseKey:
+        values: list[str] = []
+        reader = request.conversation.reader
+
+        def template_of(share: _Share) -> bytes:
+            share.loose = share.loose or self._loose(share, reader)
+            values.extend(share.loose[1])
+            return share.loose[0]
+
+        path = self._volatile.template(unquote(request.path), values)
+        pairs = [(name, self._volatile.template(value, values)) for name, value in _query_pairs(request)]
+        url = self._volatile.template(unquote(request.url), [])
+        body = b"".join(json_pieces(_each_share(self._shares(request.conversation), template_of)))
+        template = replace(request, url=url, path=path, query=urlencode(pairs), body=body)
+        return LooseKey(template, _key_of(template, [body]).digest, tuple(values))
 
     def content(self, request: StoredRequest) -> Object:
         """The key's content as data, for showing what differs."""
         return jsonio.as_object(json.loads(self.key(request).content))
 
-    def _body(self, conversation: Conversation) -> list[bytes]:
+    def _shares(self, conversation: Conversation) -> dict[str | None, _Share | list[_Share]]:
         if self._ignored and conversation.is_object:
             conversation = self._without_ignored_values(conversation)
         call_ids: list[list[str]] = []
         shares = conversation.map("key", self._settings, lambda turn: self._share(turn, call_ids), call_ids)
         fields = conversation.by_field(shares)
-        return json_pieces({name: fields[name] for name in sorted(fields, key=str) if self._counts(conversation, name)})
+        return {name: fields[name] for name in sorted(fields, key=str) if self._counts(conversation, name)}
+
+    def _loose(self, share: _Share, reader: RequestReader) -> tuple[bytes, list[str]]:
+        values: list[str] = []
+        if not self._volatile.may_be_in(share.data):
+            return share.data, values
+        root, _, parts = read_turn(reader, share.field or "", share.data)
+        # A replay leaves thinking as it was recorded, so it comes back with the recorded values.
+        thinking = [(part.ref, part.ref.value) for part in parts if part.kind == "thinking" and part.ref]
+        for ref, value in thinking:
+            ref.value = hashlib.sha256(jsonio.dumps(value)).hexdigest().upper()
+        template = jsonio.map_texts(root.value, lambda text: self._volatile.template(text, values))
+        return jsonio.dumps(template) if values else share.data, values
 
     def _counts(self, conversation: Conversation, name: str | None) -> bool:
         """Whether a field is part of the key."""
@@ -75,18 +124,18 @@ class Keyer:
                 changes[name] = [_without(turn, _paths_under(paths, index)) for index, turn in enumerate(field)]
         return conversation.with_changes([turn for name in conversation.names for turn in changes[name]])
 
-    def _share(self, turn: Turn, call_ids: list[list[str]]) -> bytes:
+    def _share(self, turn: Turn, call_ids: list[list[str]]) -> _Share:
         if turn.field is None:
-            return jsonio.dumps(self._normalized(self._opaque_content(turn.data), ""))
+            return _Share(None, jsonio.dumps(self._normalized(self._opaque_content(turn.data), "")))
         root, _, parts = turn.read()
         _number_calls(parts, call_ids)
-        return jsonio.dumps(self._normalized(root.value, turn.field))
+        return _Share(turn.field, jsonio.dumps(self._normalized(root.value, turn.field)))
 
     def _opaque_content(self, body: bytes) -> Json:
         try:
             content = jsonio.loads(body)
         except ValueError:
-            content = _form_fields(body) or {"(bytes)": _text_or_digest(body)}
+            content = form_fields(body) or {"(bytes)": text_or_digest(body)}
         for path in self._ignored:
             _remove(content, path)
         return content
@@ -105,6 +154,25 @@ class Keyer:
         if field == "properties":
             return {name: self._normalized(item, "") for name, item in value.items()}
         return {name: self._normalized(value[name], name) for name in sorted(value)}
+
+
+def _key_of(request: StoredRequest, body: list[bytes]) -> Key:
+    query = jsonio.dumps(["=".join(pair) for pair in _query_pairs(request)])
+    content = b"".join([b'{"method":', jsonio.dumps(request.method), b',"query":', query, b',"body":', *body, b"}"])
+    route = jsonio.dumps([request.upstream, unquote(request.path), meaning_headers(request.headers)])
+    return Key(hashlib.sha256(hashlib.sha256(content).digest() + route).hexdigest()[:20], content)
+
+
+def _query_pairs(request: StoredRequest) -> list[tuple[str, str]]:
+    return sorted(parse_qsl(request.query, keep_blank_values=True), key=lambda pair: pair[0]) if request.query else []
+
+
+def _each_share(
+    fields: dict[str | None, _Share | list[_Share]], data_of: Callable[[_Share], bytes]
+) -> dict[str | None, bytes | list[bytes]]:
+    return {
+        name: list(map(data_of, each)) if isinstance(each, list) else data_of(each) for name, each in fields.items()
+    }
 
 
 def meaning_headers(headers: dict[str, str]) -> dict[str, str]:
@@ -152,27 +220,3 @@ def _remove(value: Json, path: _Path) -> None:
             del value[key]
         else:
             value[key] = None
-
-
-def _form_fields(body: bytes) -> Object | None:
-    """A multipart body by its fields. The boundary is read off the body, since recorders drop or redact the header."""
-    if not (opening := _BOUNDARY.match(body)):
-        return None
-    fields: Object = {}
-    for part in body.split(opening[1])[1:-1]:
-        head, *content = re.split(rb"\r?\n\r?\n", part.lstrip(b"\r\n"), maxsplit=1)
-        headers = head.decode(errors="replace")
-        name, filename = (re.search(rf'\b{word}=("[^"]*"|[^;\s]*)', headers) for word in ("name", "filename"))
-        entry = {"content": _text_or_digest(b"".join(content).removesuffix(b"\n").removesuffix(b"\r"))}
-        if filename:
-            kind = re.search(r"(?im)^content-type:\s*(\S+)", headers)
-            entry |= {"filename": filename[1].strip('"'), "type": kind[1] if kind else ""}
-        fields.setdefault(name[1].strip('"') if name else "", []).append(entry)
-    return fields
-
-
-def _text_or_digest(data: bytes) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return f"<{len(data)} bytes, sha256 {hashlib.sha256(data).hexdigest()}>"

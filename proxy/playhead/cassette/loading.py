@@ -44,7 +44,7 @@ def load_takes(file: Path, damaged: list[DamagedFileError] | None = None) -> lis
     takes = []
     for number, interaction in enumerate(interactions, start=1):
         try:
-            takes.append(_take(_mapping(interaction, "interaction"), file))
+            takes.append(_take(_mapping(interaction, "interaction"), file, number - 1))
         except _MALFORMED as error:
             damage = DamagedFileError(file, _problem(error), number=number if len(interactions) > 1 else None)
             if damaged is None:
@@ -81,7 +81,7 @@ def _interactions(data: Any) -> list[Any]:
     return interactions
 
 
-def _take(interaction: dict[str, Any], file: Path) -> Take:
+def _take(interaction: dict[str, Any], file: Path, number: int) -> Take:
     request, response = (_mapping(interaction[side], side) for side in ("request", "response"))
     ours = _mapping(response.get("playhead", {}), "playhead")
     if ours and int(ours["format"]) > FORMAT:
@@ -110,8 +110,9 @@ def _take(interaction: dict[str, Any], file: Path) -> Take:
         status, _headers(response.get("headers")), _body(response, as_sent=bool(ours)), timing, ours.get("cut") is True
     )
     sample, place, order = (int(ours.get(name, 0)) for name in ("sample", "place", "order"))
-    token_name = _text(ours["token_name"]) if "token_name" in ours else None
-    return Take(stored, reply, sample, place, order, file, token_name)
+    notes = [_text(ours[name]) if name in ours else None for name in ("token_name", "recorded_at", "exchange")]
+    token_name, recorded_at, exchange_id = notes
+    return Take(stored, reply, sample, place, order, file, token_name, number, recorded_at, exchange_id)
 
 
 def _body(message: dict[str, Any], as_sent: bool) -> bytes:

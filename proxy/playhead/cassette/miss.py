@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from playhead.cassette.cassette import Cassette
 from playhead.cassette.difference import describe_changes
 from playhead.cassette.index import file_name, readable_takes
 from playhead.cassette.key import Key, Keyer, meaning_headers
+from playhead.cassette.redaction import Redaction
 from playhead.cassette.take import Slot, StoredRequest, Take
 from playhead.cassette.vcrpy.matching import comparable
 from playhead.files import display_path
@@ -48,6 +50,8 @@ def explain_miss(
         )
     if not nearest:
         return Miss(None, (_why_empty(cassette.location), *damage))
+    # A take of the first release may hold secrets that are found today.
+    nearest = replace(nearest, request=Redaction().request(nearest.request, {}))
     lines = differences(nearest, request, cassette.keyer, hide)
     if not lines and nearest.response.cut:
         lines = ["The same request, but its reply was cut short by a `max_chars` that no longer applies."]

@@ -20,7 +20,7 @@ class CassetteStore:
         self.root = settings.fixed_path(settings.cassettes)
         self._keyer = keyer
         capacity = int(settings.scratch_megabytes * 2**20 / settings.workers)
-        self._scratch = ScratchCassette(settings.fixed_path(".playhead/scratch"), keyer, capacity)
+        self.scratch = ScratchCassette(settings.fixed_path(".playhead/scratch"), keyer, capacity)
         self._named: LRUCache[str, Cassette] = LRUCache(1000)
         self._indexing: dict[Cassette, asyncio.Future[object]] = {}
 
@@ -29,7 +29,7 @@ class CassetteStore:
 
     def cassette(self, name: str | None) -> Cassette:
         if name is None:
-            return self._scratch
+            return self.scratch
         if name not in self._named:
             self._named[name] = Cassette(name, locate(self.root, name), self._keyer)
         return self._named[name]

@@ -29,6 +29,11 @@ STORED_REPLY_HEADERS = (
 )
 
 
+class TakeId(NamedTuple):
+    file: Path
+    number: int = 0
+
+
 class Slot(NamedTuple):
     """Where a take belongs: its request's key, its sample, and its place among identical requests in a run."""
 
@@ -87,6 +92,16 @@ class Take:
     file: Path | None = None
     # Whose token it was recorded with, if any.
     token_name: str | None = None
+    # Its position in its file.
+    number: int = 0
+    # None in other recorders' takes, and in those of the first release.
+    recorded_at: str | None = None
+    # In the scratch cassette, the exchange whose text it holds.
+    exchange_id: str | None = None
+
+    @property
+    def id(self) -> TakeId:
+        return TakeId(self.file or Path(), self.number)
 
     @property
     def is_foreign(self) -> bool:

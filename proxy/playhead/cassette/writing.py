@@ -61,9 +61,13 @@ def _additions(take: Take) -> Object:
         "order": take.order,
         "timing": " ".join(f"{ms}:{size}" for ms, size in take.response.timing),
     }
-    if take.token_name:
-        additions["token_name"] = take.token_name
-    return additions | ({"cut": True} if take.response.cut else {})
+    optional = {
+        "cut": take.response.cut,
+        "recorded_at": take.recorded_at,
+        "exchange": take.exchange_id,
+        "token_name": take.token_name,
+    }
+    return additions | {name: value for name, value in optional.items() if value}
 
 
 def _listed(headers: dict[str, str]) -> dict[str, list[str]]:

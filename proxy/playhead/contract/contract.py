@@ -1,20 +1,24 @@
 """A named contract, built from its settings."""
 
+import re
 from fnmatch import fnmatchcase
 
-from msgspec import UNSET
+from msgspec import UNSET, to_builtins
 from msgspec.structs import astuple
 
 from playhead import jsonio
 from playhead.contract.answers import AgentAnswer, AnswerReader
 from playhead.contract.parsing import parse
 from playhead.contract.shape import Shape, shape_of
-from playhead.contract.verdict import Checked, describe, refused
+from playhead.contract.verdict import Checked, Reason, describe, refused
 from playhead.errors import PlayheadError, RequestError, suggest
 from playhead.patterns import Pattern
 from playhead.settings import Settings
 from playhead.settings.tables import ContractTable
 from playhead.wire.model import Prompt
+
+_LONGEST_KEY = 200
+_STRING_RULE = re.compile(r'"(?:pattern|format|maxLength|minLength|not)":')
 
 
 class Contract:
@@ -55,6 +59,14 @@ class Contract:
     def is_for(self, app: str) -> bool:
         """Whether the contract's `match` table names this app."""
         return self.table.match is not None and self.table.match.app == app
+
+    def may_depend_on_secret(self, reasons: tuple[Reason, ...], text: str | None) -> bool:
+        """Whether the verdict on a text might differ if a secret stood in place of its placeholder."""
+        if reasons:
+            return any(reason.code in ("not_allowed", "schema", "too_long", "tool_arguments") for reason in reasons)
+        rules = jsonio.dumps_text(to_builtins([self.table.schema, self.table.tools]))
+        reads_characters = self._pattern is not None or _STRING_RULE.search(rules) is not None
+        return reads_characters or self.is_too_long(len(text or "") + _LONGEST_KEY)
 
     def matches(self, prompt: Prompt, app: str | None) -> bool:
         """Whether the contract's `match` table selects a request."""

@@ -15,6 +15,7 @@ from playhead.pipeline.player import Lease
 from playhead.pipeline.prepare import PreparedRequest
 from playhead.pipeline.relay import Relay
 from playhead.pipeline.runs import Run
+from playhead.privacy.scrubbing import Scrubber
 from playhead.review.drafts import Draft, DraftText
 from playhead.wire.model import Reply
 
@@ -53,7 +54,7 @@ def exchange_of(attempt: Attempt, decision: Decision, redactor: Redactor, draft_
     stored = request.stored
     cassette = attempt.lease.cassette
     reply = decision.reply or Reply([])
-    scrub = request.scrubber.text
+    scrub = request.redaction.text
     detail = decision.detail
     if detail and decision.outcome != "miss":
         detail = redactor.hider()(scrub(detail))[:_LONGEST_DETAIL]
@@ -92,7 +93,8 @@ def exchange_of(attempt: Attempt, decision: Decision, redactor: Redactor, draft_
         reasons=decision.reasons,
         detail=detail,
         differences=decision.error.differences if isinstance(decision.error, MissError) else (),
-        answer=decision.answer and scrub(decision.answer),
+        answer=decision.answer,
+        lacks_secret=decision.lacks_secret,
         draft=_draft_of(attempt, decision, draft_life),
     )
 
@@ -106,8 +108,12 @@ def _draft_of(attempt: Attempt, decision: Decision, life: str) -> Draft | None:
     assert answer is not None
     assert request.contract is not None
 
+    # A person reads this, and nothing will put a secret back.
+    scrubber = Scrubber(finder=request.redaction.scrubber.finder)
+    scrubber.learn(*request.redaction.scrubber.secrets)
+
     def clean(text: str) -> str:
-        return jsonio.printable(request.scrubber.text(text))
+        return jsonio.printable(scrubber.text(text))
 
     question = question_in(request.first_attempt.prompt.messages)
     return Draft(

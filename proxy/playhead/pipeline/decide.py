@@ -12,8 +12,10 @@ from playhead.contract.retrying import retry_messages
 from playhead.contract.verdict import Reason, describe
 from playhead.errors import MissError, RequestError
 from playhead.pipeline.messages import AppResponse, error_response
-from playhead.pipeline.prepare import PreparedRequest, Retry
+from playhead.pipeline.prepare import PreparedRequest, Retry, unknown_state_error
 from playhead.pipeline.relay import Received
+from playhead.privacy.placeholders import kind_of, placeholders_in
+from playhead.privacy.scrubbing import SECRET
 from playhead.wire.model import Reply
 from playhead.wire.replies import ParsedReply, expected_framing, write_document
 from playhead.wire.unmasking import unmask
@@ -44,6 +46,8 @@ class Decision(Struct, frozen=True, kw_only=True):
     answer: str | None = None
     # A support agent's answer, sources and hand-off.
     agent_answer: AgentAnswer | None = None
+    # A replay lacks a secret that only the model wrote.
+    lacks_secret: bool = False
 
 
 def decide(request: PreparedRequest, received: Received, *, is_replay: bool) -> Decision:
@@ -59,7 +63,12 @@ def decide(request: PreparedRequest, received: Received, *, is_replay: bool) -> 
         is_complete=True,
         reply=reply,
         reply_text=reply.first.text if reply else None,
+        lacks_secret=is_replay and SECRET in _placeholder_kinds(reply),
     )
+    if request.lost_kinds:
+        kinds = _placeholder_kinds(reply) if parsed else _kinds_in(response.body.decode(errors="ignore"))
+        if kinds & request.lost_kinds:
+            return failed(request, unknown_state_error(), decision)
     stopped_early = parsed and parsed.streamed and parsed.fault and not (response.cut or parsed.is_blocked)
     if received.broke or (succeeded and stopped_early):
         return _broken(request, received, decision, is_replay)
@@ -120,10 +129,14 @@ def _checked(request: PreparedRequest, parsed: ParsedReply | None, decision: Dec
     contract = request.contract
     is_unmasked = reply is not None and bool(request.masked) and unmask(reply, request.masked)
     if contract is None and (parsed is None or (reply and reply.is_partial)):
-        return _with_body(decision, parsed) if is_unmasked else decision
+        return _with_body(decision, parsed) if is_unmasked else _unmasked_unread(request, decision)
     # Read before the check drops undeclared fields.
     agent_answer = contract.agent_answer(reply.first.answer if reply else "") if contract else None
     judgement = judge_parsed(parsed, request.prompt, contract)
+    if contract and decision.lacks_secret and contract.may_depend_on_secret(judgement.reasons, decision.reply_text):
+        problem = f"The model wrote a secret, which no take holds, and contract `{contract.name}` may depend on it."
+        error = RequestError(400, "undecided", f"{problem} Run this live, or list the value in [privacy] not_secret.")
+        return failed(request, error, decision) if contract.acts else decision
     verdict: Verdict = "refused" if judgement.reasons else "accepted"
     decision = replace(decision, verdict=verdict, reasons=judgement.reasons, agent_answer=agent_answer)
     # In the shadow an agent still calls its tools. Only its words are kept back.
@@ -138,6 +151,25 @@ def _checked(request: PreparedRequest, parsed: ParsedReply | None, decision: Dec
     edit: Action = "extracted" if judgement.extracted else "cleaned"
     action: Action = "log" if judgement.reasons else edit if judgement.edited else "passed"
     return replace(decision, action=action, answer=reply.first.answer if reply else None)
+
+
+def _placeholder_kinds(reply: Reply | None) -> set[str]:
+    choices = reply.choices if reply else []
+    return _kinds_in("".join(ref.text for choice in choices for ref in choice.refs()))
+
+
+def _kinds_in(text: str) -> set[str]:
+    return set(map(kind_of, placeholders_in(text)))
+
+
+def _unmasked_unread(request: PreparedRequest, decision: Decision) -> Decision:
+    """On a route that no API reads, the values go back wherever their placeholders stand."""
+    if request.api or not request.masked:
+        return decision
+    response = decision.response
+    text = request.masked.restore(response.body.decode(errors="surrogateescape"), inside_json=True)
+    body = text.encode(errors="surrogateescape")
+    return replace(decision, response=AppResponse(response.status, response.headers, body))
 
 
 def _with_body(decision: Decision, parsed: ParsedReply | None) -> Decision:

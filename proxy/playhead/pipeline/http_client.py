@@ -10,11 +10,12 @@ from typing import Any
 import aiohttp
 from yarl import URL
 
+from playhead.cassette.redaction import is_model_call
 from playhead.errors import RequestError
 from playhead.pipeline.messages import KEY_HEADERS
 from playhead.pipeline.prepare import PreparedRequest
 from playhead.pipeline.sources import BrokenReplyError, Source
-from playhead.privacy.secrets import is_secret_parameter
+from playhead.privacy.secrets import is_credential_parameter
 from playhead.settings.upstreams import Upstream
 
 _LONGEST_CONNECT_SECONDS = 30
@@ -79,7 +80,7 @@ class HttpClient:
                 call.method,
                 URL(upstream.url_for(call.path) + (f"?{query}" if query else ""), encoded=True),
                 headers=headers,
-                data=request.outgoing or None,
+                data=request.sent.body or None,
                 **self._options(upstream),
             )
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:
@@ -138,7 +139,10 @@ def _with_own_key(request: PreparedRequest, headers: dict[str, str]) -> str:
     else:
         usual = request.api.auth_headers(key) if request.api else {"authorization": f"Bearer {key}"}
         headers.update(usual | headers)
-    return "&".join(pair for pair in request.call.query.split("&") if not is_secret_parameter(pair.partition("=")[0]))
+    pairs = [pair.partition("=") for pair in request.call.query.split("&")]
+    is_model_route = is_model_call(request.stored)
+    kept = (pair for pair in pairs if not is_credential_parameter(pair[0], pair[2], is_model_route=is_model_route))
+    return "&".join(map("".join, kept))
 
 
 def _cause(error: BaseException) -> str:

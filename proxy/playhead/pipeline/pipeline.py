@@ -24,7 +24,6 @@ from playhead.pipeline.relay import Relay
 from playhead.pipeline.runs import Run, RunRegistry
 from playhead.pipeline.sources import BrokenReplyError, RecordedSource, Source
 from playhead.pipeline.upstreams import Upstreams
-from playhead.privacy.secrets import Scrubber
 from playhead.settings import Settings
 from playhead.settings.tables import Mode
 from playhead.wire import api_for
@@ -114,12 +113,12 @@ class Pipeline:
         request = attempt.request
         lease = attempt.lease
         if take := await lease.find():
-            return RecordedSource(take.response, self._settings.pace)
+            return RecordedSource(request.replayable(take.response, lease.changes), self._settings.pace)
         if lease.mode == "replay":
             raise await self._miss(attempt)
         if answer_here := request.upstream.in_process:
             attempt.went_live = True
-            body = await answer_here(request.outgoing)
+            body = await answer_here(request.sent.body)
             return RecordedSource(Response(200, {"content-type": "application/json"}, body))
         # Better to know before paying for a reply that would be withheld.
         if self._log.failure and (error := await self._log_error(self._log.check(), lease.mode)):
@@ -143,7 +142,9 @@ class Pipeline:
         request = attempt.request
         cassette = attempt.lease.cassette
         received = attempt.relay.received()
-        decision = decide(request, received, is_replay=attempt.source == "replay")
+        is_replay = attempt.source == "replay"
+        self._preparer.note_reply(request, attempt.run, received.document, is_replay=is_replay)
+        decision = decide(request, received, is_replay=is_replay)
         if cassette is None or attempt.source != "live" or not decision.is_complete:
             return decision
         if not (200 <= received.response.status < 300 or self._settings.record_errors):
@@ -152,7 +153,9 @@ class Pipeline:
         if cassette.name is None and request.contract and (decision.reasons or request.retry):
             return decision
         try:
-            attempt.lease.record(request.storable(received.response))
+            attempt.lease.record(request.storable(received.response), attempt.identity)
+        except RequestError as error:
+            self._warn_once(f"A reply was not recorded. {error}")
         except OSError as error:
             problem = f"The take cannot be written in {display_path(cassette.folder)} ({error.strerror})."
             message = f"{problem} Check the folder's permissions and the disk."
@@ -185,11 +188,14 @@ class Pipeline:
         exchange = exchange_of(attempt, decision, self._redactor, self._settings.review.expire_after)
         if run.is_managed:
             run.exchanges.append(exchange)
+            secrets = {entry.value for entry in request.redaction.secrets.entries}
+            run.secrets |= secrets
+            self._redactor.learn(secrets)
         # An app may swallow this error, but its run has not been served.
         if decision.error and not isinstance(decision.error, BrokenReplyError):
             run.note_unanswered(exchange.detail or "")
         complaint = request.retry.complaint if request.retry else None
-        row = self._redactor.loggable(exchange, request.stored.conversation, complaint)
+        row = self._redactor.loggable(exchange, request.stored.conversation, request.clear_kinds, complaint)
         written = self._log.write(row)
         if self.on_exchange:
             self.on_exchange(structs.replace(row, detail=exchange.detail))
@@ -206,7 +212,7 @@ class Pipeline:
         self, call: AppRequest, error: RequestError, writer: ResponseWriter, run: Run | None = None
     ) -> None:
         """Answer a request that cannot become an exchange."""
-        scrubber = Scrubber()
+        scrubber = self._redactor.scrubber()
         scrubber.learn_headers(call.headers)
         message = self._redactor.hider()(scrubber.text(str(error)))
         if self.turned_away:
@@ -222,9 +228,11 @@ class Pipeline:
         await writer.send(error_response(api, RequestError(error.status, error.code, message)))
 
     def _warn_of_personal_data(self, attempt: Attempt, decision: Decision) -> None:
-        if _PERSONAL_DATA in self._warnings:
+        request = attempt.request
+        if _PERSONAL_DATA in self._warnings or not request.clear_kinds:
             return
-        if kinds := self._redactor.unmasked_kinds(attempt.request.stored.conversation, decision.reply_text or ""):
+        reply = decision.reply_text or ""
+        if kinds := self._redactor.unmasked_kinds(request.stored.conversation, request.clear_kinds, reply):
             cure = f"To keep it out, set [privacy] mask = {kinds} in {self._settings.file.name}.".replace("'", '"')
             self._warn_once(_PERSONAL_DATA, cure)
 

@@ -8,7 +8,9 @@ A *slot* is a request's key, its sample, and its *place* among identical request
 3. At most one live call is under way for a slot. Other requests for it wait, and then play its take.
 4. An empty slot is filled at once. In a managed run an old take is replaced only when the run has succeeded.
 5. After a successful `record`, takes past the last place that any run asked for are deleted.
-6. What is played is what is on disk. Nothing that is remembered changes the answer.
+6. A take with the request's own key always wins. One that is only similar is played for one slot of a run, and
+   never for a request that differs from it in a golden case's input.
+7. What is played is what is on disk. Nothing that is remembered changes the answer.
 """
 
 import asyncio
@@ -26,8 +28,9 @@ from playhead.cassette.cassette import Cassette
 from playhead.cassette.contents import gist, is_pending
 from playhead.cassette.key import Key
 from playhead.cassette.miss import Miss, explain_miss
+from playhead.cassette.similar import Similar
 from playhead.cassette.store import CassetteStore
-from playhead.cassette.take import Response, Slot, Take
+from playhead.cassette.take import Response, Slot, Take, TakeId
 from playhead.errors import RequestError
 from playhead.pipeline.prepare import PreparedRequest
 from playhead.pipeline.runs import Run, RunGroup, default_mode
@@ -76,6 +79,8 @@ class _Progress:
     # Slots whose new take waits for the run to succeed.
     staged: list[_Address] = field(default_factory=list)
     filled_an_empty_slot: bool = False
+    # The slot for which each take was first played or recorded.
+    played: LRUCache[TakeId, Slot] = field(default_factory=lambda: LRUCache(_MOST_CURSORS))
 
 
 class Player:
@@ -89,13 +94,14 @@ class Player:
         self._settings = settings
         self._progress: WeakKeyDictionary[Run, _Progress] = WeakKeyDictionary()
         self._recorded: WeakKeyDictionary[RunGroup, dict[_Address, tuple[Take, Key]]] = WeakKeyDictionary()
+        self._claims: WeakKeyDictionary[RunGroup, dict[TakeId, str]] = WeakKeyDictionary()
         # For each request that `record` has recorded, how many places it has filled in any run.
         self._places_recorded: dict[tuple[Path, Slot], int] = {}
 
     @contextmanager
     def lease(self, request: PreparedRequest, run: Run) -> Iterator["Lease"]:
         """The request's next slot in the run. Unless `is_delivered` is set, the slot is handed out again."""
-        name = request.call.cassette or run.cassette or self._settings.cassette
+        name = request.cassette
         mode = run.mode or self._settings.mode or default_mode(name)
         cassette = None if mode == "live" else self.cassettes.cassette(name)
         if self.has_workers and cassette and (name or mode != "record") and (run.id or mode == "record"):
@@ -141,6 +147,10 @@ class Player:
         """What the group's runs have fetched in `record` mode."""
         return self._recorded.setdefault(group, {})
 
+    def claims_in(self, group: RunGroup) -> dict[TakeId, str]:
+        """The key of the request that each take with hidden secrets has answered in the group."""
+        return self._claims.setdefault(group, {})
+
     def note_recorded(self, cassette: Cassette, slot: Slot) -> None:
         request = (cassette.location, slot._replace(place=0))
         self._places_recorded[request] = max(self._places_recorded.get(request, 0), slot.place + 1)
@@ -166,6 +176,8 @@ class Lease:
         self.cassette = cassette
         self.mode = mode
         self.take: Take | None = None
+        # If the take is only similar, today's value for each of its own that differs.
+        self.changes: dict[str, str] = {}
         self.is_looking = True
         self.is_delivered = False
         self._player = player
@@ -196,7 +208,7 @@ class Lease:
         is_shared = self._player.has_workers and self._reuses
         if take and is_shared and (self._slot.place or self._take_at(cassette, 1)):
             raise _needs_one_process("A request with several takes")
-        self.take = take
+        self._hold(take)
         self.is_looking = take is None
         return take
 
@@ -212,13 +224,15 @@ class Lease:
             explain_miss, cassette, request.stored, request.key, self._slot, hide, self._may_see
         )
 
-    def record(self, response: Response) -> None:
-        """Fill the slot. Raises OSError when the take cannot be written."""
+    def record(self, response: Response, identity: tuple[str, str]) -> None:
+        """Fill the slot with the reply of the exchange that has this id and time. Raises OSError."""
         cassette = self.cassette
         assert cassette is not None
         address = _Address(cassette, self._slot)
         take = Take(self._request.stored, response, self._slot.sample, self._slot.place, self._order)
         take.token_name = self._request.call.token_name
+        take.exchange_id = identity[0] if cassette.name is None else None
+        take.recorded_at = identity[1]
         may_be_undone = self.mode == "record" and self._run.is_managed
         if may_be_undone and cassette.get(self._slot):
             self._progress.staged.append(address)
@@ -229,7 +243,7 @@ class Lease:
             self._player.recorded_by(self._run.group)[address] = take, self._request.key
         if self.mode == "record" and cassette.name is not None:
             self._player.note_recorded(cassette, self._slot)
-        self.take = take
+        self._hold(take)
         self._end_live_call()
 
     def release(self) -> None:
@@ -263,7 +277,53 @@ class Lease:
             cassette.forget_index_if_edited(take)
             await self._player.cassettes.index(cassette)
             take = self._take_at(cassette, self._slot.place)
-        return take or (self._reuse_last_take(cassette) if self._reuses else None)
+        if take is None and self._reuses:
+            take = self._reuse_last_take(cassette)
+        return take or self._similar_take(cassette)
+
+    def _hold(self, take: Take | None) -> None:
+        self.take = take
+        if take and take.file:
+            self._progress.played.setdefault(take.id, self._slot)
+
+    def _similar_take(self, cassette: Cassette) -> Take | None:
+        request = self._request
+        played = self._progress.played
+        found = (
+            cassette.index.similar.find(request.stored, request.old_forms, self._slot.sample) if cassette.index else []
+        )
+        allowed = [each for each in found if not any(map(request.redaction.is_case_input, each.changes.values()))]
+        choices = [each for each in allowed if played.get(each.take_id) == self._slot]
+        # A take with the request's own key is played in its own slot.
+        choices += [each for each in allowed if each.take_id not in played and (each.changes or each.ignores_secrets)]
+        if self._reuses:
+            choices += [each for each in reversed(allowed) if self._may_repeat(each)]
+        for similar in choices:
+            take = cassette.get_similar(similar, request.stored)
+            is_repeated_poll = (
+                take and self.mode == "auto" and played.get(take.id, self._slot) != self._slot and is_pending(take)
+            )
+            if take and self._is_playable(take) and not is_repeated_poll and self._is_this_cases(similar):
+                self.changes = similar.changes
+                return take
+        return None
+
+    def _may_repeat(self, similar: Similar) -> bool:
+        slot = self._progress.played.get(similar.take_id)
+        return slot is not None and (
+            slot.digest == self._slot.digest or (similar.ignores_secrets and not similar.changes)
+        )
+
+    def _is_this_cases(self, similar: Similar) -> bool:
+        """A take that does not show its secrets may answer one of the cases that differ in a secret, and no more."""
+        redaction = self._request.redaction
+        if not similar.ignores_secrets or not any(
+            redaction.is_case_input(each.value) for each in redaction.secrets.entries
+        ):
+            return True
+        return (
+            self._player.claims_in(self._run.group).setdefault(similar.take_id, self._slot.digest) == self._slot.digest
+        )
 
     def _recorded_in_group(self, address: _Address) -> Take | None:
         recorded = self._player.recorded_by(self._run.group).get(address)
@@ -287,13 +347,16 @@ class Lease:
     def _take_at(self, cassette: Cassette, place: int) -> Take | None:
         slot = self._slot._replace(place=place)
         take = cassette.get(slot) or cassette.get_foreign(self._request.stored, slot)
-        return take if take and (not take.response.cut or self._is_still_too_long(take)) else None
+        return take if take and self._is_playable(take) else None
 
     def _count_earlier_takes(self, cassette: Cassette) -> int:
         return sum(self._take_at(cassette, place) is not None for place in range(self._slot.place))
 
-    def _is_still_too_long(self, take: Take) -> bool:
+    def _is_playable(self, take: Take) -> bool:
+        """A reply that was cut for its length is good only while it is still too long."""
         api = self._request.api
+        if not take.response.cut:
+            return True
         return api is not None and self._request.finds_too_long(parse_reply(api, take.response.body, stream_asked=True))
 
     async def _claim_live_call(self, cassette: Cassette) -> bool:

@@ -2,29 +2,33 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from playhead import jsonio
+from playhead.cassette.first_release import as_first_release_stored
 from playhead.cassette.key import Key, Keyer
-from playhead.cassette.take import STORED_REPLY_HEADERS, STORED_REQUEST_HEADERS, Response, StoredRequest
+from playhead.cassette.redaction import Redaction, with_values
+from playhead.cassette.take import STORED_REQUEST_HEADERS, Response, StoredRequest
 from playhead.contract.contract import Contract, Contracts
 from playhead.errors import RequestError, suggest
+from playhead.jsonio import Object
 from playhead.pipeline.messages import AppRequest
+from playhead.pipeline.provider_state import Inherited, ProviderState, Scope
 from playhead.pipeline.runs import Run
 from playhead.privacy.masking import Mask
 from playhead.privacy.personal import Finder
 from playhead.privacy.placeholders import Placeholders
-from playhead.privacy.secrets import Scrubber
+from playhead.privacy.secrets import SecretFinder
 from playhead.settings import Settings
 from playhead.settings.upstreams import Upstream
 from playhead.wire import api_for, is_unread_text_route, reader_for
 from playhead.wire.api import Api
 from playhead.wire.conversation import Conversation, read_conversation
-from playhead.wire.masking import masked, placeholders_written, scrubbed
 from playhead.wire.model import Prompt
-from playhead.wire.replies import ParsedReply, parse_reply
+from playhead.wire.redaction import masked_for_provider, placeholders_written
+from playhead.wire.replies import ParsedReply
 
 
 class Retry(NamedTuple):
@@ -44,19 +48,25 @@ class PreparedRequest:
     # Set when the request is Playhead's own second or later attempt at the app's call.
     retry: Retry | None
     upstream: Upstream
+    # None for the scratch cassette.
+    cassette: str | None
     api: Api | None
     # As the app wrote it, for the checks.
     prompt: Prompt
     # What the provider gets: the app's own bytes, unless masking changed them.
-    outgoing: bytes
+    sent: StoredRequest
     # What a take and the log get: masked and scrubbed.
     stored: StoredRequest
     key: Key
     contract: Contract | None
     is_shadowed: bool
-    scrubber: Scrubber
     # The personal data that the provider does not get.
     masked: Placeholders
+    redaction: Redaction
+    # The kinds of personal data that `stored` may still hold.
+    clear_kinds: frozenset[str]
+    # The kinds whose placeholders the provider may remember, although we do not.
+    lost_kinds: frozenset[str]
 
     @property
     def attempt(self) -> int:
@@ -71,6 +81,11 @@ class PreparedRequest:
         """Whether nothing of the reply may reach the app before the verdict."""
         return self.contract is not None and self.contract.acts
 
+    @property
+    def may_flow(self) -> bool:
+        """Whether a streamed reply may reach the app as it comes. Only a known API's can be unmasked on the way."""
+        return not (self.is_held or self.lost_kinds or (self.masked and self.api is None))
+
     def finds_too_long(self, parsed: ParsedReply) -> bool:
         """Whether the contract would refuse this much of a reply, once it is unmasked."""
         if self.contract is None or not self.contract.acts or parsed.reply is None:
@@ -78,58 +93,95 @@ class PreparedRequest:
         return any(self.contract.is_too_long(len(self.masked.restore(each.text))) for each in parsed.reply.choices)
 
     def storable(self, response: Response) -> Response:
-        """The reply as a take may hold it: byte for byte, secrets aside."""
-        scrubber = self.scrubber
-        body = scrubber.data(response.body) if self.api else scrubber.fields(response.body)
-        if self.api and self.prompt.stream:
-            # A model echoes a key a few characters to an event, where no search of the bytes can see it.
-            parsed = parse_reply(self.api, response.body, stream_asked=True)
-            whole = jsonio.dumps(parsed.document)
-            if parsed.streamed and (clean := scrubber.data(whole)) != whole:
-                parsed.document = jsonio.loads(clean)
-                body = parsed.write()
-        names = [name for name in STORED_REPLY_HEADERS if name in response.headers]
-        headers = {name: scrubber.text(response.headers[name]) for name in names}
-        return Response(response.status, headers, body, response.timing, response.cut)
+        return self.redaction.response(response, self.api, is_stream=self.prompt.stream)
+
+    def replayable(self, response: Response, changes: dict[str, str]) -> Response:
+        """A take's reply as the provider would give it to this request."""
+        response = with_values(response, changes, self.api, is_stream=self.prompt.stream)
+        return self.redaction.restored(response, self.api, is_stream=self.prompt.stream)
+
+    def old_forms(self) -> list[StoredRequest]:
+        """The request as the first release stored it: masked and, since that release found less, unmasked."""
+        bodies = dict.fromkeys([self.sent.body, self.retry.body if self.retry else self.call.body])
+        keys = _own_keys(self.upstream)
+        return [as_first_release_stored(replace(self.sent, body=body), self.call.headers, keys) for body in bodies]
+
+    @property
+    def numbered(self) -> Inherited:
+        redaction = self.redaction
+        return Inherited(self.masked.all_entries, redaction.secrets.all_entries, redaction.personal.all_entries)
 
 
 class Preparer:
     """Prepares requests under one project's settings."""
 
-    def __init__(self, settings: Settings, keyer: Keyer, finder: Finder, contracts: Contracts) -> None:
+    def __init__(
+        self, settings: Settings, keyer: Keyer, finder: Finder, secret_finder: SecretFinder, contracts: Contracts
+    ) -> None:
         self._settings = settings
         self._keyer = keyer
         self._finder = finder
+        self._secret_finder = secret_finder
         self._contracts = contracts
+        self._state = ProviderState()
 
     def prepare(self, call: AppRequest, run: Run, retry: Retry | None) -> PreparedRequest:
         upstream = run.own_upstream or self._route(call)
         api = api_for(call.method, call.path)
         conversation = _read(call, retry.body if retry else call.body)
         prompt = conversation.prompt(unquote(call.path))
-        outgoing, placeholders = self._mask(conversation, api)
-        scrubber = Scrubber([os.environ.get(upstream.api_key_env, "")] if upstream.api_key_env else [])
-        scrubber.learn_headers(call.headers)
-        stored = _stored(call, upstream, outgoing, scrubber)
         contract = run.own_contract or self._contracts.pick(
             prompt, call.app, call.contract or run.contract, call.token_name
         )
         if api is None and not is_unread_text_route(call.method, call.path):
             contract = None
-        return PreparedRequest(
+
+        inherited = self._state.inherited(_scope(call, run), prompt.state_ids)
+        earlier = inherited or Inherited()
+        written = placeholders_written(conversation)
+        masked = Placeholders(written, earlier.masked)
+        sent = _sent(call, upstream, self._masked(conversation, api, masked))
+        if masked and inherited is None:
+            raise unknown_state_error()
+
+        cassette = call.cassette or run.cassette or self._settings.cassette
+        clear_kinds = self._finder.kinds.difference(self._settings.privacy.mask)
+        # Traffic that names no cassette may be real, so its take keeps no more than the log does.
+        is_recorded = (run.mode or self._settings.mode) != "live"
+        is_private = is_recorded and cassette is None and self._settings.audit.text != "full"
+        mask = Mask(self._finder, clear_kinds, placeholders=Placeholders(written, earlier.personal))
+        secrets = Placeholders(written, earlier.secrets)
+        redaction = Redaction(self._secret_finder, secrets, mask if is_private else None, run.case)
+        redaction.scrubber.learn(*run.secrets)
+        stored = redaction.request(sent, call.headers, _own_keys(upstream))
+
+        request = PreparedRequest(
             call=call,
             retry=retry,
             upstream=upstream,
+            cassette=cassette,
             api=api,
             prompt=prompt,
-            outgoing=outgoing.body,
+            sent=sent,
             stored=stored,
             key=self._keyer.key(stored),
             contract=contract,
             is_shadowed=contract is not None and contract.table.shadow and not run.is_scored,
-            scrubber=scrubber,
-            masked=placeholders,
+            masked=masked,
+            redaction=redaction,
+            clear_kinds=clear_kinds - redaction.kinds,
+            lost_kinds=frozenset(self._settings.privacy.mask if inherited is None else ()),
         )
+        if prompt.state_ids and inherited is not None:
+            self._state.extend(_scope(call, run), prompt.state_ids, request.numbered)
+        return request
+
+    def note_reply(self, request: PreparedRequest, run: Run, received: Object, *, is_replay: bool) -> None:
+        """Remember the request's placeholders under the ids by which the provider offers to go on from this reply."""
+        is_needed = self._settings.privacy.mask or request.redaction.secrets or request.redaction.personal
+        if is_needed and not request.lost_kinds:
+            ids = filter(jsonio.as_text, request.sent.conversation.reader.offered_state(request.call.path, received))
+            self._state.remember(_scope(request.call, run), ids, request.numbered, is_replay=is_replay)
 
     def _route(self, call: AppRequest) -> Upstream:
         upstreams = self._settings.upstream_by_name
@@ -143,13 +195,26 @@ class Preparer:
                 raise RequestError(400, "bad_path", "The path may not leave its upstream. Remove the `..`.")
         return upstreams[call.upstream]
 
-    def _mask(self, conversation: Conversation, api: Api | None) -> tuple[Conversation, Placeholders]:
+    def _masked(self, conversation: Conversation, api: Api | None, placeholders: Placeholders) -> Conversation:
         if not (kinds := self._settings.privacy.mask):
-            return conversation, Placeholders()
+            return conversation
         if api and not conversation.is_object:
             raise RequestError(400, "not_json", "The body is not JSON, so it cannot be masked. Send valid JSON.")
-        placeholders = Placeholders(reserved=placeholders_written(conversation))
-        return masked(conversation, Mask(self._finder, kinds, placeholders=placeholders)), placeholders
+        return masked_for_provider(conversation, Mask(self._finder, kinds, placeholders=placeholders))
+
+
+def unknown_state_error() -> RequestError:
+    problem = "This call goes on with a conversation that the provider keeps, and Playhead no longer knows whom its"
+    cure = "Start a new conversation, or send the whole history with each call."
+    return RequestError(400, "unknown_state", f"{problem} placeholders stand for. {cure}")
+
+
+def _scope(call: AppRequest, run: Run) -> Scope:
+    return Scope(call.upstream, call.token_name, run.id)
+
+
+def _own_keys(upstream: Upstream) -> list[str]:
+    return [os.environ.get(upstream.api_key_env, "")] if upstream.api_key_env else []
 
 
 def _read(call: AppRequest, body: bytes) -> Conversation:
@@ -159,11 +224,9 @@ def _read(call: AppRequest, body: bytes) -> Conversation:
         raise RequestError(413, "too_complex", f"The request's {error}. Simplify it.") from None
 
 
-def _stored(call: AppRequest, upstream: Upstream, conversation: Conversation, scrubber: Scrubber) -> StoredRequest:
-    query = scrubber.query(call.query)
-    path = scrubber.text(call.path)
+def _sent(call: AppRequest, upstream: Upstream, conversation: Conversation) -> StoredRequest:
     headers = {name: call.headers[name] for name in STORED_REQUEST_HEADERS if name in call.headers}
-    conversation = scrubbed(conversation, scrubber)
-    stored = StoredRequest(call.method, upstream.url_for(path), query, headers, conversation.body, upstream.name, path)
-    stored.conversation = conversation
-    return stored
+    url = upstream.url_for(call.path)
+    sent = StoredRequest(call.method, url, call.query, headers, conversation.body, upstream.name, call.path)
+    sent.conversation = conversation
+    return sent

@@ -8,7 +8,9 @@ import time
 from collections import Counter
 from dataclasses import dataclass
 
+from playhead import jsonio
 from playhead.cassette.take import Response
+from playhead.jsonio import Object
 from playhead.pipeline.messages import MAX_BODY_BYTES, AppResponse, ResponseWriter
 from playhead.pipeline.prepare import PreparedRequest
 from playhead.pipeline.sources import BrokenReplyError, Source
@@ -31,6 +33,16 @@ class Received:
     parsed: ParsedReply | None
     # Why the transfer failed, if it did.
     broke: str | None
+
+    @property
+    def document(self) -> Object:
+        """The reply's JSON object, if it has one. A long one on an unread route is data, and is not looked into."""
+        if self.parsed:
+            return self.parsed.document
+        try:
+            return jsonio.as_object(jsonio.loads(self.response.body if len(self.response.body) < 2**16 else b""))
+        except ValueError:
+            return {}
 
 
 class Relay:
@@ -121,7 +133,7 @@ class Relay:
         request = self._request
         is_unread_stream = request.api is None and "json" not in source.headers.get("content-type", "")
         is_stream = request.prompt.stream or is_unread_stream
-        return is_stream and source.is_gradual and source.status == 200 and not request.is_held
+        return is_stream and source.is_gradual and source.status == 200 and request.may_flow
 
     async def _next_chunk(self, source: Source) -> bytes:
         if self.looks_finished and source.is_gradual:

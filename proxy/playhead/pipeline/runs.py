@@ -10,6 +10,7 @@ from cachetools import LRUCache
 
 from playhead.audit.exchange import Exchange, Outcome
 from playhead.cassette.cassette import Cassette
+from playhead.cassette.redaction import CaseInput
 from playhead.contract.contract import Contract
 from playhead.errors import RequestError
 from playhead.settings.tables import Mode, Repeats
@@ -35,6 +36,7 @@ class Run:
     group: RunGroup = field(default_factory=RunGroup)
     # The gate scores what the model said, so shadow mode is off in its runs.
     is_scored: bool = False
+    case: CaseInput | None = None
     # A judge brings its own, which nothing in the settings replaces.
     own_contract: Contract | None = None
     own_upstream: Upstream | None = None
@@ -49,6 +51,8 @@ class Run:
     # Why each request that Playhead itself could not serve, a miss for one, got no reply.
     unanswered: list[str] = field(default_factory=list)
     used_cassettes: set[Cassette] = field(default_factory=set)
+    # The secrets seen so far, which a later call may repeat with nothing to show what they are.
+    secrets: set[str] = field(default_factory=set)
     used_files: set[Path] = field(default_factory=set)
     # How many new replies did not replace their old takes, because the run failed.
     dropped_replies: int = 0

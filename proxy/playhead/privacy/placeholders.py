@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Hashable, Iterable
 from typing import NamedTuple
 
 from playhead import jsonio
 
-_PLACEHOLDER = re.compile(r"<[A-Z][A-Z0-9_]*_[0-9]+>")
+PLACEHOLDER = re.compile(r"<[A-Z][A-Z0-9_]*_[0-9]+(?::[0-9a-f]+)?>")
 
 
 class Entry(NamedTuple):
@@ -19,10 +19,12 @@ class Entry(NamedTuple):
 class Placeholders:
     """The placeholders of one exchange. Each kind is numbered by first appearance, passing over those `reserved`.
 
-    `entries` is the whole state and only grows, so what a turn once added to it can be remembered and added again.
+    It goes on from the entries `inherited` from earlier calls. Its own `entries` are its whole state and only grow,
+    so what a turn once added to them can be remembered and added again.
     """
 
-    def __init__(self, reserved: Iterable[str] = ()) -> None:
+    def __init__(self, reserved: Iterable[str] = (), inherited: tuple[Entry, ...] = ()) -> None:
+        self.inherited = inherited
         self.entries: list[Entry] = []
         self.reserved = frozenset(reserved)
         self._by_value: dict[str, str] = {}
@@ -30,19 +32,30 @@ class Placeholders:
         self._counts: Counter[str] = Counter()
 
     def __bool__(self) -> bool:
-        return bool(self.entries)
+        return bool(self.entries or self.inherited)
+
+    @property
+    def all_entries(self) -> tuple[Entry, ...]:
+        return (*self.inherited, *self.entries)
+
+    def start(self, kinds: Collection[str]) -> Hashable:
+        """Equal for new numberings that give values of these kinds the same placeholders."""
+        return self.inherited, frozenset(each for each in self.reserved if kind_of(each) in kinds)
 
     def known(self, value: str) -> str | None:
         """The value's placeholder, if it has one."""
         self._index_new_entries()
         return self._by_value.get(value)
 
-    def for_value(self, value: str, kind: str) -> str:
+    def for_value(self, value: str, kind: str, hint: str = "") -> str:
         """The value's placeholder, which is the kind's next if the value is new."""
         if known := self.known(value):
             return known
         number = self._counts[kind] + 1
-        while (placeholder := f"<{kind.upper()}_{number}>") in self.reserved or placeholder in self._by_placeholder:
+        ending = f":{hint}>" if hint else ">"
+        while (
+            placeholder := f"<{kind.upper()}_{number}{ending}"
+        ) in self.reserved or placeholder in self._by_placeholder:
             number += 1
         self.entries.append(Entry(value, kind, placeholder))
         return placeholder
@@ -55,25 +68,25 @@ class Placeholders:
             value = self._by_placeholder.get(match[0], match[0])
             return jsonio.dumps_text(value)[1:-1] if inside_json else value
 
-        return _PLACEHOLDER.sub(original, text)
+        return PLACEHOLDER.sub(original, text)
 
     def ends_unfinished(self, text: str) -> bool:
         """Whether the text ends in what may still become a placeholder."""
         _, bracket, tail = text.rpartition("<")
         if not bracket or ">" in tail:
             return False
-        return any(entry.placeholder.startswith(bracket + tail) for entry in self.entries)
+        return any(entry.placeholder.startswith(bracket + tail) for entry in self.all_entries)
 
     def _index_new_entries(self) -> None:
-        if new := self.entries[len(self._by_placeholder) :]:
-            values, kinds, placeholders = zip(*new, strict=True)
+        if len(self._by_placeholder) < len(self.inherited) + len(self.entries):
+            values, kinds, placeholders = zip(*self.all_entries[len(self._by_placeholder) :], strict=True)
             self._by_value.update(zip(values, placeholders, strict=True))
             self._by_placeholder.update(zip(placeholders, values, strict=True))
             self._counts.update(kinds)
 
 
 def placeholders_in(text: str) -> list[str]:
-    return _PLACEHOLDER.findall(text)
+    return PLACEHOLDER.findall(text)
 
 
 def kind_of(placeholder: str) -> str:

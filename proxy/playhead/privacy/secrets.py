@@ -1,56 +1,87 @@
-"""The one scrubber that stands before every sink."""
+"""Finding credentials: by their shape, or by the name that stands before them."""
 
 import re
-from collections.abc import Iterable, Mapping
+import string
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
-from urllib.parse import parse_qsl, quote, unquote_plus
 
-from playhead import jsonio
+from playhead.patterns import Pattern
+from playhead.privacy.placeholders import placeholders_in
+from playhead.privacy.shapes import find_keys
 
-REDACTED = "REDACTED"
-# Shorter values are dummies such as `test`, and removing their echoes would spoil ordinary text.
-MIN_SECRET_LENGTH = 16
+Span = tuple[int, int]
+
+# Shorter keys in a header are dummies such as `test`, and removing their echoes would spoil ordinary text.
+MIN_KEY_LENGTH = 16
 
 _SECRET_HEADER = re.compile(r"auth|key|token|secret|cookie|password|credential|signature|organi[sz]ation|project")
 _ACCOUNT_HEADER = re.compile(r"ratelimit|organi[sz]ation|project|tokens|token-count")
-_STAND_IN = re.compile(r"(?i)redacted|filtered|dummy|placeholder|x{6}|\*{4}")
-_SECRET_PARAMETER = re.compile(r"(?i)(?:.*[-_])?(?:(?:api)?key|secret|password|credential|sig(?:nature)?)|token|auth")
-_SECRET_TOKEN_PARAMETER = re.compile(r"(?i).*(?:access|auth|api|id|refresh|security|session)[-_]?token")
-_SECRET_FIELD = re.compile(
-    rb'("(?:[\w-]{0,30}?api[-_]?key|x-[\w-]{0,40}(?:key|token|secret)|(?:proxy-)?authorization'
-    rb"|(?:authorization|access|refresh|auth|api|session|bearer)_?token"
-    rb'|client_?secret|secret_?key|(?:aws_)?secret_?access_?key|password|cookie)"\s*:\s*")(?:[^"\\]++|\\.)++',
-    re.IGNORECASE,
+_SECRET_PARAMETER = re.compile(
+    r"(?i)(?:.*[-_])?(?:(?:api)?key|secret|password|credential|sig(?:nature)?)|token|auth"
+    r"|.*(?:access|auth|api|id|refresh|security|session)[-_]?token"
 )
-_FIELD_HINTS = (b'key"', b'authorization"', b'token"', b'secret"', b'password"', b'cookie"')
-# Each shape opens with a literal, which `re` finds far faster than an alternation.
-_KEY_SHAPES = [
-    re.compile(opening + rb"(?:(?<![A-Za-z0-9]" + opening + rb")|(?<=\\[nrt]" + opening + rb"))" + rest)
-    for opening, rest in (
-        (rb"sk-", rb"(?=[\w-]{0,200}\d)(?=[\w-]{0,200}?[A-Za-z0-9]{16})[\w-]{20,}"),
-        (rb"AIza", rb"[\w-]{35}(?![\w+/=-])"),
-        (rb"A[KS]IA", rb"[A-Z0-9]{16}(?![\w+/=-])"),
-        (rb"gsk_", rb"[A-Za-z0-9]{30,}"),
-        (rb"xai-", rb"[A-Za-z0-9]{30,}"),
-        (rb"hf_", rb"[A-Za-z0-9]{30,}"),
-        (rb"ek_", rb"[a-f0-9]{24,}"),
-        (rb"gh[pousr]_", rb"[A-Za-z0-9]{30,}"),
-        (rb"github_pat_", rb"\w{30,}"),
-        (rb"sk_live_", rb"[A-Za-z0-9]{20,}"),
-        (rb"xox[abprs]-", rb"[A-Za-z0-9-]{20,}"),
-        (rb"-----BEGIN ", rb"[A-Z ]{0,20}PRIVATE KEY-----(?:[A-Za-z0-9+/= \r\n]|\\{1,2}[nr/]){40,}+"),
-        (rb"ya29\.", rb"[\w.-]{30,}"),
-        (rb"eyJ", rb"[\w-]{10,2000}+\.eyJ[\w-]{10,}+\.[\w-]{10,}"),
-    )
-]
-# Prose has no word as long as the shortest key, and one pass shows that.
-_KEY_CHARACTERS_AS_ONE = bytes(ord("k" if re.match(rb"[\w.-]", bytes([byte])) else " ") for byte in range(256))
-_SHORTEST_KEY = b"k" * 20
-_URL_PASSWORD = re.compile(rb"(://[\w.%+-]{0,64}+:)[\w.%+~!$*=-]{1,200}+(?=@)")
-_URL_SECRET = re.compile(
-    rb"(?i)([?&](?:api[-_]?key|key|access_token|sig|"
-    rb"x-(?:amz|goog)-(?:signature|credential|security-token))=)[\w%.~+/=-]{16,}"
+
+# These match a name whose words are in lower case and joined by `_`.
+_CREDENTIAL_NAME = re.compile(
+    r".*(?:pass_?(?:word|wd|phrase)|api_?key|authorization)|.+_(?:pwd|pass|secret)|x_.+_(?:key|token)"
+    r"|(?:.+_)?(?:secret|secret_access|private|account|signing|encryption)_?key"
+    r"|(?:.+_)?(?:access|refresh|auth|authorization|api|id|session|bearer|security|private|bot)_?token"
 )
+# These also name harmless things, so only a value that looks random counts.
+_DOUBTFUL_NAME = re.compile(r"(?:.+_)?(?:token|cookie|credentials?|access_key|subscription_key)|secret|pwd|pass")
+_DOUBTFUL_IN_URL = re.compile(r"key|sig|(?:.+_)?signature")
+_HARMLESS_NAME = re.compile(r".*(?:page|next|continuation|cursor|sync|idempotency|request|eos|bos|pad)_?token")
+_WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|[-. ]")
+# How such names end. A search for each is far faster than one for a name.
+_NAME_ENDINGS = {
+    ending: re.compile(rf"""{ending}{rest}(?=\\*+["']?\]?[ \t]*+[:=])""")
+    for ending, rest in {
+        **dict.fromkeys(("pwd", "secret", "token", "key", "authorization", "cookie"), ""),
+        "pass": "(?:word|wd|phrase)?",
+        "credential": "s?",
+        "sig": "(?:nature)?",
+    }.items()
+}
+_NAME_BACKWARDS = re.compile(r"(?:(?![nrt]\\)[A-Za-z0-9_-]){1,80}")
+_ASSIGNMENT = re.compile(
+    r"""\\*+["']?\]?(?P<sign>[ \t]*+(?:=>|:=|[:=])[ \t]*+)"""
+    r"""(?:(?P<quote>\\*+["'])(?P<quoted>[^\n]{0,4096}?)(?<!\\)(?P=quote)"""
+    r"""|(?P<scheme>(?i:bearer|basic|token)[ ]+)?(?P<bare>[^\s"'`\\]{1,4096}+))"""
+)
+_BEARER = re.compile(r"Bearer[ ]+([\w.~+/=-]{16,})")
+_URL_PASSWORD = re.compile(r"""://[\w.%+-]{0,64}+:([^\s/@"'\\]{1,200}+)(?=@)""")
+_PASSWORD_OPTION = re.compile(r"--(?:password|token|api-key)[ ]+([^\s\"'\\-][^\s\"'\\]*+)")
+_CODE = re.compile(r"[A-Za-z_|]+|[\w.]*[(\[{].*|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|[=>].*")
+_WORD_AT_LINE_END = re.compile(r'[a-z]{6,}(?:$|[\r\n"]|\\+[rn"])')
+_PATH = re.compile(r"(?:[/~.].*|.*\.[a-z]\w{1,4})|[\w.-]{1,15}(?:(?:/|%2[Ff])[\w.-]{0,15})+")
+_TEMPLATE = re.compile(r"<.*>|\[.*\]|\{.*\}|\$[{(A-Z].*|%.*%|%s|.*(?:x{4}|X{4}|\*{3}|\.{3}|…).*|\W*")
+_MARK = re.compile(r"(?i)redacted|filtered|dummy|placeholder")
+_STAND_IN_WORDS = frozenset(
+    "a access an anthropic api auth basic bearer change changeme client db empty enter example fake false goes here "  # noqa: SIM905
+    "hidden insert is key me my mypassword name new nil none null old ollama openai optional pass passwd password "
+    "playhead please pw pwd replace replay required sample secret sk str string test the todo token true undefined "
+    "unset user value with your yourpassword".split()
+)
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+class SecretFinder:
+    """Finds credentials in text, save where one of the patterns `not_secret` matches."""
+
+    def __init__(self, not_secret: Iterable[str] = (), location: str = "privacy") -> None:
+        self._exemptions = [Pattern(source, f"{location}.not_secret") for source in not_secret]
+
+    def find(self, text: str) -> list[Span]:
+        """Where the secrets lie. They may overlap."""
+        found = [*find_keys(text), *_named_secrets(text), *_secrets_in_commands(text)]
+        exempt = [span for pattern in self._exemptions for span in pattern.spans(text)] if found else []
+        return [span for span in found if not any(start < span[1] and span[0] < end for start, end in exempt)]
+
+    def is_secret_field(self, name: str, value: str) -> bool:
+        """Whether a JSON field holds a credential."""
+        if not _is_secret(name, value):
+            return False
+        return not any(pattern.is_in(f'"{name}": "{value}"') for pattern in self._exemptions)
 
 
 @lru_cache(maxsize=1024)
@@ -58,98 +89,101 @@ def is_secret_header(name: str) -> bool:
     return _SECRET_HEADER.search(name) is not None and name not in ("idempotency-key", "x-goog-user-project")
 
 
+def header_secrets(headers: Mapping[str, str]) -> Iterator[str]:
+    """The credentials in a request's headers, each without its scheme or its cookie's name."""
+    for name, value in headers.items():
+        if name == "cookie":
+            yield from (cookie.partition("=")[2].strip() for cookie in value.split(";"))
+        elif is_secret_header(name):
+            yield value.rpartition(" ")[2]
+
+
 def holds_credential(name: str, value: str) -> bool:
     """Whether another recorder left a real value in a header, and not a mark such as `REDACTED`."""
-    is_credential = is_secret_header(name) and not _ACCOUNT_HEADER.search(name)
-    return is_credential and _looks_real(value.rpartition(" ")[2] if "cookie" not in name else value)
+    if not is_secret_header(name) or _ACCOUNT_HEADER.search(name):
+        return False
+    return is_real_key(value if "cookie" in name else value.rpartition(" ")[2])
 
 
-def _looks_real(value: str) -> bool:
-    return len(value) >= MIN_SECRET_LENGTH and not _STAND_IN.search(value)
+def is_real_key(value: str) -> bool:
+    return len(value) >= MIN_KEY_LENGTH and not is_stand_in(value)
 
 
 def is_secret_parameter(name: str) -> bool:
-    return bool(_SECRET_PARAMETER.fullmatch(name) or _SECRET_TOKEN_PARAMETER.fullmatch(name))
+    """Whether a query's parameter is named like a credential."""
+    return _SECRET_PARAMETER.fullmatch(name) is not None
 
 
-def secrets_in_fields(body: bytes) -> list[str]:
-    """The values of JSON fields that are named like credentials."""
-    if not any(hint in body.lower() for hint in _FIELD_HINTS):
-        return []
-    values = (match[0][len(match[1]) :].decode(errors="replace") for match in _SECRET_FIELD.finditer(body))
-    return [value.rpartition(" ")[2] for value in values]
+def is_credential_parameter(name: str, value: str, *, is_model_route: bool) -> bool:
+    """Whether a query's parameter carries the caller's key, real or dummy. `key` also names files and records."""
+    if not is_secret_parameter(name):
+        return False
+    if not name.lower().endswith("key") or _CREDENTIAL_NAME.fullmatch(_words_of(name)):
+        return True
+    return not _PATH.fullmatch(value) and (is_model_route or len(value) >= MIN_KEY_LENGTH or is_stand_in(value))
 
 
-class Scrubber:
-    """Removes anything shaped like a key, and every echo of the credentials that it has been shown."""
-
-    def __init__(self, secrets: Iterable[str] = ()) -> None:
-        self._echoes: list[bytes] = []
-        for secret in secrets:
-            self.learn(secret)
-
-    @property
-    def echoes(self) -> tuple[bytes, ...]:
-        return tuple(self._echoes)
-
-    def learn_headers(self, headers: Mapping[str, str]) -> None:
-        for name, value in headers.items():
-            if len(value) < MIN_SECRET_LENGTH or not is_secret_header(name):
-                continue
-            if name == "cookie":
-                for cookie in value.split(";"):
-                    self.learn(cookie.partition("=")[2].strip())
-            else:
-                self.learn(value.rpartition(" ")[2])
-
-    def query(self, query: str) -> str:
-        """The query without its credentials. They are dropped, so that a replay with no key matches."""
-        kept = []
-        for pair in query.split("&") if query else ():
-            name, _, value = pair.partition("=")
-            if is_secret_parameter(unquote_plus(name)):
-                self.learn(unquote_plus(value))
-            else:
-                kept.append(pair)
-        return self.text("&".join(kept)) if kept else ""
-
-    def finds_in_query(self, query: str) -> bool:
-        return any(is_secret_parameter(name) and _looks_real(value) for name, value in parse_qsl(query))
-
-    def finds_in(self, body: bytes) -> bool:
-        values = (match[0][len(match[1]) :].decode(errors="replace") for match in _SECRET_FIELD.finditer(body))
-        return self.data(body) != body or any(map(_looks_real, values))
-
-    def fields(self, body: bytes) -> bytes:
-        """As `data`, and also the values of JSON fields that are named like credentials."""
-        lowered = body.lower()
-        if any(hint in lowered for hint in _FIELD_HINTS):
-            body = _SECRET_FIELD.sub(self._redact_field, body)
-        return self.data(body)
-
-    def data(self, data: bytes) -> bytes:
-        for echo in self._echoes:
-            data = data.replace(echo, REDACTED.encode())
-        may_hold_a_key = _SHORTEST_KEY in data.translate(_KEY_CHARACTERS_AS_ONE) or b"PRIVATE KEY" in data
-        for shape in _KEY_SHAPES if may_hold_a_key else ():
-            data = shape.sub(REDACTED.encode(), data)
-        if b"?" in data and b"=" in data:
-            data = _URL_SECRET.sub(rb"\1" + REDACTED.encode(), data)
-        return _URL_PASSWORD.sub(rb"\1" + REDACTED.encode(), data) if b"@" in data else data
-
-    def text(self, text: str) -> str:
-        return self.data(jsonio.encode(text)).decode("utf-8", "surrogatepass")
-
-    def _redact_field(self, match: re.Match[bytes]) -> bytes:
-        self.learn(match[0][len(match[1]) :].decode(errors="replace").rpartition(" ")[2])
-        return match[1] + REDACTED.encode()
-
-    def learn(self, secret: str) -> None:
-        if len(secret) < MIN_SECRET_LENGTH or len(self._echoes) > 200:
-            return
-        self._echoes = sorted({*self._echoes, *_spellings(secret)}, key=len, reverse=True)
+def is_stand_in(value: str) -> bool:
+    """Whether a value only marks a credential's place, as `password`, `YOUR_API_KEY` and `${TOKEN}` do."""
+    if _TEMPLATE.fullmatch(value) or _MARK.search(value) or placeholders_in(value):
+        return True
+    return _STAND_IN_WORDS.issuperset(filter(None, _words_of(value[:100]).split("_")))
 
 
-@lru_cache(maxsize=64)
-def _spellings(secret: str) -> list[bytes]:
-    return [jsonio.encode(each) for each in (secret, secret.replace("/", r"\/"), quote(jsonio.encode(secret), safe=""))]
+def _named_secrets(text: str) -> Iterator[Span]:
+    """The values in `name=value` and `"name": "value"`, however often the quotes have been escaped."""
+    lowered = text.lower() if text.isascii() else text.translate(_ASCII_LOWER)
+    for ending, pattern in _NAME_ENDINGS.items():
+        for match in pattern.finditer(lowered) if ending in lowered else ():
+            end = match.end()
+            backwards = _NAME_BACKWARDS.match(text[max(0, end - 81) : end][::-1])
+            assignment = _ASSIGNMENT.match(text, end)
+            if backwards and assignment and (span := _assigned_secret(backwards[0][::-1], assignment)):
+                yield span
+
+
+def _assigned_secret(name: str, assignment: re.Match[str]) -> Span | None:
+    if assignment["quote"]:
+        return assignment.span("quoted") if _is_secret(name, assignment["quoted"]) else None
+    name_start = assignment.start() - len(name)
+    before = assignment.string[max(0, name_start - 6) : name_start]
+    is_in_url = before.endswith(("?", "&", "&amp;", r"\u0026"))
+    is_variable = name.isupper() and assignment["sign"] == "="
+    value = assignment["bare"]
+    value = re.split("[&#<>]" if is_in_url else "[;,]" if not is_variable else ";$", value)[0].rstrip(".,;:)]}")
+    is_setting = assignment["sign"].strip() == ":" and _WORD_AT_LINE_END.match(
+        assignment.string, assignment.start("bare")
+    )
+    is_literal = is_in_url or is_variable or is_setting or assignment["scheme"] or not _CODE.fullmatch(value)
+    if is_literal and _is_secret(name, value, is_in_url=is_in_url):
+        return assignment.start("bare"), assignment.start("bare") + len(value)
+    return None
+
+
+def _secrets_in_commands(text: str) -> Iterator[Span]:
+    for hint, pattern in (("@", _URL_PASSWORD), ("Bearer ", _BEARER), ("--", _PASSWORD_OPTION)):
+        for match in pattern.finditer(text) if hint in text else ():
+            if not is_stand_in(match[1]) and (pattern is _URL_PASSWORD or _looks_random(match[1])):
+                yield match.span(1)
+
+
+def _is_secret(name: str, value: str, *, is_in_url: bool = False) -> bool:
+    words = _words_of(name)
+    if _CREDENTIAL_NAME.fullmatch(words):
+        is_about_a_password = " " in value and "password" in value.lower()
+        return not (is_stand_in(value) or is_about_a_password or value.startswith(("/", "~/", "./")))
+    if is_in_url and _DOUBTFUL_IN_URL.fullmatch(words):
+        return is_real_key(value) and not _PATH.fullmatch(value)
+    if not _DOUBTFUL_NAME.fullmatch(words) or _HARMLESS_NAME.fullmatch(words):
+        return False
+    return _looks_random(value.replace("; ", ";")) and not is_stand_in(value)
+
+
+def _looks_random(value: str) -> bool:
+    has_letter_and_digit = re.search(r"\d", value) and re.search(r"[A-Za-z]", value)
+    is_long_enough = len(value) >= (8 if has_letter_and_digit else MIN_KEY_LENGTH)
+    return is_long_enough and not re.search(r"\s", value) and not _PATH.fullmatch(value)
+
+
+def _words_of(name: str) -> str:
+    return _WORD_BREAK.sub("_", name).lower().lstrip("_")

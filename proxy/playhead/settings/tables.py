@@ -47,6 +47,10 @@ class UpstreamTable(Table):
 class MatchTable(Table):
     ignore: Annotated[list[str], about("Body fields left out of the key. Dots nest; `*` is any field or item.")] = []
     ignore_patterns: Annotated[list[str], about("Regular expressions for text left out of the key.")] = []
+    volatile: Annotated[
+        list[str],
+        about("Values that may differ from a take's: `uuid`, `timestamp`, `date`, `temp_path`, `port`, or a pattern."),
+    ] = []
 
 
 class PrivacyTable(Table):
@@ -55,6 +59,7 @@ class PrivacyTable(Table):
     names: Annotated[list[str], about("People's names, found as the kind `name`.")] = []
     names_file: Annotated[str | None, about("A file of more names, one a line.")] = None
     names_model: Annotated[str | None, about("A local NER model that finds names; needs the `names` extra.")] = None
+    not_secret: Annotated[list[str], about("Regular expressions for text that only looks like a secret.")] = []
     phone_regions: Annotated[Names, about("Countries whose numbers are found without a `+`.")] = ("US", "FR", "GB")
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from playhead.jsonio import Object, as_object, as_objects, as_text, dig, total
+from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, parse_arguments, schema_or_none, word
 from playhead.wire.model import (
     Choice,
@@ -47,6 +47,12 @@ class Anthropic(Api):
             schema=schema,
             tools=None if "" in tools or body.get("thread") else tools,
         )
+
+    def cited_state(self, path: str, body: Object) -> list[Json]:
+        return [dig(body, "thread", "previous_message_id"), body.get("container"), dig(body, "container", "id")]
+
+    def offered_state(self, path: str, reply: Object) -> list[Json]:
+        return [reply.get("id"), dig(reply, "container", "id")]
 
     def read_block(self, block: Object) -> list[Part]:
         kind = as_text(block.get("type"))

@@ -42,7 +42,7 @@ class Turn:
     A body that is not a JSON object is one turn with no field. Raises ValueError for a field that is not JSON.
     """
 
-    __slots__ = ("data", "field", "gives_tools", "messages", "reader", "results", "value")
+    __slots__ = ("data", "field", "messages", "pointers", "reader", "results", "value")
 
     def __init__(self, reader: RequestReader, field: str | None, data: bytes) -> None:
         self.reader = reader
@@ -52,23 +52,16 @@ class Turn:
         root, role, parts = self.read()
         # The turn as readable text.
         self.messages = tuple(_messages(role, parts))
-        self.gives_tools = any(part.kind == "tools" for part in parts)
+        # Its parts that point beyond the request: to tools, or to an item that the provider keeps.
+        self.pointers = tuple(part for part in parts if part.kind in ("tools", "reference"))
         # Parsed JSON takes much memory, so it is kept only for the fields that an API reads on every request.
         self.value = None if field in reader.history_fields else root.value
 
     def read(self) -> tuple[TextRef, str, list[Part]]:
         """A fresh copy of the turn's JSON, its role, and its parts. Writing to a part edits that copy."""
-        reader, field = self.reader, self.field
-        if field is None:
+        if self.field is None:
             return TextRef({}, ""), "user", []
-        root = TextRef({field: jsonio.loads(self.data)}, field)
-        if field in reader.system_fields:
-            return root, "system", reader.read_content(root)
-        if field not in reader.history_fields:
-            return root, "user", []
-        if isinstance(root.value, dict):
-            return root, *reader.read_message(root.value)
-        return root, "user", reader.read_content(root)
+        return read_turn(self.reader, self.field, self.data)
 
     def changed_to(self, data: bytes) -> "Turn | None":
         """The turn that has these bytes in the same field, or None if that is this one."""
@@ -155,8 +148,11 @@ class Conversation:
         body = {name or "": turn.value for name, turn in self.fields.items() if isinstance(turn, Turn)}
         prompt = reader.read_request(path.rstrip("/"), body)
         prompt.messages = self.messages
-        if any(turn.gives_tools for turn in self.turns):
+        pointers = [part for turn in self.turns for part in turn.pointers]
+        if any(part.kind == "tools" for part in pointers):
             prompt.tools = None
+        cited = reader.cited_state(path, body) + [part.name for part in pointers if part.kind == "reference"]
+        prompt.state_ids = list(filter(jsonio.as_text, cited))
         return prompt
 
     def by_field(self, results: Sequence[Result]) -> dict[str | None, Result | list[Result]]:
@@ -193,6 +189,18 @@ def read_conversation(reader: RequestReader, body: bytes) -> Conversation:
         raise
     except ValueError:
         return opaque_conversation(reader, body)
+
+
+def read_turn(reader: RequestReader, field: str, data: bytes) -> tuple[TextRef, str, list[Part]]:
+    """The parsed JSON of a turn in this field, its role, and its parts."""
+    root = TextRef({field: jsonio.loads(data)}, field)
+    if field in reader.system_fields:
+        return root, "system", reader.read_content(root)
+    if field not in reader.history_fields:
+        return root, "user", []
+    if isinstance(root.value, dict):
+        return root, *reader.read_message(root.value)
+    return root, "user", reader.read_content(root)
 
 
 def opaque_conversation(reader: RequestReader, body: bytes) -> Conversation:

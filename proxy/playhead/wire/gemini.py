@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from urllib.parse import quote
 
-from playhead.jsonio import Object, as_object, as_objects, as_text, dig, total
+from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, schema_or_none, word
 from playhead.wire.framing import Framing, JsonArray
 from playhead.wire.gemini_arguments import add_partial_arguments
@@ -62,6 +62,9 @@ class Gemini(Api):
             schema=schema if "json" in mime_type else None,
             tools=_tools(body),
         )
+
+    def cited_state(self, path: str, body: Object) -> list[Json]:
+        return [as_text(camel_keys(body).get("cachedContent")).rpartition("/")[2]]
 
     def read_message(self, message: Object) -> tuple[str, list[Part]]:
         return "assistant" if message.get("role") == "model" else role_of(message), self.read_block(message)

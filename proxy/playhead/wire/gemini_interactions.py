@@ -45,6 +45,12 @@ class GeminiInteractions(Api):
             tools=None if defined_elsewhere else schemas,
         )
 
+    def cited_state(self, path: str, body: Object) -> list[Json]:
+        return [body.get("previous_interaction_id")]
+
+    def offered_state(self, path: str, reply: Object) -> list[Json]:
+        return [reply.get("id")]
+
     def read_message(self, message: Object) -> tuple[str, list[Part]]:
         kind = as_text(message.get("type"))
         by_model = message.get("role") == "model" or kind == "model_output" or kind.endswith("_call")

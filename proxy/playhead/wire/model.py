@@ -29,6 +29,8 @@ class Prompt:
     # Each tool's argument schema. None when the provider holds definitions that the request does not show.
     tools: dict[str, Object | None] | None = None
     messages: list[Message] = field(default_factory=list)
+    # The ids under which the provider keeps the earlier part of the conversation.
+    state_ids: list[str] = field(default_factory=list)
 
     @property
     def system(self) -> str:
@@ -75,12 +77,14 @@ def text_refs(holder: Json, key: str, channel: object = None, *, is_arguments: b
 class Part:
     """A piece of a request's turn. Its content is a text, or any JSON in a call's arguments or a result."""
 
-    kind: Literal["text", "call", "result", "media", "thinking", "tools", "other"]
+    kind: Literal["text", "call", "result", "media", "thinking", "tools", "reference", "other"]
     ref: TextRef | None = None
-    # The tool that is called, or the kind of media.
+    # The tool that is called, the kind of media, or the id of what a reference refers to.
     name: str = ""
     # A call's ids, or those of the call that a result answers.
     ids: list[TextRef] = field(default_factory=list)
+    # Thinking that the provider verifies when it comes back.
+    is_signed: bool = False
 
     @property
     def text(self) -> str:
@@ -99,8 +103,8 @@ def call_part(call: Json, arguments_field: str, ids: list[TextRef]) -> Part:
     return Part("call", TextRef(call, arguments_field), jsonio.as_text(call.get("name")), ids)
 
 
-def thinking_parts(holder: Object, *fields: str) -> list[Part]:
-    return [Part("thinking", TextRef(holder, name)) for name in fields if name in holder]
+def thinking_parts(holder: Object, *fields: str, is_signed: bool = True) -> list[Part]:
+    return [Part("thinking", TextRef(holder, name), is_signed=is_signed) for name in fields if name in holder]
 
 
 @dataclass(slots=True)

@@ -1,9 +1,10 @@
 """Ollama's own chat and generate routes."""
 
+import hashlib
 from collections.abc import Iterator
 from typing import ClassVar
 
-from playhead.jsonio import Object, as_object, as_objects, as_text, dig, total
+from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, dumps, total
 from playhead.wire.api import Api, Progress, append, schema_or_none, word
 from playhead.wire.framing import JsonLines
 from playhead.wire.model import (
@@ -100,6 +101,13 @@ class OllamaChat(Api):
 class OllamaGenerate(OllamaChat):
     route = r"/api/generate"
     history_fields = ("prompt",)
+
+    def cited_state(self, path: str, body: Object) -> list[Json]:
+        """`context` is the earlier conversation as token numbers, which stand for it as an id would."""
+        return [hashlib.sha256(dumps(body["context"])).hexdigest()] if body.get("context") else []
+
+    def offered_state(self, path: str, reply: Object) -> list[Json]:
+        return self.cited_state(path, reply)
 
     def with_messages(self, body: Object, messages: list[Message]) -> Object:
         later = [f"{message.role}: {message.text}" for message in messages]

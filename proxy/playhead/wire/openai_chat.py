@@ -153,6 +153,7 @@ def read_chat_message(reader: RequestReader, message: Object) -> tuple[str, list
             parts.append(call_part(call.get("function"), "arguments", ids))
     if message.get("function_call"):
         parts.append(call_part(message["function_call"], "arguments", []))
+    parts += thinking_parts(message, "reasoning_content", "reasoning", "thinking", is_signed=False)
     # Gateways hand back another provider's signed thinking in these.
     for block in as_objects(message.get("thinking_blocks")) + as_objects(message.get("reasoning_details")):
         parts += _thinking(block)
@@ -162,7 +163,7 @@ def read_chat_message(reader: RequestReader, message: Object) -> tuple[str, list
 def _thinking(block: Object) -> list[Part]:
     if block.get("signature") or block.get("type") in ("redacted_thinking", "reasoning.encrypted"):
         return thinking_parts(block, "thinking", "text", "data")
-    return [Part("other")] if block.get("type") == "thinking" else []
+    return thinking_parts(block, "thinking", is_signed=False)
 
 
 def openai_error_body(status: int, code: str, message: str) -> Object:

@@ -14,6 +14,7 @@ from playhead.wire.model import (
     ToolCall,
     call_part,
     text_refs,
+    thinking_parts,
 )
 from playhead.wire.openai_chat import openai_error_body
 from playhead.wire.requests import role_of
@@ -47,6 +48,12 @@ class OpenAiResponses(Api):
             tools=None if body.get("prompt") else schemas,
         )
 
+    def cited_state(self, path: str, body: Object) -> list[Json]:
+        return [body.get("previous_response_id"), body.get("conversation"), dig(body, "conversation", "id")]
+
+    def offered_state(self, path: str, reply: Object) -> list[Json]:
+        return [reply.get("id"), *(item.get("id") for item in as_objects(reply.get("output")))]
+
     def read_message(self, message: Object) -> tuple[str, list[Part]]:
         kind = as_text(message.get("type"))
         call_id = text_refs(message, "call_id")
@@ -54,7 +61,9 @@ class OpenAiResponses(Api):
             arguments_field = "arguments" if kind == "function_call" else "input"
             return "assistant", [call_part(message, arguments_field, call_id + text_refs(message, "id"))]
         if kind == "reasoning":
-            return "assistant", []
+            return "assistant", thinking_parts(message, "summary", "content", is_signed=False)
+        if kind == "item_reference" or message.keys() == {"id"}:
+            return "assistant", [Part("reference", name=as_text(message.get("id")))]
         if "tools" in message:
             return role_of(message), [Part("tools", name=kind)]
         if kind in ("function_call_output", "custom_tool_call_output"):

@@ -12,7 +12,6 @@ from playhead.jsonio import Json, Object, as_text
 from playhead.wire.model import Part, Prompt, TextRef
 
 _ROLES = ("system", "developer", "assistant", "tool")
-# A value such as `auto` or `max_tokens`, in a field that we do not know.
 _KEYWORD = re.compile(r"[a-z_]*|[A-Z_]*")
 _BASE64 = re.compile(r"(?:data:[\w/.+;=-]{1,100},)?[A-Za-z0-9+/=_-]{200,}+")
 _URL_FIELD = re.compile(r"(?:.*_)?ur[il]|.*Ur[il]")
@@ -40,6 +39,14 @@ class RequestReader:
     def read_request(self, path: str, body: Object) -> Prompt:
         """What the request asks for. `body` holds every field but the history."""
         return Prompt(as_text(body.get("model")) or None, stream=body.get("stream") is True)
+
+    def cited_state(self, path: str, body: Object) -> list[Json]:
+        """Where a request may give the id of a conversation that the provider keeps."""
+        return []
+
+    def offered_state(self, path: str, reply: Object) -> list[Json]:
+        """Where a reply may give ids that a later request can cite."""
+        return []
 
     def read_message(self, message: Object) -> tuple[str, list[Part]]:
         """The role and the parts of one item of the history."""
@@ -84,13 +91,15 @@ class RequestReader:
             elif isinstance(value, list):
                 for index in range(len(value)):
                     yield from walk(TextRef(value, index), field)
-            elif isinstance(value, str) and not self._is_protocol(field, value):
+            elif isinstance(value, str) and not (field in self.protocol_fields or is_keyword(value)):
                 yield Part("media" if _URL_FIELD.fullmatch(field) else "other", ref)
 
         return walk(root, str(root.key))
 
-    def _is_protocol(self, field: str, text: str) -> bool:
-        return field in self.protocol_fields or bool(_KEYWORD.fullmatch(text) or _BASE64.fullmatch(text))
+
+def is_keyword(text: str) -> bool:
+    """Whether a text in an unknown field is for a program: a word such as `auto` or `max_tokens`, or base64."""
+    return bool(_KEYWORD.fullmatch(text) or _BASE64.fullmatch(text))
 
 
 def role_of(message: Json) -> str:

@@ -1,5 +1,6 @@
 """Turning placeholders back into personal data, in a whole reply or in a stream as it flows."""
 
+from playhead.jsonio import looks_like_json
 from playhead.privacy.placeholders import Placeholders
 from playhead.wire.api import Api
 from playhead.wire.framing import Frame, Framing
@@ -10,7 +11,7 @@ def unmask(reply: Reply, placeholders: Placeholders) -> bool:
     """Edit the reply in place, and say whether anything changed."""
     changed = False
     for choice in reply.choices:
-        inside_json = _looks_like_json(choice.answer)
+        inside_json = looks_like_json(choice.answer)
         for ref in choice.refs():
             restored = placeholders.restore(ref.text, inside_json=inside_json or ref.is_arguments)
             if restored != ref.text:
@@ -52,7 +53,7 @@ class StreamUnmasker:
 
     def _may_change(self, ref: TextRef) -> bool:
         if ref.channel is not None and ref.text.strip():
-            self._in_json.setdefault(ref.channel, _looks_like_json(ref.text))
+            self._in_json.setdefault(ref.channel, looks_like_json(ref.text))
         return "<" in ref.text or ref.channel in self._open
 
     def _restore(self, ref: TextRef) -> None:
@@ -60,12 +61,8 @@ class StreamUnmasker:
         if earlier := self._open.pop(ref.channel, None):
             start = earlier.text.rfind("<")
             text, earlier.text = earlier.text[start:] + text, earlier.text[:start]
-        inside_json = ref.is_arguments or self._in_json.get(ref.channel, _looks_like_json(text))
+        inside_json = ref.is_arguments or self._in_json.get(ref.channel, looks_like_json(text))
         if (restored := self._placeholders.restore(text, inside_json=inside_json)) != ref.text:
             ref.text = restored
         if ref.channel is not None and self._placeholders.ends_unfinished(restored):
             self._open[ref.channel] = ref
-
-
-def _looks_like_json(text: str) -> bool:
-    return text.lstrip()[:1] in ("{", "[")

@@ -100,10 +100,18 @@ def test_with_masking_on_nothing_planted_is_kept_shown_or_sent(project, provider
     assert "Qx7" not in "".join(take.read_text() for take in project.takes())
 
 
-def test_by_default_keys_are_kept_nowhere_and_personal_data_only_in_takes(project, provider):
+def test_by_default_keys_are_kept_nowhere_and_nor_is_personal_data(project, provider):
     project.settings(SETTINGS)
 
     printed = everything_that_can_happen(project, provider)
+
+    assert leaks(project, printed, KEYS + PERSONAL) == []
+
+
+def test_a_named_cassette_keeps_personal_data_and_says_so(project, provider):
+    project.settings(SETTINGS)
+
+    printed = everything_that_can_happen(project, provider, "--cassette", "leaks")
 
     assert leaks(project, printed, KEYS) == []
     assert leaks(project, printed, PERSONAL, ".playhead/audit.db*") == []

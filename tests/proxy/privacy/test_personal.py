@@ -50,7 +50,7 @@ def test_listed_names_are_found_as_whole_words_however_they_are_typed(text, expe
         ("About my order\n4111111111111111", "About my order\n<CARD_1>"),
         ("print('order\\n4111111111111111')", "print('order\\n<CARD_1>')"),
         ("Tel. 3125550148", "Tel. <PHONE_1>"),
-        ('{"phone": "3125550148", "card": 4111111111111111}', '{"phone": "<PHONE_1>", "card": <CARD_1>}'),
+        ('{"phone": "3125550148", "card": 4111111111111111}', '{"phone": "<PHONE_1>", "card": "<CARD_1>"}'),
         ("cardNumber=4111111111111112", "cardNumber=<CARD_1>"),
         ("IBAN DE89 3704 0044 0532 0130 01", "IBAN <IBAN_1>"),
         ("sécu : 1 85 05 99 999 001", "sécu : <NIR_1>"),

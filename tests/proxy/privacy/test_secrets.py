@@ -2,7 +2,7 @@
 
 import pytest
 
-from playhead.privacy.secrets import Scrubber
+from playhead.privacy.scrubbing import Scrubber
 
 RANDOM = "Qx7Lm2Zp9Rt4Vw8Ab3Cd"
 
@@ -34,7 +34,7 @@ def test_a_pasted_key_is_known_by_its_shape(key):
     ],
 )
 def test_a_credential_is_known_by_its_place(body, scrubbed):
-    assert Scrubber().fields(body.encode()).decode() == scrubbed
+    assert Scrubber().text(body) == scrubbed
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_ordinary_text_is_left_alone_even_when_the_key_is_a_dummy(body):
     scrubber = Scrubber()
     scrubber.learn_headers({"authorization": "Bearer test"})
 
-    assert scrubber.fields(body.encode()).decode() == body
+    assert scrubber.text(body) == body
 
 
 def test_an_echo_is_found_in_each_spelling():
@@ -62,3 +62,42 @@ def test_an_echo_is_found_in_each_spelling():
 
 def test_credentials_leave_the_query_so_that_a_replay_needs_none():
     assert Scrubber().query(f"alt=sse&key={RANDOM}&pageToken=2&access_token=x") == "alt=sse&pageToken=2"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "export DB_PASSWORD=VALUE",
+        "password: VALUE",
+        "login(password='VALUE')",
+        "config['api_key'] = \"VALUE\"",
+        "Server=db;Pwd=VALUE;Port=1",
+        "Authorization: Basic VALUE",
+        "GET /a?token=VALUE&page=2",
+        "psql --password VALUE",
+        "Cookie: VALUE",
+        '{"result": "{\\"clientSecret\\": \\"VALUE\\"}"}',
+        "one\\nGITHUB_TOKEN=VALUE\\ntwo",
+    ],
+)
+def test_a_credential_in_text_is_known_by_the_name_before_it(text):
+    assert Scrubber().text(text.replace("VALUE", "hunter2Qx7")) == text.replace("VALUE", "REDACTED")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "postgresql://user:password@localhost/db",
+        "Authorization: Bearer YOUR_API_KEY",
+        "DB_PASSWORD=${DB_PASSWORD}",
+        '{"api_key": "<your key>", "password": "********", "cookie": "oatmeal", "token": "Hello"}',
+        '{"next_page_token": "CAESBggBEAE0Qx7", "password": "Enter your password here, please"}',
+        "def login(user, password: str): self.password = password",
+        'api_key = os.environ["OPENAI_API_KEY"]; token = get_token(user2)',
+        "if password == other2: secret = settings.secret",
+        "https://example.com/get?key=reports/2026/first-quarter.pdf",
+        "PWD=/home/app2",
+    ],
+)
+def test_a_stand_in_or_code_is_no_secret(text):
+    assert Scrubber().text(text) == text

@@ -11,7 +11,7 @@ from playhead.privacy.masking import Mask
 from playhead.privacy.personal import Finder
 from playhead.settings.tables import MatchTable, PrivacyTable
 from playhead.wire import conversation as conversations
-from playhead.wire.masking import masked
+from playhead.wire.redaction import masked_for_provider
 from tests.support.conversations import BUILDERS, Step, Talk
 
 every_api = pytest.mark.parametrize("api", BUILDERS)
@@ -50,7 +50,11 @@ def test_what_is_remembered_equals_what_a_fresh_process_works_out(api, monkeypat
     def outcome(talk):
         request = stored(talk, api)
         mask = Mask(finder)
-        return Keyer(MatchTable()).key(request), masked(request.conversation, mask).body, mask.placeholders.entries
+        return (
+            Keyer(MatchTable()).key(request),
+            masked_for_provider(request.conversation, mask).body,
+            mask.placeholders.entries,
+        )
 
     steps, talks = [], []
     for _ in range(40):

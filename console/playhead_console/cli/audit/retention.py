@@ -13,8 +13,10 @@ from playhead.audit.read import queries
 from playhead.audit.read.filters import Filter
 from playhead.audit.retention import erasing
 from playhead.audit.retention.copying import copy_log
+from playhead.cassette.cassette import ScratchCassette
 from playhead.database import store_for
 from playhead.database.store import Connection
+from playhead.proxy import Proxy
 from playhead_console.cli import common
 from playhead_console.cli.audit.options import filters, index_text, open_log
 from playhead_console.cli.audit.output import counted
@@ -51,6 +53,7 @@ def purge(older_than: str) -> None:
     with open_log(write=True) as db:
         purged = erasing.purge(db, before)
         say(f"Purged {counted(purged, 'exchange')} from before {before}.")
+        _say_scratch(_scratch().erase_before(before))
         _wipe(db)
 
 
@@ -74,7 +77,8 @@ def forget(ids: tuple[str, ...], **given: Any) -> None:
             exchange_ids = queries.exchange_ids(db, Filter.parse(given | {"all": True}))
         erasing.forget(db, exchange_ids)
         say(f"Erased the text of {counted(len(exchange_ids), 'exchange')}.")
-        say("Cassettes are not touched, and that includes the one in .playhead/scratch.", err=True)
+        _say_scratch(_scratch().erase(set(exchange_ids), given["text"]))
+        say("Named cassettes are not touched.", err=True)
         _wipe(db)
 
 
@@ -94,6 +98,15 @@ def copy(target: str) -> None:
     with open_log() as source, store.open(write=True) as destination:
         copied = copy_log(source, destination)
     say(f"Copied {counted(copied, 'exchange')} into {store.name}. Set `audit.database` to it.")
+
+
+def _scratch() -> ScratchCassette:
+    return Proxy(common.read_settings(), logged=False).cassettes.scratch
+
+
+def _say_scratch(deleted: int) -> None:
+    if deleted:
+        say(f"Deleted {counted(deleted, 'take')} of the scratch cassette.")
 
 
 def _wipe(db: Connection) -> None:

@@ -5,46 +5,40 @@ import re
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
+from typing import Generic, TypeVar
 from urllib.parse import unquote
 
-from playhead import files, jsonio
+from playhead import jsonio
 from playhead.cassette.key import Keyer, meaning_headers
+from playhead.cassette.redaction import Redaction
 from playhead.cassette.take import STORED_REPLY_HEADERS, STORED_REQUEST_HEADERS, StoredRequest, Take
 from playhead.jsonio import Object
-from playhead.privacy.secrets import Scrubber
 from playhead.settings.upstreams import PROVIDERS
+
+Item = TypeVar("Item")
 
 _FILTERED_VALUE = re.compile(r"(?i)redacted|filtered|scrubbed|dummy|xxx|\*{3}")
 
 
-class ForeignTakes:
-    """A cassette's takes from other recorders. A file holds many, so they all stay loaded."""
+class ForeignRequests(Generic[Item]):
+    """Other recorders' requests, each with an item that is found by it."""
 
     def __init__(self, keyer: Keyer) -> None:
         self._keyer = keyer
-        self._by_content: defaultdict[str, list[Take]] = defaultdict(list)
-        self._without_url: list[Take] = []
-        self._versions: dict[Path, int | None] = {}
+        self._by_content: defaultdict[str, list[tuple[StoredRequest, Item]]] = defaultdict(list)
+        self._without_url: list[tuple[StoredRequest, Item]] = []
 
-    def add(self, take: Take) -> None:
-        takes = self._by_content[self._unordered(take.request)] if take.request.url else self._without_url
-        takes.append(take)
-        if take.file:
-            self._versions.setdefault(take.file, files.version_of(str(take.file)))
+    def add(self, request: StoredRequest, item: Item) -> None:
+        pairs = self._by_content[self._unordered(request)] if request.url else self._without_url
+        pairs.append((request, item))
 
-    def was_edited(self, file: Path | None) -> bool:
-        """Whether the file, or for None any of them, is no longer as it was read."""
-        checked = [file] if file else list(self._versions)
-        return any(files.version_of(str(each)) != self._versions[each] for each in checked)
-
-    def matching(self, request: StoredRequest) -> list[Take]:
-        """The takes of this request, in their files' order."""
-        if not self._versions:
+    def matching(self, request: StoredRequest) -> list[Item]:
+        """The items of this request, in the order in which they were added."""
+        if not (self._by_content or self._without_url):
             return []
         candidates = self._by_content.get(self._unordered(request), []) + self._without_url
-        sides = ((take, *comparable(take.request, request, self._keyer)) for take in candidates)
-        return [take for take, recorded, asked in sides if jsonio.dumps(recorded) == jsonio.dumps(asked)]
+        sides = ((item, *comparable(recorded, request, self._keyer)) for recorded, item in candidates)
+        return [item for item, recorded, asked in sides if jsonio.dumps(recorded) == jsonio.dumps(asked)]
 
     def _unordered(self, request: StoredRequest) -> str:
         return json.dumps(self._keyer.content(request), sort_keys=True)
@@ -71,13 +65,10 @@ def comparable(recorded: StoredRequest, asked: StoredRequest, keyer: Keyer) -> t
 
 def tidied(take: Take) -> Take:
     """The take as Playhead would have stored it."""
-    request, response, scrubber = take.request, take.response, Scrubber()
-    scrubber.learn_headers(request.headers)
-    request.query = scrubber.query(request.query)
-    request.body = scrubber.fields(request.body)
+    request = Redaction().request(take.request, take.request.headers)
     request.headers = _kept(request.headers, STORED_REQUEST_HEADERS, request.body)
-    response.headers = _kept(response.headers, STORED_REPLY_HEADERS, response.body)
-    return take
+    response = replace(take.response, headers=_kept(take.response.headers, STORED_REPLY_HEADERS, take.response.body))
+    return replace(take, request=request, response=response)
 
 
 def _kept(headers: dict[str, str], names: tuple[str, ...], body: bytes) -> dict[str, str]:
