@@ -4,6 +4,7 @@ import re
 import pytest
 from hypothesis import settings
 
+from playhead.pipeline.runs import CI_VARIABLES
 from tests.support.postgres import Postgres, find_programs
 from tests.support.project import Project
 from tests.support.provider import FakeProvider
@@ -13,7 +14,7 @@ settings.load_profile("seeded")
 
 # Whatever would change Playhead's defaults, or let an SDK reach a real provider.
 _OUTSIDE = r"CI|GITHUB_STEP_SUMMARY|(OPENAI|ANTHROPIC|GEMINI|GOOGLE|OLLAMA|AWS|PLAYHEAD(?!_TRAFFIC|_TEST))_.*|.*_PROXY"
-for _name in [name for name in os.environ if re.fullmatch(_OUTSIDE, name.upper())]:
+for _name in [name for name in os.environ if name in CI_VARIABLES or re.fullmatch(_OUTSIDE, name.upper())]:
     del os.environ[_name]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import groupby
 
+from playhead.cassette.pruning import prune
 from playhead.errors import PlayheadError, UndecidedError
 from playhead.pipeline.runs import RunGroup, default_mode
 from playhead.proxy import Proxy
@@ -33,6 +34,7 @@ class Options:
     save_baseline: bool = False
     accept: bool = False
     prune: bool = False
+    force: bool = False
     write_back: bool = False
 
 
@@ -51,6 +53,8 @@ class Gate:
             raise PlayheadError("--accept only has a meaning with --save-baseline. Add that.")
         if options.save_baseline and has_several_versions:
             raise PlayheadError("A baseline is of one version. Give --version once with --save-baseline.")
+        if options.force and not options.prune:
+            raise PlayheadError("--force only has a meaning with --prune. Add that.")
         if options.prune and self.settings.mode == "live":
             raise PlayheadError("--prune cannot tell which takes are used in `live` mode. Choose another --mode.")
         adopt_base_urls(self.settings, os.environ)
@@ -82,7 +86,7 @@ class Gate:
         async with Proxy(self.settings, logged=False) as proxy:
             for _, group in groupby(results, lambda result: result.suite.name):
                 versions = list(group)
-                versions[-1].notes.append(await _prune_suite(versions, proxy))
+                versions[-1].notes.append(await _prune_suite(versions, proxy, self.options))
 
     def _conclude(self, result: SuiteResult, redactor: ReportRedactor) -> SuiteSummary:
         """Write the files that the options ask for, and return the result's summary."""
@@ -98,7 +102,7 @@ class Gate:
         return summarise(result, exit_code, redactor)
 
 
-async def _prune_suite(results: list[SuiteResult], proxy: Proxy) -> str:
+async def _prune_suite(results: list[SuiteResult], proxy: Proxy, options: Options) -> str:
     """Delete the takes that neither these results nor any version in the suite's registry use. Returns a note."""
     suite = results[0].suite
     if any(result.undecided or any(trial.ended_early for trial in result.trials) for result in results):
@@ -107,9 +111,21 @@ async def _prune_suite(results: list[SuiteResult], proxy: Proxy) -> str:
         return "Nothing was pruned, because the cases that are gone may come back."
     versions = load_every_version(suite) if suite.table.prompts else []
     replayed = [await Runner(version, proxy, "replay").run() for version in versions]
+    becomes_baseline = options.save_baseline and not why_not_a_baseline(results[0], accept=options.accept)
+    if not becomes_baseline and not _covers_baseline(results, replayed):
+        return "Nothing was pruned, because the baseline's takes would go. Prune when you save a new baseline."
     used = {file for result in results + replayed for trial in result.trials for file in trial.used_files}
-    pruned = proxy.cassettes.cassette(suite.name).prune(used)
-    return f"Pruned {pruned} unused takes."
+    return prune([proxy.cassettes.cassette(suite.name)], used, is_forced=options.force)
+
+
+def _covers_baseline(results: list[SuiteResult], replayed: list[SuiteResult]) -> bool:
+    """Whether the version in production is among these. An app has no fingerprint, so it counts when it passes."""
+    baseline = results[0].baseline
+    if baseline is None:
+        return True
+    if baseline.fingerprint is None:
+        return not any(result.exit_code for result in results)
+    return any((each.fingerprint, each.model) == (baseline.fingerprint, baseline.model) for each in results + replayed)
 
 
 def _save_as_baseline(result: SuiteResult, redactor: ReportRedactor, *, accept: bool) -> int:

@@ -12,6 +12,7 @@ from playhead.contract.contract import Contracts
 from playhead.database import store_for
 from playhead.errors import PlayheadError
 from playhead.pipeline.messages import AppRequest, AppResponse, MemoryWriter
+from playhead.pipeline.pinned_times import PinnedTimes
 from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.player import Player
 from playhead.pipeline.prepare import Preparer
@@ -42,6 +43,7 @@ class Proxy:
         self.log = AuditLog(store_for(settings) if logged else None)
         self._runs = RunRegistry(is_open=is_server)
         self._player = Player(settings, self.cassettes, has_workers=is_server and settings.workers > 1)
+        self._pinned_times = PinnedTimes()
         self._upstreams = Upstreams(max_calls)
         preparer = Preparer(settings, keyer, self.finder, self.secret_finder, self.contracts)
         self.pipeline = Pipeline(settings, preparer, self._runs, self._player, self._upstreams, self.redactor, self.log)
@@ -51,10 +53,12 @@ class Proxy:
     async def __aenter__(self) -> Self:
         return self
 
-    async def __aexit__(self, *_: object) -> None:
+    async def __aexit__(self, failure: object, *_: object) -> None:
         try:
             for run in self._runs.unmanaged:
                 self._finish(run)
+            if failure is None:
+                self._pinned_times.close()
         finally:
             await self._upstreams.close()
             await self.cassettes.close()
@@ -71,7 +75,9 @@ class Proxy:
 
         The default run also gets the calls that name none.
         """
-        self.cassettes.cassette(run.cassette)
+        cassette = self.cassettes.cassette(run.cassette)
+        if self.settings.match.pin_clock and run.cassette and run.mode != "live":
+            self._pinned_times.begin(run, cassette)
         self._runs.add(run, is_default=is_default)
         try:
             yield run
@@ -82,6 +88,12 @@ class Proxy:
         finally:
             self._runs.remove(run)
             self._finish(run)
+            for child in run.children:
+                child.has_failed = run.has_failed
+                self._finish(child)
+                run.dropped_replies += child.dropped_replies
+            if run.pinned_time is not None:
+                self._pinned_times.end(run, cassette)
 
     async def send(self, call: AppRequest) -> AppResponse:
         """The answer to a call that is made in this process."""

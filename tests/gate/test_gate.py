@@ -172,6 +172,45 @@ def test_pruning_keeps_the_takes_of_every_version_in_the_registry(saved, project
     assert saved.candidate("--mode", "replay")["replayed"] == 4
 
 
+def test_pruning_keeps_the_baselines_takes_until_a_new_baseline_is_saved(suite, project):
+    suite.command("print(ask(case['request']))")
+    suite.save()
+    suite.command("ask('Reworded ' + case['request']); print('{}')")
+
+    assert any("the baseline's takes would go" in note for note in suite.gate("--prune", code=1)["notes"])
+    assert len(project.takes()) == 8
+    assert "Pruned 4 unused takes." in suite.gate("--prune", "--save-baseline", "--accept")["notes"]
+
+
+def test_pruning_keeps_the_takes_of_a_baseline_whose_version_was_edited(saved, project):
+    saved.prompts(v1={"system": "Reworded."})
+
+    saved.gate("--prune")
+
+    assert len(project.takes()) == 8
+
+
+def test_a_prune_of_most_takes_needs_force(saved, project):
+    for wording in ("One.", "Two."):
+        saved.prompts(v2={"system": wording})
+        saved.candidate()
+    saved.prompts()
+
+    assert any("8 of 12 takes are unused" in note for note in saved.gate("--prune")["notes"])
+    assert "Pruned 8 unused takes." in saved.gate("--prune", "--force")["notes"]
+
+
+def test_a_command_gets_the_time_of_its_suites_recording(suite, project, provider):
+    suite.command("ask(os.environ['PLAYHEAD_NOW']); print(ask(case['request']))", "[match]\npin_clock = true")
+    provider.reply = '{"category": "bug"}'
+    project.write("cassettes/tickets/clock.txt", "2024-02-28T10:00:00Z")
+
+    suite.save()
+
+    assert provider.requests[0].last_message == "2024-02-28T10:00:00.000Z"
+    assert suite.gate("--mode", "replay")["passed"]
+
+
 def test_nothing_is_pruned_by_a_run_that_missed_or_lost_cases(saved, project):
     saved.golden([ticket(1)])
     saved.gate("--prune", code=1)

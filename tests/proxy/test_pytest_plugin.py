@@ -1,36 +1,6 @@
-import textwrap
-
 import pytest
 
-APP = """
-import json, os, urllib.error, urllib.request
-
-BASE_URL = os.environ.get("OPENAI_BASE_URL")  # read at import time, as by a module-level client
-
-def ask(text):
-    body = json.dumps({"model": "m", "messages": [{"role": "user", "content": text}]}).encode()
-    try:
-        reply = json.load(urllib.request.urlopen(BASE_URL + "/chat/completions", body))
-        return reply["choices"][0]["message"]["content"]
-    except urllib.error.HTTPError as error:
-        return "swallowed " + error.read().decode()
-"""
 RECORD = "--playhead-mode=auto"
-
-
-@pytest.fixture
-def run_tests(project):
-    project.write("app.py", APP)
-    project.write("pytest.ini", "[pytest]\npythonpath = .\nasyncio_default_fixture_loop_scope = function\n")
-    # Loading every installed plugin takes longer than the tests do.
-    project.env["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-
-    def run_tests(*arguments, source=None, code=0):
-        if source:
-            project.write("tests/test_app.py", "import os, pytest\nfrom app import ask\n" + textwrap.dedent(source))
-        return project.run("pytest", "-p", "playhead", "-q", *arguments, code=code).output
-
-    return run_tests
 
 
 def test_sync_and_async_tests_with_an_import_time_sdk_client_record_and_replay(project, provider, run_tests):
@@ -209,3 +179,63 @@ def test_broken_settings_are_a_usage_error(run_tests, project):
 
     assert "Did you mean `cassettes`?" in output
     assert "Traceback" not in output
+
+
+def test_a_marker_that_a_hook_adds_serves_a_client_made_at_import_time(run_tests, project, provider):
+    hook = "def pytest_collection_modifyitems(items):\n    for item in items: item.add_marker('playhead')"
+    project.write("tests/conftest.py", hook)
+    project.env["OPENAI_BASE_URL"] = f"{provider.url}/v1"
+
+    assert "no take" in run_tests(source="def test_it(): ask('Hi')", code=1)
+    assert provider.requests == []
+
+
+def test_a_fixture_after_a_bracket_in_the_signature_is_found(run_tests):
+    assert "1 passed" in run_tests(RECORD, source="def test_it(tmp_path: type(None), playhead): assert ask('Hi')")
+
+
+@pytest.mark.parametrize(
+    "plugin",
+    [
+        "def pytest_collection_modifyitems(items): items[0].add_marker('playhead')",
+        "def pytest_runtest_setup(item): item.add_marker('playhead')",
+        "@pytest.fixture(autouse=True)\ndef marked(request): request.applymarker('playhead')",
+    ],
+)
+def test_a_client_made_before_playhead_started_fails_its_test_until_the_cure(run_tests, project, provider, plugin):
+    project.write("marking.py", f"import pytest\n{plugin}")
+    project.env["OPENAI_BASE_URL"] = f"{provider.url}/v1"
+    source = """
+        import contextlib
+
+        def test_it():
+            with contextlib.suppress(OSError):
+                ask("Hi")
+    """
+
+    assert "put `playhead = true` in pytest's settings" in run_tests("-p", "marking", source=source, code=1)
+    assert provider.requests == []
+    run_tests("-p", "marking", "-o", "playhead=true", RECORD)
+    assert len(project.takes()) == 1
+
+
+def test_a_connection_that_an_earlier_test_opened_is_not_trusted(run_tests, project, provider):
+    project.write("marking.py", "def pytest_collection_modifyitems(items): items[1].add_marker('playhead')")
+    project.env["OPENAI_BASE_URL"] = f"{provider.url}/v1"
+
+    output = run_tests("-p", "marking", source="def test_live(): ask('Hi')\ndef test_marked(): pass", code=1)
+
+    assert "an earlier test reached a provider" in output
+
+
+def test_a_client_with_the_providers_own_address_is_stopped_in_replay(run_tests, provider):
+    source = f"""
+        import httpx
+
+        @pytest.mark.asyncio
+        async def test_it(playhead):
+            await httpx.AsyncClient().post("{provider.url}/v1/chat/completions", json={{}})
+    """
+
+    assert "directly, and was stopped" in run_tests("-p", "asyncio", source=source, code=1)
+    assert provider.requests == []

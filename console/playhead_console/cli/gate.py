@@ -36,6 +36,7 @@ _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 @click.option("--plan", "only_plan", is_flag=True, help="Make no live call; say which cases would, and at what cost.")
 @click.option("--max-calls", type=click.IntRange(min=0), metavar="N", help="Make at most N live calls.")
 @click.option("--prune", is_flag=True, help="Delete the takes that no version uses.")
+@click.option("--force", is_flag=True, help="Prune even more than half of a suite's takes.")
 @click.option("--write-back", is_flag=True, help="Fill in the result and the date in a support suite's sheet.")
 @common.json_option
 @click.option("--junit", type=_FILE, help="Write a JUnit report.")

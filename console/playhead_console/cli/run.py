@@ -19,13 +19,18 @@ _MOST_MISSES = 20
 @common.pace_option
 @click.option("--contract", metavar="NAME", help="The contract for calls that name none.")
 @click.option("--prune", is_flag=True, help="After a whole and successful run, delete the takes that it did not use.")
+@click.option("--force", is_flag=True, help="Prune even more than half of the takes.")
 @click.argument("command", nargs=-1, required=True)
-def run(command: tuple[str, ...], upstreams: tuple[str, ...], prune: bool, contract: str | None, **flags: Any) -> None:
+def run(
+    command: tuple[str, ...], upstreams: tuple[str, ...], prune: bool, force: bool, contract: str | None, **flags: Any
+) -> None:
     """Run a command with its model calls going through a cassette.
 
     The cassette is `default` unless named. The exit code is the command's, or 3 after a miss.
     """
-    result = run_command(common.read_settings(upstreams, **flags), command, prune=prune, contract=contract)
+    if force and not prune:
+        raise click.UsageError("--force only has a meaning with --prune. Add that.")
+    result = run_command(common.read_settings(upstreams, **flags), command, prune=prune, force=force, contract=contract)
     exchanges, unanswered = result.run.exchanges, list(dict.fromkeys(result.run.unanswered))
     counts = {
         "replayed": sum(row.was_replayed for row in exchanges),

@@ -8,7 +8,7 @@ from typing import IO
 
 from playhead.pipeline.runs import Run
 from playhead.proxy import Proxy
-from playhead.server.environment import app_variables
+from playhead.server.environment import app_variables, clock_variables
 from playhead_gate.redact import environment_scrubber
 from playhead_gate.suite import Suite
 from playhead_gate.targets import Output, Target
@@ -28,7 +28,7 @@ class ProcessTarget(Target):
 
     def _environment(self, run: Run) -> dict[str, str]:
         variables = app_variables(self._suite.settings, self._origin, run.id, os.environ, run.mode or "auto")
-        return {**os.environ, "PYTHONUTF8": "1", **variables}
+        return {**os.environ, "PYTHONUTF8": "1", **variables, **clock_variables(run)}
 
     def _timed_out(self, stderr: bytes) -> Output:
         return Output(failure="timeout", detail=with_stderr(f"no reply in {self._suite.table.timeout:g} s", stderr))

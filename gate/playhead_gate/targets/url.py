@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack
 
 import aiohttp
 
-from playhead import jsonio
+from playhead import clock, jsonio
 from playhead.errors import PlayheadError
 from playhead.pipeline.runs import Run
 from playhead.proxy import Proxy
@@ -38,6 +38,8 @@ class UrlTarget(Target):
 
     async def ask(self, case: Case, run: Run) -> Output:
         headers = {"content-type": "application/json", "x-playhead-run": run.id or ""}
+        if run.pinned_time is not None:
+            headers["x-playhead-now"] = clock.stamp(run.pinned_time * 1000)
         try:
             async with self._session.post(
                 self._url, data=jsonio.dumps(case.input), headers=headers, allow_redirects=False

@@ -1,7 +1,6 @@
 """One request through the proxy, and what came of it."""
 
 import random
-import time
 from typing import Literal
 
 from msgspec import Struct
@@ -76,5 +75,5 @@ class Exchange(Struct, kw_only=True, gc=False):
 
 def new_identity() -> tuple[str, str]:
     """A new id and the current time. Ids sort by time and are unique across processes."""
-    microseconds = time.time_ns() // 1000
+    microseconds = clock.time_ns() // 1000
     return f"{microseconds:013x}{_random.getrandbits(24):06x}", clock.stamp(microseconds // 1000)

@@ -1,14 +1,14 @@
 """What tokens cost, from the list prices that ship inside genai-prices. Nothing is fetched."""
 
 from contextlib import suppress
-from datetime import date
+from datetime import datetime
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
 
-from playhead import files
+from playhead import clock, files
 
 # Dollars for a fresh, a cached and an output token, in a request of ordinary size.
 Rates = tuple[float, float, float]
@@ -59,14 +59,16 @@ cost = PriceList().cost
 def _edition() -> str:
     """The cache's version. It changes daily, as a price can have a starting date, and with genai-prices."""
     package = find_spec("genai_prices")
-    return f"{date.today()} {Path(package.origin).stat().st_mtime_ns if package and package.origin else ''}"
+    return f"{clock.now()[:10]} {Path(package.origin).stat().st_mtime_ns if package and package.origin else ''}"
 
 
 def _look_up(model: str) -> Rates | None:
     from genai_prices import Usage, calc_price
 
+    today = datetime.fromisoformat(clock.now())
+
     def rate(usage: Usage) -> float:
-        return float(calc_price(usage, model).total_price) / _SAMPLE_TOKENS
+        return float(calc_price(usage, model, genai_request_timestamp=today).total_price) / _SAMPLE_TOKENS
 
     try:
         cached = Usage(input_tokens=_SAMPLE_TOKENS, cache_read_tokens=_SAMPLE_TOKENS)

@@ -112,12 +112,6 @@ class Cassette:
         takes = readable_takes([file for file in self.files() if file not in used and file != self.location], [])
         return {take.file for take in takes if take.file and not take.is_foreign}
 
-    def prune(self, used: set[Path]) -> int:
-        unused = self.unused(used)
-        for file in unused:
-            self.remove(file)
-        return len(unused)
-
     def _changed_at(self) -> tuple[int | None, ...]:
         return tuple(files.version_of(str(path)) for path in {self.location, self.folder})
 

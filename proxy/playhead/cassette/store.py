@@ -18,7 +18,7 @@ class CassetteStore:
 
     def __init__(self, settings: Settings, keyer: Keyer) -> None:
         self.root = settings.fixed_path(settings.cassettes)
-        self._keyer = keyer
+        self.keyer = keyer
         capacity = int(settings.scratch_megabytes * 2**20 / settings.workers)
         self.scratch = ScratchCassette(settings.fixed_path(".playhead/scratch"), keyer, capacity)
         self._named: LRUCache[str, Cassette] = LRUCache(1000)
@@ -31,14 +31,18 @@ class CassetteStore:
         if name is None:
             return self.scratch
         if name not in self._named:
-            self._named[name] = Cassette(name, locate(self.root, name), self._keyer)
+            self._named[name] = Cassette(name, locate(self.root, name), self.keyer)
         return self._named[name]
+
+    def add(self, name: str, cassette: Cassette) -> None:
+        """Open a cassette that lies outside the folder."""
+        self._named[name] = cassette
 
     def existing(self, name: str) -> Cassette:
         """A cassette that holds takes, for commands that only read. A path to anywhere also names one."""
         path = Path(name)
         is_path = path.exists() and (path.is_absolute() or ".." in path.parts or not (self.root / name).exists())
-        cassette = Cassette(name, path, self._keyer) if is_path else self.cassette(name)
+        cassette = Cassette(name, path, self.keyer) if is_path else self.cassette(name)
         if not cassette.files():
             cure = suggest(name, self.names()[:50])
             raise PlayheadError(f"There is no take in {display_path(cassette.location)}. {cure}")

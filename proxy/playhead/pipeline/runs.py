@@ -3,7 +3,7 @@
 import asyncio
 import os
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from cachetools import LRUCache
@@ -17,6 +17,21 @@ from playhead.settings.tables import Mode, Repeats
 from playhead.settings.upstreams import Upstream
 
 _SETTLE_SECONDS = 2
+# `CI` itself, and a variable of each service that does not set it.
+CI_VARIABLES = (
+    "CI",
+    "CONTINUOUS_INTEGRATION",
+    "TF_BUILD",  # Azure Pipelines
+    "JENKINS_URL",
+    "TEAMCITY_VERSION",
+    "CODEBUILD_BUILD_ID",
+    "BUILDER_OUTPUT",  # Google Cloud Build
+    "GO_PIPELINE_LABEL",
+    "bamboo_buildKey",
+    "GITHUB_ACTIONS",
+    "GITLAB_CI",
+    "BUILDKITE",
+)
 
 
 class RunGroup:
@@ -42,6 +57,11 @@ class Run:
     own_upstream: Upstream | None = None
     # What a miss tells the user to run.
     record_command: str | None = None
+    # Under `pin_clock`, the time at which its app begins, in seconds since 1970.
+    pinned_time: int | None = None
+    # Whether a call with a new id begins a child: a run with its own place, whose results count as this one's.
+    allows_children: bool = False
+    children: list["Run"] = field(default_factory=list)
 
     # A managed run has an owner who reads its results, and sets `has_failed` if it did not go well.
     is_managed: bool = False
@@ -77,6 +97,12 @@ class Run:
         failed_live = any(exchange.source == "live" for exchange in self.failures)
         return not (self.has_failed or self.unanswered or failed_live)
 
+    def add_child(self, run_id: str) -> "Run":
+        # The copy shares this run's lists and sets of results.
+        child = replace(self, id=run_id, allows_children=False, children=[], open_calls=0, secrets=set())
+        self.children.append(child)
+        return child
+
     def note_unanswered(self, why: str) -> None:
         if self.is_managed:
             self.unanswered.append(why)
@@ -84,7 +110,7 @@ class Run:
     async def settle(self) -> None:
         """Give calls that their app has just left a moment to be noted."""
         deadline = time.monotonic() + _SETTLE_SECONDS
-        while self.open_calls and time.monotonic() < deadline:
+        while any(run.open_calls for run in (self, *self.children)) and time.monotonic() < deadline:
             await asyncio.sleep(0.005)
 
     def _never_answered(self, outcome: Outcome) -> list[Exchange]:
@@ -122,6 +148,9 @@ class RunRegistry:
             return self._default
         if run := self._managed.get(run_id) or self._unmanaged.get(run_id):
             return run
+        if self._default and self._default.allows_children:
+            self._managed[run_id] = self._default.add_child(run_id)
+            return self._managed[run_id]
         if not self._is_open:
             cure = "Use the base URL in the environment."
             raise RequestError(400, "no_run", f"Run `{run_id[:80]}` is over or was never begun. {cure}")
@@ -135,7 +164,8 @@ class RunRegistry:
             self._default = run
 
     def remove(self, run: Run) -> None:
-        self._managed.pop(run.id, None)
+        for each in (run, *run.children):
+            self._managed.pop(each.id, None)
         if self._default is run:
             self._default = None
 
@@ -144,4 +174,6 @@ def default_mode(cassette: str | None) -> Mode:
     """The mode when none is set. Only a named cassette is test data; unnamed traffic is never replayed."""
     if cassette is None:
         return "record"
-    return "auto" if os.environ.get("CI", "").lower() in ("", "0", "false") else "replay"
+    # The first that is set decides, so CI=false also holds on a service that has a variable of its own.
+    value = next(filter(None, map(os.environ.get, CI_VARIABLES)), "false")
+    return "auto" if value.lower() in ("0", "false") else "replay"

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from playhead import clock
+from playhead.pipeline.runs import Run
 from playhead.server.routes import base_url
 from playhead.settings import Settings
 from playhead.settings.tables import Mode
@@ -41,6 +43,11 @@ def app_variables(
         bypassed = environment.get("no_proxy") or environment.get("NO_PROXY")
         variables |= dict.fromkeys(("no_proxy", "NO_PROXY"), f"{bypassed},127.0.0.1" if bypassed else "127.0.0.1")
     return variables
+
+
+def clock_variables(run: Run) -> dict[str, str]:
+    """The variable that tells an app its pinned time, if it has one."""
+    return {} if run.pinned_time is None else {"PLAYHEAD_NOW": clock.stamp(run.pinned_time * 1000)}
 
 
 def _ollama_url(host: str) -> str:

@@ -51,6 +51,7 @@ class MatchTable(Table):
         list[str],
         about("Values that may differ from a take's: `uuid`, `timestamp`, `date`, `temp_path`, `port`, or a pattern."),
     ] = []
+    pin_clock: Annotated[bool, about("Give a test the time at which its cassette was recorded.")] = False
 
 
 class PrivacyTable(Table):

@@ -4,6 +4,7 @@ import asyncio
 import os
 import threading
 from collections.abc import Coroutine, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, contextmanager, suppress
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -16,6 +17,9 @@ from playhead.settings import Settings
 from playhead.settings.tables import Mode
 
 Result = TypeVar("Result")
+
+# The names of all the threads on which the proxy connects start with this.
+THREAD_NAME = "playhead"
 
 
 class BackgroundProxy:
@@ -31,7 +35,8 @@ class BackgroundProxy:
         self.origin = ""
         self._stack = AsyncExitStack()
         self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, name="playhead", daemon=True)
+        self._loop.set_default_executor(ThreadPoolExecutor(thread_name_prefix=THREAD_NAME))
+        self._thread = threading.Thread(target=self._loop.run_forever, name=THREAD_NAME, daemon=True)
 
     def __enter__(self) -> Self:
         self._thread.start()

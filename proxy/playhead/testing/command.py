@@ -8,9 +8,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
+from playhead.cassette import pruning
 from playhead.errors import PlayheadError, UndecidedError
 from playhead.files import display_path
 from playhead.pipeline.runs import Run, default_mode
+from playhead.server.environment import clock_variables
 from playhead.settings import Settings
 from playhead.settings.upstreams import PROVIDERS
 from playhead.testing.background import BackgroundProxy
@@ -28,7 +30,7 @@ class CommandResult:
 
 
 def run_command(
-    settings: Settings, command: Sequence[str], *, prune: bool, contract: str | None = None
+    settings: Settings, command: Sequence[str], *, prune: bool, force: bool = False, contract: str | None = None
 ) -> CommandResult:
     name = settings.cassette or "default"
     mode = settings.mode or default_mode(name)
@@ -38,6 +40,7 @@ def run_command(
     run = new_run(
         "run", name, mode, shlex.join(["playhead", "run", "--mode", "auto", *named, "--", *command]), contract
     )
+    run.allows_children = True
     with BackgroundProxy(settings) as background, background.run(run):
         proxy = background.proxy
         run.record_command = proxy.redactor.hider()(run.record_command or "")
@@ -45,12 +48,12 @@ def run_command(
             proxy.contracts.named(contract)
         cassette = proxy.cassettes.cassette(name)
         is_missing = mode == "replay" and not cassette.location.exists()
-        variables = background.variables(mode)
+        variables = background.variables(mode) | clock_variables(run)
         status, was_signalled = _wait_for(command, os.environ | variables)
         run.has_failed = status != 0 or was_signalled
 
     notes = []
-    if is_missing:
+    if is_missing and (cassette in run.used_cassettes or not run.used_cassettes):
         notes.append(f"There is no cassette at {display_path(cassette.location)}. To record it: {run.record_command}")
     if not run.exchanges and not run.unanswered:
         notes.append("No model call came through the proxy. If the app makes some, it ignores the base-URL variables.")
@@ -65,7 +68,7 @@ def run_command(
         )
     touched = run.used_cassettes or ({cassette} if mode != "live" else set())
     if prune and run.succeeded and run.exchanges and not (run.failures or run.abandoned):
-        notes.append(f"Pruned {sum(each.prune(run.used_files) for each in touched)} unused takes.")
+        notes.append(pruning.prune(touched, run.used_files, is_forced=force))
     elif prune:
         notes.append("Nothing was pruned: that needs a whole and successful run that calls the model.")
     unused = sum(len(each.unused(run.used_files)) for each in touched)

@@ -15,13 +15,18 @@ _LONGEST_SEGMENT = 80
 
 def cassette_name(item: pytest.Item) -> str:
     """The marker's, or else the test's id as a path: `tests/test_shop/TestCart/test_refund`."""
-    marker = item.get_closest_marker("playhead")
-    if marker and (named := marker.args[0] if marker.args else marker.kwargs.get("cassette")):
-        return str(named)
+    if named := name_in_marker(item):
+        return named
     root = item.config.rootpath
     module = item.path.relative_to(root) if item.path.is_relative_to(root) else Path(item.path.name)
     classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
     return "/".join([*module.with_suffix("").parts, *map(_portable, [*classes, item.name])])
+
+
+def name_in_marker(item: pytest.Item) -> str | None:
+    marker = item.get_closest_marker("playhead")
+    named = marker and (marker.args[0] if marker.args else marker.kwargs.get("cassette"))
+    return str(named) if named else None
 
 
 def unused_cassettes(config: pytest.Config, root: Path, modules: set[str], used: set[str]) -> set[str]:

@@ -3,14 +3,16 @@
 import inspect
 import os
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+from playhead import clock
 from playhead.audit.exchange import Exchange
 from playhead.errors import CassetteMissError, PlayheadError, suggest
 from playhead.pipeline.runs import Run, default_mode
+from playhead.server.environment import clock_variables
 from playhead.server.routes import base_url
 from playhead.settings import Settings, load_settings
 from playhead.settings.tables import Mode
@@ -111,10 +113,21 @@ def use_cassette(
 def _recording(name: str, settings: Settings, contract: str | None) -> Iterator[Recording]:
     mode = settings.mode or default_mode(name)
     run = new_run("block", name, mode, 'pass mode="auto" to use_cassette', contract)
-    with BackgroundProxy(settings) as background, environment_with(background.variables(mode)), background.run(run):
+    with BackgroundProxy(settings) as background, running_here(background, run):
         yield Recording(background, run)
     if run.unanswered:
         raise CassetteMissError("\n\n".join(run.unanswered))
+
+
+@contextmanager
+def running_here(background: BackgroundProxy, run: Run) -> Iterator[None]:
+    """A run whose app is this process, which gets its variables and its clock."""
+    with (
+        background.run(run),
+        environment_with(background.variables(run.mode or "auto") | clock_variables(run)),
+        nullcontext() if run.pinned_time is None else clock.pinned(run.pinned_time),
+    ):
+        yield
 
 
 def new_run(kind: str, cassette: str, mode: Mode, record_command: str, contract: str | None = None) -> Run:

@@ -252,3 +252,39 @@ def test_a_provider_that_rejects_the_stand_in_key_is_explained(run, provider):
 
 def test_a_run_without_a_model_call_says_so(run):
     assert "No model call came through the proxy" in run(code=0).stderr
+
+
+def test_a_prune_of_most_takes_needs_force(run, project):
+    run(*"abcdefg", code=0)
+
+    assert "6 of 7 takes are unused" in run("a", flags=["--prune"], code=0).stderr
+    assert len(project.takes()) == 7
+    assert "Pruned 6 unused takes" in run("a", flags=["--prune", "--force"], code=0).stderr
+    assert len(project.takes()) == 1
+
+
+@pytest.mark.parametrize(
+    ("env", "code"), [({"TF_BUILD": "True"}, 3), ({"JENKINS_URL": "x"}, 3), ({"TF_BUILD": "True", "CI": "false"}, 0)]
+)
+def test_a_ci_service_that_does_not_set_ci_replays(run, provider, env, code):
+    run("Hi", env=env, code=code)
+
+    assert len(provider.requests) == (0 if code else 1)
+
+
+def test_each_run_that_a_url_names_has_its_own_place_and_counts_for_the_command(project, provider):
+    project.write("ask.py", ASK)
+    provider.reply = lambda seen: f"reply {len(provider.requests)}"
+
+    def run(mode, *tests, code=0):
+        line = "OPENAI_BASE_URL=$PLAYHEAD_URL/run/{}/cassette/{}/openai/v1 python ask.py {}"
+        script = " && ".join(line.format(*test.split(":")) for test in tests)
+        return project.playhead("run", "--mode", mode, "sh", "-c", script, code=code)
+
+    run("auto", "1:a:Hi", "2:b:Hi")
+    assert "2 old takes were kept" in run("record", "1:a:Hi", "2:b:Hi fail", code=5).stderr
+
+    assert run("replay", "1:b:Hi", "2:a:Hi", "3:a:Hi").stdout == "reply 2\nreply 1\nreply 1\n"
+    missed = run("replay", "1:a:Bye", code=3).stderr
+    assert "no take for this request in cassette `a`" in missed
+    assert "There is no cassette" not in missed
