@@ -1,6 +1,7 @@
 """What a take may hold of one exchange, and how a replay gets the rest back."""
 
 import hashlib
+import re
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from dataclasses import replace
@@ -11,6 +12,7 @@ from playhead.cassette.take import STORED_REPLY_HEADERS, Response, StoredRequest
 from playhead.cassette.volatile import substitution
 from playhead.errors import RequestError
 from playhead.jsonio import Json
+from playhead.privacy import spellings
 from playhead.privacy.masking import Mask
 from playhead.privacy.placeholders import Placeholders, placeholders_in
 from playhead.privacy.scrubbing import USUAL_FINDER, Scrubber, secret_placeholder
@@ -21,6 +23,8 @@ from playhead.wire.redaction import masked_for_disk, scrubbed
 from playhead.wire.replies import parse_reply
 from playhead.wire.requests import RequestReader, is_keyword
 
+# How JSON that holds a string starts, even if it is cut short. Prose such as `[1] See ...` does not.
+_JSON_START = re.compile(r'\s*[\[{](?:[\[\]{}\s\d,.-]|true|false|null)*+"')
 _REPLY_PROTOCOL = RequestReader.protocol_fields - {"name"}
 
 
@@ -47,7 +51,11 @@ class Redaction:
         self.secrets = Placeholders() if secrets is None else secrets
         self.personal = mask.placeholders if mask else Placeholders()
         self.kinds = mask.kinds if mask else frozenset()
-        self.scrubber = Scrubber(finder=finder, replace=self._placeholder_for)
+        self.scrubber = Scrubber(finder=finder, replace=lambda secret, _: self._placeholder_for(secret))
+        # A request's spellings are not noted, or a password that gains a quote would no longer match its take.
+        self._reply_scrubber = self.scrubber.replacing(
+            lambda secret, written: spellings.spelt_like(written, secret, self._placeholder_for(secret))
+        )
         self._mask = mask
         self._case = case
         self._failure: RequestError | None = None
@@ -82,7 +90,7 @@ class Redaction:
         if self._failure:
             raise self._failure
         names = [name for name in STORED_REPLY_HEADERS if name in response.headers]
-        headers = {name: self.scrubber.text(response.headers[name]) for name in names}
+        headers = {name: self._reply_scrubber.text(response.headers[name]) for name in names}
         body = _rewritten(response.body, api, is_stream, self._redacted, self._may_change)
         return replace(response, headers=headers, body=body)
 
@@ -99,8 +107,9 @@ class Redaction:
             return response
 
         def restore(text: str) -> str:
-            inside_json = jsonio.looks_like_json(text)
-            return self.secrets.restore(self.personal.restore(text, inside_json=inside_json), inside_json=inside_json)
+            inside_json = _JSON_START.match(text) is not None
+            text = self.personal.restore(text, inside_json=inside_json)
+            return spellings.restored(text, self.secrets, inside_json=inside_json)
 
         body = _rewritten(
             response.body, api, is_stream, lambda value: jsonio.map_texts(value, restore), placeholders_in
@@ -122,8 +131,9 @@ class Redaction:
         return self.scrubber.may_change(text) or (self._mask is not None and self._mask.may_change(text))
 
     def _redacted(self, value: Json) -> Json:
-        # Twice, since a secret may be echoed before the field that shows it to be one.
-        value = self.scrubber.value(self.scrubber.value(value))
+        # A secret may be echoed before the field that shows it to be one, so a first pass only learns.
+        self.scrubber.replacing(lambda _secret, written: written).value(value)
+        value = self._reply_scrubber.value(value)
         return _masked_reply(value, self._mask) if self._mask else value
 
 

@@ -1,16 +1,17 @@
 """Taking secrets out of text and JSON. One `Scrubber` stands before every file and every output."""
 
 import hashlib
-import json
 import re
 from collections.abc import Callable, Iterable, Mapping
-from urllib.parse import quote, unquote_plus
+from copy import copy
+from urllib.parse import unquote_plus
 
 from playhead import jsonio
 from playhead.jsonio import Json
 from playhead.privacy.placeholders import Placeholders
 from playhead.privacy.secrets import MIN_KEY_LENGTH, SecretFinder, Span, header_secrets, is_credential_parameter
 from playhead.privacy.shapes import find_keys
+from playhead.privacy.spellings import secret_in, spellings_of
 
 REDACTED = "REDACTED"
 SECRET = "secret"
@@ -18,20 +19,19 @@ SECRET = "secret"
 USUAL_FINDER = SecretFinder()
 # A password such as `admin` is replaced where it is given, but it is also a word of the protocol and of prose.
 _TOO_COMMON_TO_ECHO = re.compile(r".{0,5}|[A-Za-z][a-z]{0,11}")
-_SCHEME = re.compile(r"(?i)(?:bearer|basic|token) +")
+
+# Gives what stands in the place of a secret, from the secret and the way that it was written.
+Replace = Callable[[str, str], str]
 
 
 class Scrubber:
-    """Replaces each secret that it finds, and every echo of those that it has found or been told of.
-
-    `replace` gives what stands in a secret's place.
-    """
+    """Replaces each secret that it finds, and every echo of those that it has found or been told of."""
 
     def __init__(
         self,
         keys: Iterable[str] = (),
         finder: SecretFinder = USUAL_FINDER,
-        replace: Callable[[str], str] = lambda _: REDACTED,
+        replace: Replace = lambda _secret, _written: REDACTED,
     ) -> None:
         self.finder = finder
         self._replace = replace
@@ -40,9 +40,14 @@ class Scrubber:
         self._spellings: dict[str, str] = {}
         self.learn_keys(keys)
 
+    def replacing(self, replace: Replace) -> "Scrubber":
+        """A scrubber that shares what this one knows and learns, and replaces in another way."""
+        other = copy(self)
+        other._replace = replace
+        return other
+
     def learn(self, *secrets: str) -> None:
-        for written in secrets:
-            secret = _SCHEME.sub("", written, count=1)
+        for secret in map(secret_in, secrets):
             if secret not in self.secrets and not _TOO_COMMON_TO_ECHO.fullmatch(secret):
                 self.secrets.add(secret)
                 self._spellings |= dict.fromkeys(spellings_of(secret), secret)
@@ -65,14 +70,14 @@ class Scrubber:
         return self.text("&".join(kept)) if kept else ""
 
     def text(self, text: str) -> str:
-        found = {span: text[slice(*span)] for span in self.finder.find(text)}
+        found = {span: secret_in(text[slice(*span)]) for span in self.finder.find(text)}
         self.learn(*found.values())
         found |= self._echoes_in(text)
         pieces = []
         position = 0
         for start, end in sorted(found, key=lambda span: (span[0], -span[1])):
             if start >= position:
-                pieces += [text[position:start], self._replace(found[start, end])]
+                pieces += [text[position:start], self._replace(found[start, end], text[start:end])]
             position = max(position, end)
         return "".join([*pieces, text[position:]])
 
@@ -85,7 +90,7 @@ class Scrubber:
             return {self.text(name) if len(name) >= MIN_KEY_LENGTH else name: scrubbed[name] for name in value}
         if type(value) in (str, int) and field and self.finder.is_secret_field(field, str(value)):
             self.learn(str(value))
-            return self._replace(str(value))
+            return self._replace(secret_in(str(value)), str(value))
         return self.text(value) if isinstance(value, str) else value
 
     def echoed_in(self, body: bytes) -> frozenset[str]:
@@ -116,16 +121,6 @@ def secret_placeholder(placeholders: Placeholders, secret: str, tag: str = "") -
     digits = 6 if (0, len(secret)) in find_keys(secret) else 2
     hint = hashlib.sha256(b"playhead hint " + jsonio.encode(secret)).hexdigest()[:digits]
     return placeholders.for_value(secret, SECRET, hint + tag)
-
-
-def spellings_of(secret: str) -> set[str]:
-    """The secret as it is, as a URL has it, and as it stands in JSON, and in JSON inside JSON."""
-    if secret.isascii() and secret.replace("-", "").replace("_", "").isalnum():
-        return {secret}
-    spellings = {secret, secret.replace("/", r"\/"), quote(jsonio.encode(secret), safe=""), unquote_plus(secret)}
-    for _ in range(3):
-        spellings |= {json.dumps(each, ensure_ascii=only)[1:-1] for each in spellings for only in (True, False)}
-    return spellings
 
 
 def _stands_alone(text: str, start: int, end: int) -> bool:

@@ -45,22 +45,30 @@ _NAME_ENDINGS = {
 _NAME_BACKWARDS = re.compile(r"(?:(?![nrt]\\)[A-Za-z0-9_-]){1,80}")
 _ASSIGNMENT = re.compile(
     r"""\\*+["']?\]?(?P<sign>[ \t]*+(?:=>|:=|[:=])[ \t]*+)"""
-    r"""(?:(?P<quote>\\*+["'])(?P<quoted>[^\n]{0,4096}?)(?<!\\)(?P=quote)"""
-    r"""|(?P<scheme>(?i:bearer|basic|token)[ ]+)?(?P<bare>[^\s"'`\\]{1,4096}+))"""
+    r"""(?:[bfru]?(?P<quote>\\*+["'])(?P<quoted>[^\n]{0,4096}?)(?<!\\)(?P=quote)"""
+    r"""|(?P<scheme>(?i:bearer|basic|token)[ ]+)?"""
+    # A quote or a backslash ends a bare value only where it may be JSON's own.
+    r"""(?P<bare>(?:[^\s"'`\\]|\\*+["'](?=\w)|\\++(?![nrt"'`\s])){1,4096}+))"""
 )
+# A bare value that is longer is not searched again for names, which would take quadratic time.
+_LONG_VALUE = 200
+_SCHEME = re.compile(r"^(?i:bearer|basic|token) +")
 _BEARER = re.compile(r"Bearer[ ]+([\w.~+/=-]{16,})")
-_URL_PASSWORD = re.compile(r"""://[\w.%+-]{0,64}+:([^\s/@"'\\]{1,200}+)(?=@)""")
+_URL_PASSWORD = re.compile(r"""://[\w.%+-]{0,64}+:([^\s/@"\\]{1,200}+(?:@[^\s/@"'\\,;?]{0,200}+(?=@)){0,9})(?=@)""")
 _PASSWORD_OPTION = re.compile(r"--(?:password|token|api-key)[ ]+([^\s\"'\\-][^\s\"'\\]*+)")
 _CODE = re.compile(r"[A-Za-z_|]+|[\w.]*[(\[{].*|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|[=>].*")
 _WORD_AT_LINE_END = re.compile(r'[a-z]{6,}(?:$|[\r\n"]|\\+[rn"])')
 _PATH = re.compile(r"(?:[/~.].*|.*\.[a-z]\w{1,4})|[\w.-]{1,15}(?:(?:/|%2[Ff])[\w.-]{0,15})+")
-_TEMPLATE = re.compile(r"<.*>|\[.*\]|\{.*\}|\$[{(A-Z].*|%.*%|%s|.*(?:x{4}|X{4}|\*{3}|\.{3}|…).*|\W*")
+_LOCATION = re.compile(r"[~.]/|/[A-Za-z][a-z._-]*(?:/|$)|https?://")
+_VARIABLE = re.compile(r"\$[{(].*|\$[A-Z][A-Z0-9_]*(?:\W.*)?|%.*%|%s|[A-Z]+(?:_[A-Z]+)+")
+_TEMPLATE = re.compile(r"<.*>|\[.*\]|\{.*\}|.*(?:x{4}|X{4}|\*{3}|\.{3}|…).*|\W*")
 _MARK = re.compile(r"(?i)redacted|filtered|dummy|placeholder")
 _STAND_IN_WORDS = frozenset(
     "a access an anthropic api auth basic bearer change changeme client db empty enter example fake false goes here "  # noqa: SIM905
     "hidden insert is key me my mypassword name new nil none null old ollama openai optional pass passwd password "
     "playhead please pw pwd replace replay required sample secret sk str string test the todo token true undefined "
-    "unset user value with your yourpassword".split()
+    "unset user value with your yourpassword "
+    "authorization bad hashed incorrect invalid missing private refresh varchar wrong".split()
 )
 _ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
@@ -125,39 +133,62 @@ def is_credential_parameter(name: str, value: str, *, is_model_route: bool) -> b
 
 def is_stand_in(value: str) -> bool:
     """Whether a value only marks a credential's place, as `password`, `YOUR_API_KEY` and `${TOKEN}` do."""
-    if _TEMPLATE.fullmatch(value) or _MARK.search(value) or placeholders_in(value):
+    value = without_scheme(value)
+    if _VARIABLE.fullmatch(value) or _TEMPLATE.fullmatch(value) or _MARK.search(value) or placeholders_in(value):
         return True
-    return _STAND_IN_WORDS.issuperset(filter(None, _words_of(value[:100]).split("_")))
+    return _STAND_IN_WORDS.issuperset(filter(None, _words_of(value[:100].lstrip("$")).split("_")))
+
+
+def without_scheme(value: str) -> str:
+    """A credential without the `Bearer` or `Basic` before it."""
+    return _SCHEME.sub("", value)
 
 
 def _named_secrets(text: str) -> Iterator[Span]:
     """The values in `name=value` and `"name": "value"`, however often the quotes have been escaped."""
     lowered = text.lower() if text.isascii() else text.translate(_ASCII_LOWER)
     for ending, pattern in _NAME_ENDINGS.items():
-        for match in pattern.finditer(lowered) if ending in lowered else ():
-            end = match.end()
-            backwards = _NAME_BACKWARDS.match(text[max(0, end - 81) : end][::-1])
-            assignment = _ASSIGNMENT.match(text, end)
-            if backwards and assignment and (span := _assigned_secret(backwards[0][::-1], assignment)):
-                yield span
+        if ending not in lowered:
+            continue
+        position = 0
+        while match := pattern.search(lowered, position):
+            position = match.end()
+            backwards = _NAME_BACKWARDS.match(text[max(0, position - 81) : position][::-1])
+            assignment = _ASSIGNMENT.match(text, position)
+            if not (backwards and assignment):
+                continue
+            name = backwards[0][::-1]
+            if assignment["quote"]:
+                if _is_secret(name, assignment["quoted"]):
+                    yield assignment.span("quoted")
+                continue
+            start = assignment.start("bare")
+            value, is_secret = _bare_value(name, assignment)
+            if is_secret:
+                yield start, start + len(value)
+            if len(value) > _LONG_VALUE:
+                position = start + len(value) - _LONG_VALUE // 2
 
 
-def _assigned_secret(name: str, assignment: re.Match[str]) -> Span | None:
-    if assignment["quote"]:
-        return assignment.span("quoted") if _is_secret(name, assignment["quoted"]) else None
+def _bare_value(name: str, assignment: re.Match[str]) -> tuple[str, bool]:
+    """A value that has no quotes, and whether it is a secret. Where it ends depends on what it stands in."""
+    text = assignment.string
     name_start = assignment.start() - len(name)
-    before = assignment.string[max(0, name_start - 6) : name_start]
-    is_in_url = before.endswith(("?", "&", "&amp;", r"\u0026"))
+    is_in_url = text.endswith(("?", "&", "&amp;", r"\u0026"), 0, name_start)
     is_variable = name.isupper() and assignment["sign"] == "="
-    value = assignment["bare"]
-    value = re.split("[&#<>]" if is_in_url else "[;,]" if not is_variable else ";$", value)[0].rstrip(".,;:)]}")
-    is_setting = assignment["sign"].strip() == ":" and _WORD_AT_LINE_END.match(
-        assignment.string, assignment.start("bare")
-    )
+    is_yaml = assignment["sign"].strip() == ":"
+    if is_in_url:
+        ending = r"""[&#<>"']|\\u0026"""
+    elif is_variable:
+        ending = ";$"
+    elif is_yaml:
+        ending = r"""[;,](?![\w!@#$%^&*+-]+$)"""
+    else:
+        ending = "[;,]"
+    value = re.split(ending, assignment["bare"], maxsplit=1)[0].rstrip(".,;:)]}")
+    is_setting = is_yaml and _WORD_AT_LINE_END.match(text, assignment.start("bare"))
     is_literal = is_in_url or is_variable or is_setting or assignment["scheme"] or not _CODE.fullmatch(value)
-    if is_literal and _is_secret(name, value, is_in_url=is_in_url):
-        return assignment.start("bare"), assignment.start("bare") + len(value)
-    return None
+    return value, bool(is_literal) and _is_secret(name, value, is_in_url=is_in_url)
 
 
 def _secrets_in_commands(text: str) -> Iterator[Span]:
@@ -171,10 +202,10 @@ def _is_secret(name: str, value: str, *, is_in_url: bool = False) -> bool:
     words = _words_of(name)
     if _CREDENTIAL_NAME.fullmatch(words):
         is_about_a_password = " " in value and "password" in value.lower()
-        return not (is_stand_in(value) or is_about_a_password or value.startswith(("/", "~/", "./")))
+        return not (is_stand_in(value) or is_about_a_password or _LOCATION.match(value))
     if is_in_url and _DOUBTFUL_IN_URL.fullmatch(words):
         return is_real_key(value) and not _PATH.fullmatch(value)
-    if not _DOUBTFUL_NAME.fullmatch(words) or _HARMLESS_NAME.fullmatch(words):
+    if not _DOUBTFUL_NAME.fullmatch(words) or _HARMLESS_NAME.fullmatch(words) or _LOCATION.match(value):
         return False
     return _looks_random(value.replace("; ", ";")) and not is_stand_in(value)
 

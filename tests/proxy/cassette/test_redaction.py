@@ -1,6 +1,7 @@
 """What takes hold in place of secrets, and what the scratch cassette holds in place of personal data."""
 
 import json
+from urllib.parse import quote
 
 import pytest
 
@@ -47,6 +48,30 @@ def test_a_run_that_uses_two_secrets_gets_a_take_for_each_and_replays_both_with_
     assert answers("swapped", OTHER_KEY, KEY) == ["Revoked.", "Valid."]
     assert answers("new", f"{KEY}1", f"{KEY}2") == ["Valid.", "Revoked."]
     assert len(provider.requests) == 2
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        lambda password: {"password": password},
+        lambda password: {"Authorization": f"Bearer {password}"},
+        lambda password: {"body": json.dumps({"password": password})},
+        lambda password: f"postgresql://shop:{quote(password, safe='')}@localhost/shop",
+    ],
+)
+def test_a_replay_spells_a_password_as_the_model_did(project, provider, result):
+    def reply(password):
+        nested = json.dumps({"body": json.dumps({"password": password})})
+        return f"[1] {password} or {quote(password, safe='')} or {nested} or Authorization: Bearer {password}"
+
+    recorded, rotated = 'Qx7"é\\&Lm2', 'Yh3€"+Zp9'
+    provider.reply = reply(recorded)
+    server = project.serve("--cassette", "c")
+
+    for run, password in enumerate([recorded, recorded, rotated]):
+        assert said(with_result(server, result(password), f"/run/{run}", "chat")) == reply(password)
+    assert len(provider.requests) == 1
+    assert [part for part in ("Qx7", "Lm2") if part in project.takes()[0].read_text()] == []
 
 
 def test_a_password_s_hint_is_shared_by_many_others(project):

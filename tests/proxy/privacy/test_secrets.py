@@ -70,6 +70,7 @@ def test_credentials_leave_the_query_so_that_a_replay_needs_none():
         "export DB_PASSWORD=VALUE",
         "password: VALUE",
         "login(password='VALUE')",
+        "login(password=b'VALUE')",
         "config['api_key'] = \"VALUE\"",
         "Server=db;Pwd=VALUE;Port=1",
         "Authorization: Basic VALUE",
@@ -97,7 +98,24 @@ def test_a_credential_in_text_is_known_by_the_name_before_it(text):
         "if password == other2: secret = settings.secret",
         "https://example.com/get?key=reports/2026/first-quarter.pdf",
         "PWD=/home/app2",
+        "DB_PASSWORD=/run/secrets/db and API_KEY=$API_KEY2",
+        'headers["Authorization"] = "Bearer {}"; api_key="GEMINI_API_KEY"; login(password="wrong")',
+        "refresh token: https://example.com/rfc6749#section-6",
     ],
 )
 def test_a_stand_in_or_code_is_no_secret(text):
     assert Scrubber().text(text) == text
+
+
+@pytest.mark.parametrize("password", ["$Qx7Lm2", "/Qx7Lm2", "Qx7'Lm2", "Qx7@Lm2", "Qx7,Lm2", "Qx7\\Lm2", 'Qx7"Lm2'])
+@pytest.mark.parametrize("text", ["DB_PASSWORD=VALUE\nPORT=1", "db:\n  password: VALUE\n"])
+def test_a_password_with_punctuation_is_removed_whole(text, password):
+    assert Scrubber().text(text.replace("VALUE", password)) == text.replace("VALUE", "REDACTED")
+
+
+def test_a_password_in_a_url_ends_at_the_last_at_sign():
+    assert Scrubber().text("redis://app:Qx7@Lm2@db,a@example.com") == "redis://app:REDACTED@db,a@example.com"
+
+
+def test_a_secret_after_a_long_run_of_names_is_found():
+    assert "hunter2" not in Scrubber().text("?token=" * 30_000 + " DB_PASSWORD=hunter2")
