@@ -7,6 +7,7 @@ import click
 import msgspec
 
 from playhead.audit.exchange import Action, Outcome, Verdict
+from playhead.cassette.stubs import Stub
 from playhead.contract.verdict import ReasonCode
 from playhead.settings.tables import SettingsTable
 from playhead_console.cli import main
@@ -100,6 +101,7 @@ def reference():
             SETTINGS,
             *settings("", msgspec.inspect.type_info(SettingsTable)),
             *settings("suites.NAME", msgspec.inspect.type_info(SuiteTable)),
+            *settings("[stub]", msgspec.inspect.type_info(Stub)),
         ]
     )
 

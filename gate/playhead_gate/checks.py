@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 
 from playhead.cassette.inspection import problems_in
+from playhead.cassette.stubs import STUBS_FILE, load_stubs
 from playhead.errors import PlayheadError
 from playhead.proxy import Proxy
 from playhead.settings import Settings
@@ -27,6 +28,11 @@ def check_project(settings: Settings) -> Iterator[PlayheadError]:
         try:
             candidates = load_every_version(load_suite(settings, name))
             yield from map(FailedCheckError, _baseline_problems(candidates[0]))
+        except PlayheadError as error:
+            yield error
+    for file in sorted(proxy.cassettes.root.rglob(STUBS_FILE)):
+        try:
+            load_stubs(file)
         except PlayheadError as error:
             yield error
     for name in proxy.cassettes.names():

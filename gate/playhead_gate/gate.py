@@ -8,7 +8,7 @@ from itertools import groupby
 
 from playhead.cassette.pruning import prune
 from playhead.errors import PlayheadError, UndecidedError
-from playhead.pipeline.runs import RunGroup, default_mode
+from playhead.pipeline.runs import default_mode
 from playhead.proxy import Proxy
 from playhead.server.environment import adopt_base_urls
 from playhead.settings import Settings
@@ -69,12 +69,12 @@ class Gate:
         """Ask every candidate and return the report. `on_case` is called as each case ends."""
         results = []
         async with Proxy(self.settings, max_calls=self.options.max_calls) as proxy:
-            group = RunGroup()
-            for candidate in self.candidates:
-                mode = self.settings.mode or default_mode(candidate.suite.name)
+            for name, candidates in groupby(self.candidates, lambda candidate: candidate.suite.name):
+                mode = self.settings.mode or default_mode(name)
                 if self.settings.audit.is_required(mode) and (failure := await proxy.log_failure(mode)):
                     raise failure
-                results.append(await Runner(candidate, proxy, mode, group).run(on_case))
+                with proxy.run_group() as group:
+                    results += [await Runner(each, proxy, mode, group).run(on_case) for each in candidates]
         if self.options.prune:
             await self._prune(results)
         redactor = ReportRedactor(proxy.redactor)

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from playhead.contract.verdict import Checked, Reason
     from playhead.errors import CassetteMissError, PlayheadError
     from playhead.testing.checking import ReplyChecker
-    from playhead.testing.recording import Recording, use_cassette
+    from playhead.testing.recording import Recording, stub, use_cassette
 
 __all__ = [
     "CassetteMissError",
@@ -23,6 +23,7 @@ __all__ = [
     "Recording",
     "ReplyChecker",
     "VcrPersister",
+    "stub",
     "use_cassette",
 ]
 
@@ -36,6 +37,7 @@ _HOMES = {
     "Recording": "testing.recording",
     "ReplyChecker": "testing.checking",
     "VcrPersister": "cassette.vcrpy.persister",
+    "stub": "testing.recording",
     "use_cassette": "testing.recording",
 }
 

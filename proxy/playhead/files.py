@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import tomllib
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -36,6 +37,13 @@ def decode(content: bytes, path: Path) -> str:
 
 def read_text(path: Path) -> str:
     return decode(read_bytes(path), path).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_toml(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(file))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise PlayheadError(f"{file}: not valid TOML: {error}. Correct it there.") from None
 
 
 def read_json(path: Path) -> Any:

@@ -1,11 +1,12 @@
 """The proxy as its users inside this project see it: `serve`, `run`, pytest, `use_cassette`, the gate, the console."""
 
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from typing import Self
 
 from playhead.audit.redact import Redactor
 from playhead.audit.write.log import AuditLog
+from playhead.cassette.cassette import Cassette
 from playhead.cassette.key import Keyer
 from playhead.cassette.store import CassetteStore
 from playhead.contract.contract import Contracts
@@ -16,7 +17,7 @@ from playhead.pipeline.pinned_times import PinnedTimes
 from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.player import Player
 from playhead.pipeline.prepare import Preparer
-from playhead.pipeline.runs import Run, RunRegistry, default_mode
+from playhead.pipeline.runs import Run, RunGroup, RunRegistry, default_mode
 from playhead.pipeline.upstreams import Upstreams
 from playhead.privacy.personal import Finder
 from playhead.privacy.secrets import SecretFinder
@@ -48,7 +49,7 @@ class Proxy:
         preparer = Preparer(settings, keyer, self.finder, self.secret_finder, self.contracts)
         self.pipeline = Pipeline(settings, preparer, self._runs, self._player, self._upstreams, self.redactor, self.log)
         if settings.cassette:
-            self.cassettes.cassette(settings.cassette)
+            self._open(settings.cassette, settings.mode)
 
     async def __aenter__(self) -> Self:
         return self
@@ -75,7 +76,7 @@ class Proxy:
 
         The default run also gets the calls that name none.
         """
-        cassette = self.cassettes.cassette(run.cassette)
+        cassette = self._open(run.cassette, run.mode)
         if self.settings.match.pin_clock and run.cassette and run.mode != "live":
             self._pinned_times.begin(run, cassette)
         self._runs.add(run, is_default=is_default)
@@ -95,6 +96,15 @@ class Proxy:
             if run.pinned_time is not None:
                 self._pinned_times.end(run, cassette)
 
+    @contextmanager
+    def run_group(self) -> Iterator[RunGroup]:
+        """A group whose runs replace old takes only when the block has ended well, since they may share some."""
+        group = RunGroup()
+        self._player.hold_back(group)
+        yield group
+        with _writing_takes():
+            self._player.finish_group(group)
+
     async def send(self, call: AppRequest) -> AppResponse:
         """The answer to a call that is made in this process."""
         writer = MemoryWriter()
@@ -107,9 +117,22 @@ class Proxy:
         mode = mode or self.settings.mode or default_mode(self.settings.cassette)
         return failure if self.settings.audit.is_required(mode) else None
 
+    def _open(self, name: str | None, mode: Mode | None) -> Cassette:
+        """The cassette. Raises for a bad name or a bad stub, so that neither waits for the first call."""
+        cassette = self.cassettes.cassette(name)
+        if mode != "live":
+            cassette.stubs()
+        return cassette
+
     def _finish(self, run: Run) -> None:
-        try:
+        with _writing_takes():
             self._player.finish(run)
-        except OSError as error:
-            cure = "Check the folder and the disk."
-            raise PlayheadError(f"{error.filename} cannot be written ({error.strerror}). {cure}") from None
+
+
+@contextmanager
+def _writing_takes() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        cure = "Check the folder and the disk."
+        raise PlayheadError(f"{error.filename} cannot be written ({error.strerror}). {cure}") from None

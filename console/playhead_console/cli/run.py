@@ -35,6 +35,7 @@ def run(
     counts = {
         "replayed": sum(row.was_replayed for row in exchanges),
         "live": sum(row.went_live for row in exchanges),
+        **({"stubbed": stubbed} if (stubbed := sum(row.source == "stub" for row in exchanges)) else {}),
         "refused": sum(row.verdict == "refused" for row in exchanges),
         "missed": len(result.run.unanswered),
         "unused": result.unused,

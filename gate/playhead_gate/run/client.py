@@ -90,6 +90,7 @@ class JudgeClient:
         run.record_command = trial_run.record_command
         run.group = trial_run.group
         run.secrets = trial_run.secrets
+        run.used_files = trial_run.used_files
         run.case = trial_run.case
         self.runs.append(run)
         async with self._client.proxy.run(run):

@@ -56,7 +56,9 @@ class Trial:
         return [exchange for exchange in self.exchanges if exchange.outcome == "ok"]
 
     def tokens(self, direction: Literal["tokens_in", "tokens_out"]) -> int | None:
-        counts = [getattr(exchange, direction) for exchange in self.answered if exchange.api]
+        counts = [
+            getattr(exchange, direction) for exchange in self.answered if exchange.api and exchange.source != "stub"
+        ]
         return None if None in counts else sum(counts)
 
 
@@ -69,6 +71,10 @@ class CaseResult:
     before: BaselineCase | None
     # A round is `repeat` trials, and passes if all do. Rounds after the first are confirmations.
     rounds: list[list[Trial]] = field(default_factory=list)
+
+    @property
+    def used_a_stub(self) -> bool:
+        return any(each.source == "stub" for trial in self.trials for each in trial.exchanges + trial.judging)
 
     @property
     def trials(self) -> list[Trial]:

@@ -56,6 +56,8 @@ class Runner:
             yield "No model call came through the proxy. If the app makes some, it ignores the base URL."
         if baseline and baseline.version == result.version and baseline.fingerprint not in (None, result.fingerprint):
             yield f"Version {result.version} was edited since the baseline was saved."
+        if stubbed := [each.case.id for each in result.cases if each.used_a_stub]:
+            yield f"Answered by a stub, and not by the model: {', '.join(stubbed)}."
         if left_out := self._candidate.left_out:
             yield f"Retired, and so not asked, though still in {self._suite.golden_file}: {join_ids(left_out)}."
 

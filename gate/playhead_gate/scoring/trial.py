@@ -76,7 +76,6 @@ async def _compare(scorer: Scorer, case: Case, reply: str, trial: Trial, judge_c
         trial.mark_undecided(code, "\n".join(filter(None, [str(error), detail])))
     for run in judge_client.runs:
         trial.judging += run.exchanges
-        trial.used_files |= run.used_files
 
 
 def _why_undecided(run: Run, output: Output) -> tuple[str, str | None] | None:

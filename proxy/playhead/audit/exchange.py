@@ -1,21 +1,29 @@
 """One request through the proxy, and what came of it."""
 
 import random
-from typing import Literal
+from typing import Literal, TypedDict
 
 from msgspec import Struct
 
 from playhead import clock
 from playhead.contract.verdict import Reason
+from playhead.jsonio import Json
 from playhead.review.drafts import Draft
 
 Outcome = Literal["ok", "miss", "upstream_error", "aborted"]
-ReplySource = Literal["live", "replay", "fault"]
+ReplySource = Literal["live", "replay", "fault", "stub"]
 Verdict = Literal["accepted", "refused", "unchecked"]
 Action = Literal["passed", "cleaned", "extracted", "log", "retry", "fallback", "error", "shadow", "review"]
 
 # Its own generator, which no app in the same process can seed.
 _random = random.Random()
+
+
+class CalledTool(TypedDict):
+    """A tool call. Arguments that are not JSON stay text."""
+
+    name: str
+    arguments: Json
 
 
 class Exchange(Struct, kw_only=True, gc=False):
@@ -49,6 +57,8 @@ class Exchange(Struct, kw_only=True, gc=False):
     handoff: bool | None = None
     finish: str | None = None
     tool_calls: tuple[str, ...] = ()
+    # The same calls with their arguments, unmasked and cleaned. Not logged.
+    calls: list[CalledTool] = []
     tokens_in: int | None = None
     tokens_out: int | None = None
     tokens_cached: int | None = None
@@ -67,6 +77,11 @@ class Exchange(Struct, kw_only=True, gc=False):
     # The model wrote a secret of its own, which a replay cannot give back. Not logged.
     lacks_secret: bool = False
     draft: Draft | None = None
+
+    @property
+    def reached_app(self) -> bool:
+        """Whether the app got the model's reply, and not a fallback or an error."""
+        return self.outcome == "ok" and self.action in (None, "passed", "cleaned", "extracted", "log")
 
     @property
     def was_replayed(self) -> bool:

@@ -83,6 +83,7 @@ class Redactor:
             reply=reply,
             detail=None if self._setting == "none" else exchange.detail,
             answer=None,
+            calls=[],
             draft=exchange.draft and self._with_logged_text(exchange.draft),
         )
 

@@ -14,6 +14,7 @@ from playhead.cassette.index import Index, file_name, make_entry, readable_takes
 from playhead.cassette.key import Key, Keyer
 from playhead.cassette.loading import SUFFIXES, DamagedFileError, NewerFormatError, load_takes
 from playhead.cassette.similar import Similar
+from playhead.cassette.stubs import STUBS_FILE, Stub, load_stubs
 from playhead.cassette.take import Slot, StoredRequest, Take
 from playhead.cassette.writing import dump_takes
 from playhead.errors import RequestError
@@ -30,6 +31,8 @@ class Cassette:
         self.location = location
         self.keyer = keyer
         self.index: Index | None = None
+        self._stubs: list[Stub] = []
+        self._stubs_version: int | None = None
         self._indexed_at: tuple[int | None, ...] = ()
 
     @cached_property
@@ -42,6 +45,14 @@ class Cassette:
         names = sorted(os.listdir(folder)) if folder.is_dir() else []  # noqa: PTH208
         inside = [folder / name for name in names if name.lower().endswith(SUFFIXES) and not name.startswith(".")]
         return ([self.location] if self.location != folder else []) + [file for file in inside if file.is_file()]
+
+    def stubs(self) -> list[Stub]:
+        """The stubs in the cassette's folder, as the file now stands."""
+        version = files.version_of(f"{self.folder}/{STUBS_FILE}")
+        if version != self._stubs_version:
+            self._stubs = [] if version is None else load_stubs(self.folder / STUBS_FILE)
+            self._stubs_version = version
+        return self._stubs
 
     def build_index(self) -> Index:
         if self.index is None:

@@ -1,11 +1,13 @@
 """A take as what was said, whatever its API and framing."""
 
 import re
+from collections.abc import Iterator
 from urllib.parse import unquote
 
 from playhead import jsonio
 from playhead.cassette.take import Take
-from playhead.jsonio import Object
+from playhead.cassette.volatile import substitution
+from playhead.jsonio import Json, Object
 from playhead.wire import api_for
 from playhead.wire.model import Choice, Message, Prompt
 from playhead.wire.replies import ParsedReply, parse_reply
@@ -44,6 +46,32 @@ def gist(take: Take) -> Object:
         "model": reply.model,
         "tokens": {"in": reply.tokens_in, "out": reply.tokens_out},
     }
+
+
+def says_the_same(old: Take, new: Take, changes: dict[str, str]) -> bool:
+    """Whether two replies differ only in ids, times, and these changes from the old one's values to the new one's."""
+    before, after = gist(old), gist(new)
+    if not changes:
+        return before == after
+    # Other values make other counts of tokens.
+    return before | {"reply": substitution(changes)(before["reply"]), "tokens": None} == after | {"tokens": None}
+
+
+def ids_in_reply(take: Take) -> list[str]:
+    """The ids that the provider made up for a reply and its parts, in order."""
+
+    def ids_in(value: Json) -> Iterator[str]:
+        for name, item in value.items() if isinstance(value, dict) else enumerate(value):
+            if isinstance(item, dict | list):
+                yield from ids_in(item)
+            elif name in ("id", "call_id") and isinstance(item, str) and item:
+                yield item
+
+    try:
+        read = read_take(take)
+        return list(ids_in(read[1].document if read else [jsonio.loads(take.response.body)]))
+    except ValueError:
+        return []
 
 
 def is_pending(take: Take) -> bool:

@@ -4,7 +4,9 @@ import hashlib
 import json
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
+from itertools import groupby
 from operator import attrgetter
+from typing import TypeVar
 from urllib.parse import parse_qsl, unquote, urlencode
 
 from playhead import jsonio
@@ -20,6 +22,9 @@ from playhead.wire.requests import RequestReader
 
 # The steps of a path in `[match] ignore`.
 _Path = tuple[str, ...]
+# Where a result goes among those of parallel calls: by its call's position or, with no id, by its tool's name.
+_Rank = tuple[str, str]
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +46,12 @@ class LooseKey:
 class _Share:
     """What one turn adds to a key."""
 
-    __slots__ = ("data", "field", "loose")
+    __slots__ = ("data", "field", "loose", "rank")
 
-    def __init__(self, field: str | None, data: bytes) -> None:
+    def __init__(self, field: str | None, data: bytes, rank: _Rank | None = None) -> None:
         self.field = field
+        # Set if the turn is one tool's result.
+        self.rank = rank
         self.data = data
         # Its template and its volatile values, once they have been asked for.
         self.loose: tuple[bytes, list[str]] | None = None
@@ -90,7 +97,11 @@ class Keyer:
         call_ids: list[list[str]] = []
         shares = conversation.map("key", self._settings, lambda turn: self._share(turn, call_ids), call_ids)
         fields = conversation.by_field(shares)
-        return {name: fields[name] for name in sorted(fields, key=str) if self._counts(conversation, name)}
+        counted = {name: fields[name] for name in sorted(fields, key=str) if self._counts(conversation, name)}
+        for name, each in counted.items():
+            if isinstance(each, list):
+                counted[name] = _in_rank_order(each, attrgetter("rank"))
+        return counted
 
     def _loose(self, share: _Share, reader: RequestReader) -> tuple[bytes, list[str]]:
         values: list[str] = []
@@ -129,7 +140,21 @@ class Keyer:
             return _Share(None, jsonio.dumps(self._normalized(self._opaque_content(turn.data), "")))
         root, _, parts = turn.read()
         _number_calls(parts, call_ids)
-        return _Share(turn.field, jsonio.dumps(self._normalized(root.value, turn.field)))
+        for ref in (part.ref for part in parts if part.kind == "call" and part.ref):
+            if isinstance(ref.value, str):
+                ref.value = self._respelled(ref.value)
+        ranks = _result_ranks(parts)
+        if ranks:
+            _sort_results(root.value, ranks)
+        return _Share(turn.field, jsonio.dumps(self._normalized(root.value, turn.field)), ranks.get(id(root.value)))
+
+    def _respelled(self, arguments: str) -> str:
+        """A past call's arguments, which clients parse and write out again in their own spacing."""
+        arguments = str(self._normalized(arguments, ""))
+        try:
+            return jsonio.dumps_text(self._normalized(jsonio.strict_loads(arguments), ""))
+        except ValueError:
+            return arguments
 
     def _opaque_content(self, body: bytes) -> Json:
         try:
@@ -147,7 +172,8 @@ class Keyer:
                 value = pattern.replace(value, "<ignored>")
             return value
         if isinstance(value, list):
-            return [self._normalized(item, field) for item in value]
+            items = [self._normalized(item, field) for item in value]
+            return sorted(items) if field == "required" and all(isinstance(item, str) for item in items) else items
         if not isinstance(value, dict):
             return int(value) if isinstance(value, float) and value.is_integer() else value
         # The order of a schema's properties is the order in which the model writes them.
@@ -190,6 +216,37 @@ def _number_calls(parts: list[Part], call_ids: list[list[str]]) -> None:
             latest_first = range(len(call_ids), 0, -1)
             if position := next((number for number in latest_first if ref.text in call_ids[number - 1]), None):
                 ref.text = f"<call {position}>"
+
+
+def _result_ranks(parts: list[Part]) -> dict[int, _Rank]:
+    """Each result's rank, by the `id()` of the JSON object that holds it."""
+    ranks = {}
+    for part in parts:
+        if part.kind == "result" and part.ids:
+            ranks[id(part.ids[0].holder)] = (part.ids[0].text.rjust(20), "")
+        elif part.kind == "result" and part.name and part.ref:
+            ranks[id(part.ref.holder)] = ("", part.name)
+    return ranks
+
+
+def _sort_results(message: Json, ranks: dict[int, _Rank]) -> None:
+    """Put in order the results that are blocks of one message."""
+
+    def rank_of(block: Json) -> _Rank | None:
+        holders = [block, *jsonio.as_object(block).values()]
+        return next((ranks[id(holder)] for holder in holders if id(holder) in ranks), None)
+
+    for blocks in jsonio.as_object(message).values():
+        if isinstance(blocks, list):
+            blocks[:] = _in_rank_order(blocks, rank_of)
+
+
+def _in_rank_order(items: list[Item], rank_of: Callable[[Item], _Rank | None]) -> list[Item]:
+    """The items with each stretch of results sorted. Parallel tools finish in any order."""
+    ordered: list[Item] = []
+    for _, stretch in groupby(items, lambda item: rank_of(item) is None):
+        ordered += sorted(stretch, key=lambda item: rank_of(item) or ("", ""))
+    return ordered
 
 
 def _paths_under(paths: Iterable[_Path], step: object) -> tuple[_Path, ...]:

@@ -18,6 +18,8 @@ SUFFIXES = (".yaml", ".yml", ".json", ".gz")
 _GZIP_IN_BASE64 = b"H4sI"
 _LFS_POINTER = b"version https://git-lfs"
 _RESTORE = "Restore it from git, or delete it and record again."
+# Optional texts under `playhead`, and the field of `Take` for each.
+_NOTES = {"token_name": "token_name", "recorded_at": "recorded_at", "exchange": "exchange_id", "case": "case"}
 _MALFORMED = (KeyError, ValueError, TypeError, OverflowError, zlib.error)
 
 
@@ -110,9 +112,8 @@ def _take(interaction: dict[str, Any], file: Path, number: int) -> Take:
         status, _headers(response.get("headers")), _body(response, as_sent=bool(ours)), timing, ours.get("cut") is True
     )
     sample, place, order = (int(ours.get(name, 0)) for name in ("sample", "place", "order"))
-    notes = [_text(ours[name]) if name in ours else None for name in ("token_name", "recorded_at", "exchange")]
-    token_name, recorded_at, exchange_id = notes
-    return Take(stored, reply, sample, place, order, file, token_name, number, recorded_at, exchange_id)
+    notes = {field: _text(ours[name]) for name, field in _NOTES.items() if name in ours}
+    return Take(stored, reply, sample, place, order, file, number=number, **notes)
 
 
 def _body(message: dict[str, Any], as_sent: bool) -> bytes:

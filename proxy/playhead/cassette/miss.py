@@ -6,16 +6,21 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
+
 from playhead.cassette.cassette import Cassette
 from playhead.cassette.difference import describe_changes
 from playhead.cassette.index import file_name, readable_takes
 from playhead.cassette.key import Key, Keyer, meaning_headers
 from playhead.cassette.redaction import Redaction
+from playhead.cassette.similar import SimilarTakes
 from playhead.cassette.take import Slot, StoredRequest, Take
 from playhead.cassette.vcrpy.matching import comparable
+from playhead.cassette.volatile import KINDS
 from playhead.files import display_path
 from playhead.jsonio import Object
 from playhead.privacy.masking import Hide
+from playhead.settings.tables import MatchTable
 
 
 class Miss(NamedTuple):
@@ -23,6 +28,8 @@ class Miss(NamedTuple):
 
     nearest: Path | None
     differences: tuple[str, ...]
+    # The value of `[match] volatile` under which it would have been.
+    volatile: tuple[str, ...] = ()
 
     @property
     def lines(self) -> tuple[str, ...]:
@@ -30,7 +37,13 @@ class Miss(NamedTuple):
 
 
 def explain_miss(
-    cassette: Cassette, request: StoredRequest, key: Key, slot: Slot, hide: Hide, may_see: Callable[[str | None], bool]
+    cassette: Cassette,
+    request: StoredRequest,
+    key: Key,
+    slot: Slot,
+    hide: Hide,
+    may_see: Callable[[str | None], bool],
+    is_case_input: Callable[[str], bool],
 ) -> Miss:
     """Why the slot is empty. `may_see` tells, by a take's token name, whether the caller may be shown that take."""
     index = cassette.build_index()
@@ -55,7 +68,29 @@ def explain_miss(
     lines = differences(nearest, request, cassette.keyer, hide)
     if not lines and nearest.response.cut:
         lines = ["The same request, but its reply was cut short by a `max_chars` that no longer applies."]
-    return Miss(nearest.file, (*lines, *damage))
+    changes = _volatile_changes(nearest, request, cassette.keyer.table, list(KINDS))
+    if not changes or any(map(is_case_input, changes.values())):
+        return Miss(nearest.file, (*lines, *damage))
+    if _volatile_changes(nearest, request, cassette.keyer.table, []):
+        lines.append("Only volatile values differ, but another request of this run has played that take.")
+        return Miss(nearest.file, (*lines, *damage))
+    return Miss(nearest.file, (*lines, *damage), _fewest_kinds(nearest, request, cassette.keyer.table))
+
+
+def _volatile_changes(take: Take, request: StoredRequest, table: MatchTable, kinds: list[str]) -> dict[str, str]:
+    """What differs, if the take would match with these kinds added to `volatile`. Otherwise nothing."""
+    similar = SimilarTakes(Keyer(structs.replace(table, volatile=list(dict.fromkeys(table.volatile + kinds)))))
+    similar.add(take)
+    return next((found.changes for found in similar.find(request, list, take.sample)), {})
+
+
+def _fewest_kinds(take: Take, request: StoredRequest, table: MatchTable) -> tuple[str, ...]:
+    kinds = [kind for kind in KINDS if kind not in table.volatile]
+    for kind in list(kinds):
+        others = [each for each in kinds if each != kind]
+        if _volatile_changes(take, request, table, others):
+            kinds = others
+    return (*table.volatile, *kinds)
 
 
 def differences(take: Take, request: StoredRequest, keyer: Keyer, hide: Hide) -> list[str]:

@@ -34,6 +34,11 @@ class CaseInput(NamedTuple):
     id: str
     text: str
 
+    @property
+    def tag(self) -> str:
+        """A short digest of the case's id."""
+        return hashlib.sha256(jsonio.encode(self.id)).hexdigest()[:6]
+
     def holds(self, value: str) -> bool:
         return value in self.text or jsonio.dumps_text(value)[1:-1] in self.text
 
@@ -123,8 +128,7 @@ class Redaction:
 
     def _placeholder_for(self, secret: str) -> str:
         # Two cases' passwords may have the same hint, and each case needs its own take.
-        is_asked = self._case is not None and self._case.holds(secret)
-        tag = hashlib.sha256(jsonio.encode(self._case.id)).hexdigest()[:6] if self._case and is_asked else ""
+        tag = self._case.tag if self._case and self._case.holds(secret) else ""
         return secret_placeholder(self.secrets, secret, tag)
 
     def _may_change(self, text: str) -> bool:

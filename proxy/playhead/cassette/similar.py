@@ -21,6 +21,7 @@ class _Known(NamedTuple):
     values: tuple[str, ...]
     # It does not say when it was recorded, so it may hold `REDACTED`.
     is_old: bool
+    case: str | None
     foreign: Take | None
 
 
@@ -31,6 +32,7 @@ class Similar(NamedTuple):
     changes: dict[str, str]
     # It matched only with the request's secrets left out.
     ignores_secrets: bool
+    case: str | None
     foreign: Take | None
 
 
@@ -47,7 +49,7 @@ class SimilarTakes:
         loose = self._keyer.loose_key(take.request)
         is_old = take.recorded_at is None
         order = (take.order, take.recorded_at or "", take.place)
-        known = _Known(order, take.id, take.sample, loose.values, is_old, take if take.is_foreign else None)
+        known = _Known(order, take.id, take.sample, loose.values, is_old, take.case, take if take.is_foreign else None)
         self._has_old_takes |= is_old
         if take.is_foreign:
             self._foreign.add(loose.template, known)
@@ -70,4 +72,4 @@ class SimilarTakes:
         for known in candidates:
             if known.sample == sample and (known.is_old or not is_old_form) and repeats_of(known.values) == repeats:
                 changes = {old: new for old, new in zip(known.values, loose.values, strict=True) if old != new}
-                yield Similar(known.take_id, changes, is_old_form, known.foreign)
+                yield Similar(known.take_id, changes, is_old_form, known.case, known.foreign)

@@ -98,6 +98,8 @@ class Take:
     recorded_at: str | None = None
     # In the scratch cassette, the exchange whose text it holds.
     exchange_id: str | None = None
+    # A digest of the id of the golden case that recorded it.
+    case: str | None = None
 
     @property
     def id(self) -> TakeId:

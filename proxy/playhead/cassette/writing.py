@@ -65,6 +65,7 @@ def _additions(take: Take) -> Object:
         "cut": take.response.cut,
         "recorded_at": take.recorded_at,
         "exchange": take.exchange_id,
+        "case": take.case,
         "token_name": take.token_name,
     }
     return additions | {name: value for name, value in optional.items() if value}

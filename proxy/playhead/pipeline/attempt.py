@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from playhead import clock, jsonio
-from playhead.audit.exchange import Exchange, ReplySource, new_identity
+from playhead.audit.exchange import CalledTool, Exchange, ReplySource, new_identity
 from playhead.audit.redact import Redactor
 from playhead.audit.transcript import question_in, transcript_of
 from playhead.contract.verdict import describe
@@ -17,7 +17,8 @@ from playhead.pipeline.relay import Relay
 from playhead.pipeline.runs import Run
 from playhead.privacy.scrubbing import Scrubber
 from playhead.review.drafts import Draft, DraftText
-from playhead.wire.model import Reply
+from playhead.wire.api import parse_arguments
+from playhead.wire.model import Reply, ToolCall
 
 _LONGEST_DETAIL = 2000
 
@@ -32,12 +33,15 @@ class Attempt:
     relay: Relay
     identity: tuple[str, str] = field(default_factory=new_identity)
     is_faulted: bool = False
+    is_stubbed: bool = False
     went_live: bool = False
 
     @property
     def source(self) -> ReplySource:
         if self.is_faulted:
             return "fault"
+        if self.is_stubbed:
+            return "stub"
         is_replay = self.lease.mode == "replay" or (self.lease.take is not None and not self.went_live)
         return "replay" if is_replay else "live"
 
@@ -83,6 +87,7 @@ def exchange_of(attempt: Attempt, decision: Decision, redactor: Redactor, draft_
         handoff=decision.agent_answer.handoff if decision.agent_answer else None,
         finish=reply.first.finish,
         tool_calls=tuple(call.name for call in reply.first.calls),
+        calls=[CalledTool(name=call.name, arguments=_arguments_of(call)) for call in reply.first.calls],
         tokens_in=reply.tokens_in,
         tokens_out=reply.tokens_out,
         tokens_cached=reply.tokens_cached,
@@ -97,6 +102,11 @@ def exchange_of(attempt: Attempt, decision: Decision, redactor: Redactor, draft_
         lacks_secret=decision.lacks_secret,
         draft=_draft_of(attempt, decision, draft_life),
     )
+
+
+def _arguments_of(call: ToolCall) -> jsonio.Json:
+    text = call.arguments.text
+    return parse_arguments(text.strip() or "{}") if call.arguments.is_arguments else text
 
 
 def _draft_of(attempt: Attempt, decision: Decision, life: str) -> Draft | None:

@@ -11,12 +11,14 @@ from playhead.contract.judging import judge_parsed
 from playhead.contract.retrying import retry_messages
 from playhead.contract.verdict import Reason, describe
 from playhead.errors import MissError, RequestError
+from playhead.jsonio import Json, Object
 from playhead.pipeline.messages import AppResponse, error_response
 from playhead.pipeline.prepare import PreparedRequest, Retry, unknown_state_error
 from playhead.pipeline.relay import Received
 from playhead.privacy.placeholders import kind_of, placeholders_in
 from playhead.privacy.scrubbing import SECRET
-from playhead.wire.model import Reply
+from playhead.wire.api import error_message
+from playhead.wire.model import NewReply, Reply
 from playhead.wire.replies import ParsedReply, expected_framing, write_document
 from playhead.wire.unmasking import unmask
 
@@ -72,6 +74,9 @@ def decide(request: PreparedRequest, received: Received, *, is_replay: bool) -> 
     stopped_early = parsed and parsed.streamed and parsed.fault and not (response.cut or parsed.is_blocked)
     if received.broke or (succeeded and stopped_early):
         return _broken(request, received, decision, is_replay)
+    if succeeded and parsed is None and request.is_model_call and (error := _bare_error(received.document)):
+        problem = f"the provider reported an error: {error_message(error)}"
+        decision = replace(decision, outcome="upstream_error", detail=problem, is_complete=False)
     if succeeded or (parsed and parsed.is_blocked):
         return _checked(request, parsed, _with_fault(received, decision))
     detail = parsed.fault if parsed and parsed.carries_error else None
@@ -91,6 +96,11 @@ def failed(request: PreparedRequest, error: RequestError, decision: Decision | N
         failure=str(error),
         retry=None,
     )
+
+
+def _bare_error(document: Object) -> Json:
+    """The error of a reply that holds nothing else. A job that has failed has an `error` too, beside its id."""
+    return None if document.keys() & {"id", "name", "data"} else document.get("error")
 
 
 def _broken(request: PreparedRequest, received: Received, decision: Decision, is_replay: bool) -> Decision:
@@ -184,7 +194,7 @@ def _withheld(request: PreparedRequest, contract: Contract, parsed: ParsedReply 
     may_retry = decision.reasons and request.attempt <= contract.table.retries
     if may_retry and api and parsed and parsed.reply and not parsed.carries_error:
         messages = retry_messages(parsed.reply.first, decision.reasons, contract)
-        asked = jsonio.as_object(jsonio.loads(request.retry.body if request.retry else request.call.body))
+        asked = jsonio.as_object(jsonio.loads(request.asked.body))
         retry = Retry(request, jsonio.dumps(api.with_messages(asked, messages)), complaint=messages[-1].text)
         return replace(decision, action="retry", retry=retry)
     action: Action = "shadow" if request.is_shadowed else contract.on_refusal
@@ -193,6 +203,7 @@ def _withheld(request: PreparedRequest, contract: Contract, parsed: ParsedReply 
         response = error_response(api, RequestError(422, "reply_refused", message))
         return replace(decision, action=action if api else "error", response=response)
     framing = expected_framing(api, request.prompt.stream, request.call.query)
-    document = api.text_reply(contract.fallback, parsed.document if parsed else {}, request.prompt.model or "")
+    fallback = NewReply(f"playhead{request.key.digest}", contract.fallback)
+    document = api.new_reply(fallback, parsed.document if parsed else {}, request.prompt.model or "")
     response = AppResponse(200, {"content-type": framing.content_type}, write_document(api, framing, document))
     return replace(decision, action=action, response=response)

@@ -8,7 +8,7 @@ import msgspec
 
 from playhead.cassette.take import Response
 from playhead.errors import RequestError
-from playhead.pipeline.messages import MAX_BODY_BYTES, error_response
+from playhead.pipeline.messages import MAX_BODY_BYTES, provider_error
 from playhead.pipeline.prepare import PreparedRequest
 from playhead.pipeline.sources import RecordedSource, Source
 from playhead.settings.tables import FaultsTable
@@ -30,8 +30,7 @@ def changes_reply(fault: FaultsTable | None) -> bool:
 async def inject(fault: FaultsTable, request: PreparedRequest, open_source: Callable[[], Awaitable[Source]]) -> Source:
     await asyncio.sleep(fault.delay)
     if fault.status:
-        response = error_response(request.api, RequestError(fault.status, "injected_fault", "this error was injected."))
-        response.headers.pop("x-should-retry", None)
+        response = provider_error(request.api, fault.status, "injected_fault", "this error was injected.")
         return RecordedSource(Response(response.status, response.headers, response.body))
     source = await open_source()
     if not changes_reply(fault):

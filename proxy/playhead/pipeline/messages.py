@@ -81,3 +81,10 @@ def error_response(api: Api | None, error: RequestError) -> AppResponse:
     headers = {"content-type": "application/json"} | ({"x-should-retry": "false"} if error.status < 500 else {})
     headers |= api.error_headers(error.status) if api else {}
     return AppResponse(error.status, headers, jsonio.dumps(shape(error.status, error.code, f"Playhead: {error}")))
+
+
+def provider_error(api: Api | None, status: int, code: str, message: str) -> AppResponse:
+    """An error that stands in for the provider's own, so SDKs retry it as they would."""
+    response = error_response(api, RequestError(status, code, message))
+    response.headers.pop("x-should-retry", None)
+    return response

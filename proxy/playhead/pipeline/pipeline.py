@@ -1,6 +1,7 @@
 """One exchange, from the app's request to its answer. Every call takes this path, whoever makes it."""
 
 import asyncio
+import json
 import logging
 import shlex
 from collections.abc import Callable
@@ -23,6 +24,7 @@ from playhead.pipeline.prepare import Preparer, Retry
 from playhead.pipeline.relay import Relay
 from playhead.pipeline.runs import Run, RunRegistry
 from playhead.pipeline.sources import BrokenReplyError, RecordedSource, Source
+from playhead.pipeline.stubbing import stubbed_reply
 from playhead.pipeline.upstreams import Upstreams
 from playhead.settings import Settings
 from playhead.settings.tables import Mode
@@ -112,6 +114,9 @@ class Pipeline:
     async def _take_or_upstream(self, attempt: Attempt) -> Source:
         request = attempt.request
         lease = attempt.lease
+        if lease.cassette and (stubbed := stubbed_reply(request, attempt.run, lease.cassette)):
+            attempt.is_stubbed = True
+            return RecordedSource(stubbed)
         if take := await lease.find():
             return RecordedSource(request.replayable(take.response, lease.changes), self._settings.pace)
         if lease.mode == "replay":
@@ -135,6 +140,9 @@ class Pipeline:
         options = {"--mode": "auto", "--cassette": name, "--repeats": self._settings.repeats}
         serve = ["playhead", "serve", *(word for flag, value in options.items() if value for word in (flag, value))]
         lines = [f"no take for this request in {where}.", *(f"  {line}" for line in miss.lines)]
+        if miss.volatile:
+            setting = f"volatile = {json.dumps(miss.volatile)}"
+            lines.append(f"To match it, set this under [match] in {self._settings.file.name}: {setting}")
         lines.append(f"To record it: {attempt.run.record_command or shlex.join(serve)}")
         return MissError("\n".join(lines), miss.differences)
 

@@ -6,10 +6,11 @@ A *slot* is a request's key, its sample, and its *place* among identical request
    first, and an SDK's own retry gets the last good place again.
 2. Under `reuse`, a place past the last take plays the last take. Under `strict` it is empty.
 3. At most one live call is under way for a slot. Other requests for it wait, and then play its take.
-4. An empty slot is filled at once. In a managed run an old take is replaced only when the run has succeeded.
-5. After a successful `record`, takes past the last place that any run asked for are deleted.
-6. A take with the request's own key always wins. One that is only similar is played for one slot of a run, and
-   never for a request that differs from it in a golden case's input.
+4. A take with the request's own key always wins. One that is only similar is played for one slot of a run, and never
+   for a request that differs from it in a golden case's input.
+5. An empty slot is filled at once. In a managed run an old take is replaced only when the run has succeeded, and so
+   have those that share the take with it.
+6. After a successful `record`, takes past the last place that any run asked for are deleted.
 7. What is played is what is on disk. Nothing that is remembered changes the answer.
 """
 
@@ -17,7 +18,7 @@ import asyncio
 import heapq
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -25,14 +26,15 @@ from weakref import WeakKeyDictionary
 from cachetools import LRUCache
 
 from playhead.cassette.cassette import Cassette
-from playhead.cassette.contents import gist, is_pending
-from playhead.cassette.key import Key
+from playhead.cassette.contents import is_pending, says_the_same
 from playhead.cassette.miss import Miss, explain_miss
 from playhead.cassette.similar import Similar
 from playhead.cassette.store import CassetteStore
-from playhead.cassette.take import Response, Slot, Take, TakeId
+from playhead.cassette.take import Response, Slot, StoredRequest, Take, TakeId
+from playhead.cassette.volatile import substitution
 from playhead.errors import RequestError
 from playhead.pipeline.prepare import PreparedRequest
+from playhead.pipeline.replacements import RecordedRun, Replacement, settle
 from playhead.pipeline.runs import Run, RunGroup, default_mode
 from playhead.privacy.masking import Hide
 from playhead.settings import Settings
@@ -40,6 +42,7 @@ from playhead.settings.tables import Mode
 from playhead.wire.replies import parse_reply
 
 _MOST_CURSORS = 50_000
+_MOST_IDS = 1000
 
 
 class _Address(NamedTuple):
@@ -76,11 +79,23 @@ class _Progress:
     cursors: LRUCache[tuple[Path | None, str], _Cursor] = field(default_factory=lambda: LRUCache(_MOST_CURSORS))
     # The cassettes that it is recording anew, by location.
     recording: dict[Path | None, Cassette] = field(default_factory=dict)
-    # Slots whose new take waits for the run to succeed.
-    staged: list[_Address] = field(default_factory=list)
-    filled_an_empty_slot: bool = False
+    recorded: list[Replacement] = field(default_factory=list)
+    # For each id in a reply that it has recorded anew, the one in the old take.
+    old_ids: LRUCache[str, str] = field(default_factory=lambda: LRUCache(_MOST_IDS))
     # The slot for which each take was first played or recorded.
     played: LRUCache[TakeId, Slot] = field(default_factory=lambda: LRUCache(_MOST_CURSORS))
+
+
+@dataclass(slots=True)
+class _Shared:
+    """What the runs of one group share."""
+
+    recorded: dict[_Address, Replacement] = field(default_factory=dict)
+    new_takes: set[TakeId] = field(default_factory=set)
+    # The key of the request that each take with hidden secrets has answered.
+    claims: dict[TakeId, str] = field(default_factory=dict)
+    # The runs that have ended, if their recordings wait for the whole group.
+    waiting: dict[Run, _Progress] | None = None
 
 
 class Player:
@@ -93,8 +108,7 @@ class Player:
         self.live_calls: dict[tuple[_Address, RunGroup | None], asyncio.Event] = {}
         self._settings = settings
         self._progress: WeakKeyDictionary[Run, _Progress] = WeakKeyDictionary()
-        self._recorded: WeakKeyDictionary[RunGroup, dict[_Address, tuple[Take, Key]]] = WeakKeyDictionary()
-        self._claims: WeakKeyDictionary[RunGroup, dict[TakeId, str]] = WeakKeyDictionary()
+        self._shared: WeakKeyDictionary[RunGroup, _Shared] = WeakKeyDictionary()
         # For each request that `record` has recorded, how many places it has filled in any run.
         self._places_recorded: dict[tuple[Path, Slot], int] = {}
 
@@ -123,37 +137,38 @@ class Player:
     def finish(self, run: Run) -> None:
         """Keep the run's recordings if it succeeded. Raises OSError when they cannot be written."""
         progress = self._progress.pop(run, None)
-        if progress is None:
+        if progress is None or not progress.recording:
             return
-        if not run.succeeded:
-            run.dropped_replies = len(progress.staged)
-            return
-        for address in progress.staged:
-            take, key = self.recorded_by(run.group)[address]
-            old = address.cassette.get(address.slot)
-            # A reply that differs only in its ids leaves the checkout clean, unless a new request may cite them.
-            if old and not progress.filled_an_empty_slot and gist(old) == gist(take):
-                take.file = old.file
-            else:
-                address.cassette.put(address.slot, take, key)
-            run.used_files.update([take.file] if take.file else [])
-        for (location, digest), cursor in progress.cursors.items():
-            if (cassette := progress.recording.get(location)) and not cursor.returned:
-                first = Slot(digest, run.sample)
-                kept = max(cursor.next_place, self._places_recorded.get((cassette.location, first), 0))
-                cassette.remove_from(first._replace(place=kept))
+        waiting = self.shared_by(run.group).waiting
+        if waiting is None:
+            self._keep({run: progress})
+        else:
+            waiting[run] = progress
 
-    def recorded_by(self, group: RunGroup) -> dict[_Address, tuple[Take, Key]]:
-        """What the group's runs have fetched in `record` mode."""
-        return self._recorded.setdefault(group, {})
+    def hold_back(self, group: RunGroup) -> None:
+        """Make the group's recordings wait for `finish_group`."""
+        self.shared_by(group).waiting = {}
 
-    def claims_in(self, group: RunGroup) -> dict[TakeId, str]:
-        """The key of the request that each take with hidden secrets has answered in the group."""
-        return self._claims.setdefault(group, {})
+    def finish_group(self, group: RunGroup) -> None:
+        self._keep(self._shared.pop(group).waiting or {})
+
+    def shared_by(self, group: RunGroup) -> _Shared:
+        if group not in self._shared:
+            self._shared[group] = _Shared()
+        return self._shared[group]
 
     def note_recorded(self, cassette: Cassette, slot: Slot) -> None:
         request = (cassette.location, slot._replace(place=0))
         self._places_recorded[request] = max(self._places_recorded.get(request, 0), slot.place + 1)
+
+    def _keep(self, ended: dict[Run, _Progress]) -> None:
+        for run in list(settle(RecordedRun(run, progress.recorded) for run, progress in ended.items())):
+            progress = ended[run]
+            for (location, digest), cursor in progress.cursors.items():
+                if (cassette := progress.recording.get(location)) and not cursor.returned:
+                    first = Slot(digest, run.sample)
+                    kept = max(cursor.next_place, self._places_recorded.get((cassette.location, first), 0))
+                    cassette.remove_from(first._replace(place=kept))
 
 
 class Lease:
@@ -184,6 +199,8 @@ class Lease:
         self._request = request
         self._run = run
         self._progress = progress
+        self._shared = player.shared_by(run.group)
+        self._case = run.case.tag if run.case else None
         self._reuses = reuses
         location = cassette.location if cassette else None
         self._cursor = progress.cursors.setdefault((location, request.key.digest), _Cursor())
@@ -221,28 +238,31 @@ class Lease:
             return Miss(None, (f"This request was recorded {recorded}, asked {self._slot.place + 1} in this run.",))
         request = self._request
         return await asyncio.to_thread(
-            explain_miss, cassette, request.stored, request.key, self._slot, hide, self._may_see
+            explain_miss,
+            cassette,
+            request.stored,
+            request.key,
+            self._slot,
+            hide,
+            self._may_see,
+            request.redaction.is_case_input,
         )
 
     def record(self, response: Response, identity: tuple[str, str]) -> None:
         """Fill the slot with the reply of the exchange that has this id and time. Raises OSError."""
         cassette = self.cassette
         assert cassette is not None
-        address = _Address(cassette, self._slot)
-        take = Take(self._request.stored, response, self._slot.sample, self._slot.place, self._order)
-        take.token_name = self._request.call.token_name
+        request = self._request
+        take = Take(request.stored, response, self._slot.sample, self._slot.place, self._order, case=self._case)
+        take.token_name = request.call.token_name
         take.exchange_id = identity[0] if cassette.name is None else None
         take.recorded_at = identity[1]
-        may_be_undone = self.mode == "record" and self._run.is_managed
-        if may_be_undone and cassette.get(self._slot):
-            self._progress.staged.append(address)
-        else:
-            cassette.put(self._slot, take, self._request.key)
-            self._progress.filled_an_empty_slot = True
-        if may_be_undone:
-            self._player.recorded_by(self._run.group)[address] = take, self._request.key
         if self.mode == "record" and cassette.name is not None:
-            self._player.note_recorded(cassette, self._slot)
+            self._record_anew(cassette, take)
+        else:
+            cassette.put(self._slot, take, request.key)
+        if self._case and take.file:
+            self._shared.new_takes.add(take.id)
         self._hold(take)
         self._end_live_call()
 
@@ -287,57 +307,99 @@ class Lease:
             self._progress.played.setdefault(take.id, self._slot)
 
     def _similar_take(self, cassette: Cassette) -> Take | None:
-        request = self._request
         played = self._progress.played
-        found = (
-            cassette.index.similar.find(request.stored, request.old_forms, self._slot.sample) if cassette.index else []
-        )
-        allowed = [each for each in found if not any(map(request.redaction.is_case_input, each.changes.values()))]
-        choices = [each for each in allowed if played.get(each.take_id) == self._slot]
-        # A take with the request's own key is played in its own slot.
-        choices += [each for each in allowed if each.take_id not in played and (each.changes or each.ignores_secrets)]
-        if self._reuses:
-            choices += [each for each in reversed(allowed) if self._may_repeat(each)]
+        found = [each for each in self._similar(cassette, self._request.stored) if self._is_open_to_case(each)]
+        choices = [each for each in found if played.get(each.take_id) == self._slot]
+        choices += [each for each in found if each.take_id not in played]
+        choices += [each for each in reversed(found) if self._reuses and self._may_repeat(each)]
         for similar in choices:
-            take = cassette.get_similar(similar, request.stored)
-            is_repeated_poll = (
-                take and self.mode == "auto" and played.get(take.id, self._slot) != self._slot and is_pending(take)
-            )
-            if take and self._is_playable(take) and not is_repeated_poll and self._is_this_cases(similar):
+            take = cassette.get_similar(similar, self._request.stored)
+            if take is None or not self._is_playable(take):
+                continue
+            is_repeat = played.get(take.id, self._slot) != self._slot
+            if not (is_repeat and self._must_poll_again(take)) and self._claim_for_case(similar):
                 self.changes = similar.changes
                 return take
         return None
 
+    def _similar(self, cassette: Cassette, stored: StoredRequest) -> list[Similar]:
+        """The takes that are like the request but have another key, those of its own golden case first."""
+        request = self._request
+        found = cassette.index.similar.find(stored, request.old_forms, self._slot.sample) if cassette.index else []
+        others = [each for each in found if each.changes or each.ignores_secrets]
+        allowed = [each for each in others if not any(map(request.redaction.is_case_input, each.changes.values()))]
+        return sorted(allowed, key=lambda each: each.case != self._case)
+
+    def _is_open_to_case(self, similar: Similar) -> bool:
+        """Cases that are recorded side by side get takes of their own, or a replay might choose another's."""
+        return similar.case == self._case or similar.take_id not in self._shared.new_takes
+
     def _may_repeat(self, similar: Similar) -> bool:
         slot = self._progress.played.get(similar.take_id)
-        return slot is not None and (
-            slot.digest == self._slot.digest or (similar.ignores_secrets and not similar.changes)
-        )
+        is_the_same_without_secrets = similar.ignores_secrets and not similar.changes
+        return slot is not None and (slot.digest == self._slot.digest or is_the_same_without_secrets)
 
-    def _is_this_cases(self, similar: Similar) -> bool:
+    def _must_poll_again(self, take: Take) -> bool:
+        """Repeating "still running" would keep the app polling for ever."""
+        return self.mode == "auto" and is_pending(take)
+
+    def _claim_for_case(self, similar: Similar) -> bool:
         """A take that does not show its secrets may answer one of the cases that differ in a secret, and no more."""
         redaction = self._request.redaction
-        if not similar.ignores_secrets or not any(
-            redaction.is_case_input(each.value) for each in redaction.secrets.entries
-        ):
+        secrets = (entry.value for entry in redaction.secrets.entries)
+        if not (similar.ignores_secrets and any(map(redaction.is_case_input, secrets))):
             return True
-        return (
-            self._player.claims_in(self._run.group).setdefault(similar.take_id, self._slot.digest) == self._slot.digest
-        )
+        return self._shared.claims.setdefault(similar.take_id, self._slot.digest) == self._slot.digest
+
+    def _record_anew(self, cassette: Cassette, take: Take) -> None:
+        """Under `record`: fill the slot, or stand in for the take that the same request had last time."""
+        replacement = Replacement(cassette, self._slot, take, self._request.key, cassette.get(self._slot))
+        changes: dict[str, str] = {}
+        if replacement.old is None:
+            replacement.old, changes = self._take_under_another_key(cassette)
+            replacement.is_moved = True
+        if old := replacement.old:
+            self._progress.old_ids.update(replacement.old_ids())
+            replacement.is_same = says_the_same(old, take, changes)
+            self._progress.played.setdefault(old.id, self._slot)
+        else:
+            cassette.put(self._slot, take, self._request.key)
+        self._player.note_recorded(cassette, self._slot)
+        if self._run.is_managed:
+            self._progress.recorded.append(replacement)
+            self._shared.recorded[_Address(cassette, self._slot)] = replacement
+        else:
+            replacement.write()
+
+    def _take_under_another_key(self, cassette: Cassette) -> tuple[Take | None, dict[str, str]]:
+        """The old take whose request differs only in volatile values and the provider's ids, and those values."""
+        stored = self._request.stored
+        text = stored.body.decode(errors="surrogateescape")
+        if cited := {new: old for new, old in self._progress.old_ids.items() if new in text or new in stored.path}:
+            substitute = substitution(cited)
+            body = substitute(text).encode(errors="surrogateescape")
+            stored = replace(stored, path=substitute(stored.path), body=body)
+            if take := cassette.get(self._slot._replace(digest=cassette.keyer.key(stored).digest)):
+                return take, {}
+        for similar in self._similar(cassette, stored):
+            is_free = similar.take_id not in self._progress.played and not (similar.foreign or similar.ignores_secrets)
+            if is_free and similar.case == self._case and (take := cassette.get_similar(similar, stored)):
+                return take, similar.changes
+        return None, {}
 
     def _recorded_in_group(self, address: _Address) -> Take | None:
-        recorded = self._player.recorded_by(self._run.group).get(address)
-        if recorded is None:
+        replacement = self._shared.recorded.get(address)
+        if replacement is None:
             return None
         # The run that fetched it may fail, and this one still needs the take.
-        self._progress.staged.append(address)
-        return recorded[0]
+        self._progress.recorded.append(replacement)
+        self._progress.old_ids.update(replacement.old_ids())
+        return replacement.take
 
     def _reuse_last_take(self, cassette: Cassette) -> Take | None:
         for place in reversed(range(self._slot.place)):
             if take := self._take_at(cassette, place):
-                # Repeating "still running" would keep the app polling for ever.
-                if self.mode == "auto" and is_pending(take):
+                if self._must_poll_again(take):
                     return None
                 self._slot = self._slot._replace(place=place)
                 self._cursor.next_place = place + 1

@@ -22,8 +22,8 @@ from playhead.privacy.personal import Finder
 from playhead.privacy.placeholders import Placeholders
 from playhead.privacy.secrets import SecretFinder
 from playhead.settings import Settings
-from playhead.settings.upstreams import Upstream
-from playhead.wire import api_for, is_unread_text_route, reader_for
+from playhead.settings.upstreams import PROVIDERS, Upstream
+from playhead.wire import api_for, is_model_route, is_unread_text_route, reader_for
 from playhead.wire.api import Api
 from playhead.wire.conversation import Conversation, read_conversation
 from playhead.wire.model import Prompt
@@ -52,6 +52,7 @@ class PreparedRequest:
     cassette: str | None
     api: Api | None
     # As the app wrote it, for the checks.
+    asked: Conversation
     prompt: Prompt
     # What the provider gets: the app's own bytes, unless masking changed them.
     sent: StoredRequest
@@ -75,6 +76,11 @@ class PreparedRequest:
     @property
     def first_attempt(self) -> "PreparedRequest":
         return self.retry.refused.first_attempt if self.retry else self
+
+    @property
+    def is_model_call(self) -> bool:
+        """Whether it goes to a model's provider, and not to a tool."""
+        return self.upstream.name in PROVIDERS or is_model_route(self.call.method, unquote(self.call.path))
 
     @property
     def is_held(self) -> bool:
@@ -102,7 +108,7 @@ class PreparedRequest:
 
     def old_forms(self) -> list[StoredRequest]:
         """The request as the first release stored it: masked and, since that release found less, unmasked."""
-        bodies = dict.fromkeys([self.sent.body, self.retry.body if self.retry else self.call.body])
+        bodies = dict.fromkeys([self.sent.body, self.asked.body])
         keys = _own_keys(self.upstream)
         return [as_first_release_stored(replace(self.sent, body=body), self.call.headers, keys) for body in bodies]
 
@@ -161,6 +167,7 @@ class Preparer:
             upstream=upstream,
             cassette=cassette,
             api=api,
+            asked=conversation,
             prompt=prompt,
             sent=sent,
             stored=stored,

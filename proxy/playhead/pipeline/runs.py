@@ -3,6 +3,7 @@
 import asyncio
 import os
 import time
+from collections import Counter
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from cachetools import LRUCache
 from playhead.audit.exchange import Exchange, Outcome
 from playhead.cassette.cassette import Cassette
 from playhead.cassette.redaction import CaseInput
+from playhead.cassette.stubs import Stub
 from playhead.contract.contract import Contract
 from playhead.errors import RequestError
 from playhead.settings.tables import Mode, Repeats
@@ -52,6 +54,8 @@ class Run:
     # The gate scores what the model said, so shadow mode is off in its runs.
     is_scored: bool = False
     case: CaseInput | None = None
+    # Given in code. They come before the cassette's own.
+    stubs: list[Stub] = field(default_factory=list)
     # A judge brings its own, which nothing in the settings replaces.
     own_contract: Contract | None = None
     own_upstream: Upstream | None = None
@@ -70,6 +74,7 @@ class Run:
     exchanges: list[Exchange] = field(default_factory=list)
     # Why each request that Playhead itself could not serve, a miss for one, got no reply.
     unanswered: list[str] = field(default_factory=list)
+    stub_uses: Counter[int] = field(default_factory=Counter)
     used_cassettes: set[Cassette] = field(default_factory=set)
     # The secrets seen so far, which a later call may repeat with nothing to show what they are.
     secrets: set[str] = field(default_factory=set)

@@ -7,16 +7,8 @@ from urllib.parse import unquote
 from playhead.errors import RequestError
 from playhead.pipeline.messages import AppRequest
 from playhead.settings.tables import AppTable
-from playhead.wire import api_for, is_unread_text_route
+from playhead.wire import is_model_route
 
-# Model routes that no `Api` reads. None of them reads or changes what the provider keeps for an account.
-_OTHER_MODEL_ROUTES = {
-    "POST": re.compile(
-        r"(?:/embeddings|/embed|:embedContent|:batchEmbedContents|/rerank|/moderations"
-        r"|/count_tokens|/count-tokens|:countTokens|/responses/input_tokens|/api/show)$"
-    ),
-    "GET": re.compile(r"(?:/models|/models/[^/]+|/api/tags)$"),
-}
 # A route is told by the end of its path. With one of these, a provider might find the end somewhere else.
 _AMBIGUOUS = re.compile(r"[\x00-\x1f#?;%\\]|/\.\.(?:/|$)")
 
@@ -38,7 +30,7 @@ def confine(call: AppRequest, name: str, table: AppTable) -> None:
     if _AMBIGUOUS.search(path):
         what = "call a path that a provider could read in another way"
         raise forbidden("forbidden_route", what, "Remove any `..`, `#`, `?`, `;`, `%` or backslash from it.")
-    if not _is_model_route(call.method, path) and not _is_listed(call.method, path, table.routes):
+    if not is_model_route(call.method, path) and not _is_listed(call.method, path, table.routes):
         what = f"call {call.method} {call.path[:200]}, which is not a model route"
         raise forbidden("forbidden_route", what, add_to("routes"))
     if call.cassette and not any(fnmatchcase(call.cassette.rstrip("/"), each) for each in table.cassettes):
@@ -53,13 +45,6 @@ def confine(call: AppRequest, name: str, table: AppTable) -> None:
     if call.fault:
         what = "ask for a fault, since the audit does not count one as live traffic"
         raise forbidden("forbidden_fault", what, "Leave out x-playhead-fault.")
-
-
-def _is_model_route(method: str, path: str) -> bool:
-    if api_for(method, path) or is_unread_text_route(method, path):
-        return True
-    others = _OTHER_MODEL_ROUTES.get(method)
-    return others is not None and others.search(path.rstrip("/")) is not None
 
 
 def _is_listed(method: str, path: str, routes: list[str]) -> bool:

@@ -6,7 +6,6 @@ A *provider* is an upstream that is built in.
 
 import os
 import re
-import tomllib
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -53,7 +52,7 @@ def load_settings(
         file = Path(named)
     is_required = file is not None
     file = file or folder / FILE_NAME
-    data = _read_toml(file) if is_required or file.exists() else {}
+    data = files.read_toml(file) if is_required or file.exists() else {}
     _check_named_tables(data, file)
     tables = files.convert(data, SettingsTable, file)
     settings = Settings(**msgspec.structs.asdict(tables), file=file, folder=file.parent.absolute())
@@ -71,13 +70,6 @@ def load_settings(
         _check_app(settings, name, app)
     _read_named_files(settings)
     return settings
-
-
-def _read_toml(file: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(files.read_text(file))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise PlayheadError(f"{file}: not valid TOML: {error}. Correct it there.") from None
 
 
 def _check_named_tables(data: dict[str, Any], file: Path) -> None:

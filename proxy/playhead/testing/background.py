@@ -27,6 +27,8 @@ class BackgroundProxy:
 
     # Tried first, for the sake of clients that were made under an earlier proxy of this process.
     _last_port: ClassVar[int] = 0
+    # Those of this process, the innermost last.
+    open_runs: ClassVar[list[Run]] = []
 
     def __init__(self, settings: Settings) -> None:
         adopt_base_urls(settings, os.environ)
@@ -61,12 +63,14 @@ class BackgroundProxy:
         """`Proxy.run`, for code on another thread. Calls that name no run belong to this one."""
         stack = AsyncExitStack()
         self._wait_for(stack.enter_async_context(self.proxy.run(run, is_default=True)))
+        self.open_runs.append(run)
         try:
             yield run
         except BaseException:
             run.has_failed = True
             raise
         finally:
+            self.open_runs.remove(run)
             self._wait_for(stack.aclose())
 
     def settle(self, run: Run) -> None:

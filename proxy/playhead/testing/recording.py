@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from playhead import clock
-from playhead.audit.exchange import Exchange
+from playhead.audit.exchange import CalledTool, Exchange
+from playhead.cassette.stubs import make_stub
 from playhead.errors import CassetteMissError, PlayheadError, suggest
 from playhead.pipeline.runs import Run, default_mode
 from playhead.server.environment import clock_variables
@@ -41,6 +42,15 @@ class Recording:
     @property
     def refusals(self) -> list[Exchange]:
         return [exchange for exchange in self._run.exchanges if exchange.verdict == "refused"]
+
+    @property
+    def calls(self) -> list[CalledTool]:
+        """Each tool call that the app received, with its `name` and its `arguments`."""
+        return [call for exchange in self._run.exchanges if exchange.reached_app for call in exchange.calls]
+
+    def stub(self, **keys: Any) -> None:
+        """Answer requests with a hand-written reply. It takes the keys of a table in `stubs.toml`."""
+        self._run.stubs.append(make_stub(keys, "stub()"))
 
     def base_url(self, upstream: str = "openai") -> str:
         """For a client that does not read the base-URL variables."""
@@ -128,6 +138,13 @@ def running_here(background: BackgroundProxy, run: Run) -> Iterator[None]:
         nullcontext() if run.pinned_time is None else clock.pinned(run.pinned_time),
     ):
         yield
+
+
+def stub(**keys: Any) -> None:
+    """`Recording.stub` for the test or the `use_cassette` block that is under way."""
+    if not BackgroundProxy.open_runs:
+        raise PlayheadError("stub() needs a cassette. Use the `playhead` fixture or marker, or use_cassette.")
+    BackgroundProxy.open_runs[-1].stubs.append(make_stub(keys, "stub()"))
 
 
 def new_run(kind: str, cassette: str, mode: Mode, record_command: str, contract: str | None = None) -> Run:

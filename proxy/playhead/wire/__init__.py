@@ -28,6 +28,15 @@ APIS: tuple[Api, ...] = (
 _UNREAD = UnreadRoute()
 _UNREAD_TEXT_ROUTE = re.compile(r"(?:/completions|/invoke|/invoke-with-response-stream|/v[12]/chat|[rR]awPredict)/?$")
 
+# Model routes that no `Api` reads. None of them reads or changes what the provider keeps for an account.
+_OTHER_MODEL_ROUTES = {
+    "POST": re.compile(
+        r"(?:/embeddings|/embed|:embedContent|:batchEmbedContents|/rerank|/moderations"
+        r"|/count_tokens|/count-tokens|:countTokens|/responses/input_tokens|/api/show)$"
+    ),
+    "GET": re.compile(r"(?:/models|/models/[^/]+|/api/tags)$"),
+}
+
 
 @lru_cache(maxsize=256)
 def api_for(method: str, path: str) -> Api | None:
@@ -47,3 +56,11 @@ def api_named(name: str) -> Api | None:
 def is_unread_text_route(method: str, path: str) -> bool:
     """A route that returns a model's text in a form that no `Api` reads. A contract must not wave it through."""
     return method == "POST" and _UNREAD_TEXT_ROUTE.search(unquote(path)) is not None
+
+
+def is_model_route(method: str, path: str) -> bool:
+    """Whether a decoded path asks a model for something, or asks which there are."""
+    if api_for(method, path) or is_unread_text_route(method, path):
+        return True
+    others = _OTHER_MODEL_ROUTES.get(method)
+    return others is not None and others.search(path.rstrip("/")) is not None

@@ -6,6 +6,7 @@ from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, t
 from playhead.wire.api import Api, Progress, append, in_order, index_of, parse_arguments, schema_or_none, word
 from playhead.wire.model import (
     Choice,
+    NewReply,
     Part,
     Prompt,
     Reply,
@@ -32,6 +33,8 @@ class Anthropic(Api):
     # OpenAI's threads have a `/messages` too, which holds no model text.
     route = r"^(?!.*/threads/).*/messages|/publishers/anthropic/models/(?!count-tokens)[^/]+:(?:r|streamR)awPredict"
     event_name_field = "type"
+    finishes = {"stop": "end_turn", "length": "max_tokens", "content_filter": "refusal", "refusal": "refusal"}
+    tool_finish = "tool_use"
     protocol_fields = Api.protocol_fields | {"tool_use_id", "file_id", "encrypted_content", "encrypted_index"}
 
     def read_request(self, path: str, body: Object) -> Prompt:
@@ -131,14 +134,18 @@ class Anthropic(Api):
         yield {"type": "message_delta", "delta": stop, "usage": usage}
         yield {"type": "message_stop"}
 
-    def text_reply(self, text: str, original: Object, model: str) -> Object:
+    def new_reply(self, reply: NewReply, original: Object, model: str) -> Object:
+        calls = [
+            {"type": "tool_use", "id": call_id, "name": name, "input": arguments}
+            for call_id, name, arguments in reply.calls_with_ids("toolu_")
+        ]
         return {
-            "id": original.get("id") or "msg_playhead",
+            "id": original.get("id") or f"msg_{reply.unique}",
             "type": "message",
             "role": "assistant",
             "model": original.get("model") or model,
-            "content": [{"type": "text", "text": text}],
-            "stop_reason": "end_turn",
+            "content": [{"type": "text", "text": reply.text}, *calls] if reply.has_text else calls,
+            "stop_reason": self.finish_of(reply),
             "stop_sequence": None,
             "usage": {"input_tokens": 0, "output_tokens": 0} | as_object(original.get("usage")),
         }

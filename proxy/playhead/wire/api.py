@@ -11,7 +11,7 @@ from typing import ClassVar
 
 from playhead.jsonio import Json, Object, as_text, dig, dumps_text, strict_loads
 from playhead.wire.framing import Framing, ServerSentEvents
-from playhead.wire.model import Message, Reply, Signal, TextRef
+from playhead.wire.model import Finish, Message, NewReply, Reply, Signal, TextRef
 from playhead.wire.requests import RequestReader
 
 _POLICY_ERRORS: dict[str, Signal] = {
@@ -39,6 +39,9 @@ class Api(RequestReader, ABC):
     route: ClassVar[str]
     framing: ClassVar[type[Framing]] = ServerSentEvents
     event_name_field: ClassVar[str | None] = None
+    # Its word for each finish that it has, and for a stop that calls tools.
+    finishes: ClassVar[dict[Finish, str]]
+    tool_finish: ClassVar[str | None] = None
 
     @abstractmethod
     def read(self, document: Object) -> Reply | None:
@@ -58,8 +61,8 @@ class Api(RequestReader, ABC):
     def unfold(self, document: Object) -> Iterator[Object]: ...
 
     @abstractmethod
-    def text_reply(self, text: str, original: Object, model: str) -> Object:
-        """A finished reply of only this text, with the original's id and usage where it has them."""
+    def new_reply(self, reply: NewReply, original: Object, model: str) -> Object:
+        """The reply's document, with the id and usage of the `original` that it replaces, where that has them."""
 
     @abstractmethod
     def new_request(self, model: str, system: str | None, params: Object) -> tuple[str, Object]:
@@ -79,6 +82,10 @@ class Api(RequestReader, ABC):
     def stream_framing(self, query: str) -> type[Framing]:
         """The framing in which a client with this query waits for a stream."""
         return self.framing
+
+    def finish_of(self, reply: NewReply) -> str:
+        is_calling = reply.calls and reply.finish == "stop"
+        return self.tool_finish if is_calling and self.tool_finish else self.finishes[reply.finish]
 
     def drop_copies(self, document: Object) -> None:
         """Remove what repeats the model's original text, such as token probabilities, after an edit."""

@@ -9,6 +9,7 @@ from playhead.wire.framing import AwsEventStream
 from playhead.wire.model import (
     Choice,
     Message,
+    NewReply,
     Part,
     Prompt,
     Reply,
@@ -37,6 +38,8 @@ class BedrockConverse(Api):
     route = r"/model/.+/converse(?:-stream)?"
     framing = AwsEventStream
     tool_fields = ("tools", "toolConfig")
+    finishes = {"stop": "end_turn", "length": "max_tokens", "content_filter": "content_filtered", "refusal": "refusal"}
+    tool_finish = "tool_use"
     protocol_fields = Api.protocol_fields | {"toolUseId", "guardrailIdentifier"}
 
     def read_request(self, path: str, body: Object) -> Prompt:
@@ -120,10 +123,15 @@ class BedrockConverse(Api):
         yield {"messageStop": {"stopReason": document.get("stopReason")}}
         yield {"metadata": {name: document[name] for name in ("usage", "metrics") if name in document}}
 
-    def text_reply(self, text: str, original: Object, model: str) -> Object:
+    def new_reply(self, reply: NewReply, original: Object, model: str) -> Object:
+        calls = [
+            {"toolUse": {"toolUseId": call_id, "name": name, "input": arguments}}
+            for call_id, name, arguments in reply.calls_with_ids("tooluse_")
+        ]
+        content = [{"text": reply.text}, *calls] if reply.has_text else calls
         return {
-            "output": {"message": self.message(Message("assistant", text))},
-            "stopReason": "end_turn",
+            "output": {"message": {"role": "assistant", "content": content}},
+            "stopReason": self.finish_of(reply),
             "usage": original.get("usage") or {"inputTokens": 0, "outputTokens": 0, "totalTokens": 0},
             "metrics": original.get("metrics") or {"latencyMs": 0},
         }

@@ -11,6 +11,7 @@ from playhead.wire.gemini_schema import camel_keys, to_json_schema
 from playhead.wire.model import (
     Choice,
     Message,
+    NewReply,
     Part,
     Prompt,
     Reply,
@@ -45,6 +46,7 @@ class Gemini(Api):
     system_fields = ("systemInstruction", "system_instruction")
     tool_fields = ("tools", "toolConfig")
     history_fields = ("contents",)
+    finishes = {"stop": "STOP", "length": "MAX_TOKENS", "content_filter": "SAFETY", "refusal": "OTHER"}
     protocol_fields = Api.protocol_fields | {"cachedContent", "cached_content", "thoughtSignature", "thought_signature"}
 
     def read_request(self, path: str, body: Object) -> Prompt:
@@ -75,7 +77,7 @@ class Gemini(Api):
         if call := as_object(block.get("functionCall") or block.get("function_call")):
             return [call_part(call, "args", text_refs(call, "id"))]
         if result := as_object(block.get("functionResponse") or block.get("function_response")):
-            return [Part("result", TextRef(result, "response"), ids=text_refs(result, "id"))]
+            return [Part("result", TextRef(result, "response"), as_text(result.get("name")), text_refs(result, "id"))]
         return thinking_parts(block, "text") if block.get("thought") is True else super().read_block(block)
 
     def stream_framing(self, query: str) -> type[Framing]:
@@ -127,10 +129,12 @@ class Gemini(Api):
     def unfold(self, document: Object) -> Iterator[Object]:
         yield document
 
-    def text_reply(self, text: str, original: Object, model: str) -> Object:
-        content = {"role": "model", "parts": [{"text": text}]}
+    def new_reply(self, reply: NewReply, original: Object, model: str) -> Object:
+        calls = [{"functionCall": {"name": name, "args": arguments}} for name, arguments in reply.calls]
+        content = {"role": "model", "parts": [{"text": reply.text}, *calls] if reply.has_text else calls}
         count = len(as_objects(original.get("candidates"))) or 1
-        candidates = [{"content": content, "finishReason": "STOP", "index": index} for index in range(count)]
+        finish = self.finish_of(reply)
+        candidates = [{"content": content, "finishReason": finish, "index": index} for index in range(count)]
         kept = {name: original[name] for name in ("usageMetadata", "modelVersion", "responseId") if name in original}
         return {"candidates": candidates, "modelVersion": model} | kept
 

@@ -8,6 +8,7 @@ from playhead.wire.framing import DONE
 from playhead.wire.model import (
     Choice,
     Message,
+    NewReply,
     Part,
     Prompt,
     Reply,
@@ -28,6 +29,8 @@ class GeminiInteractions(Api):
     event_name_field = "event_type"
     system_fields = ("system_instruction",)
     history_fields = ("input",)
+    finishes = {"stop": "completed", "length": "incomplete"}
+    tool_finish = "requires_action"
     protocol_fields = Api.protocol_fields | {"agent", "call_id", "previous_interaction_id"}
 
     def read_request(self, path: str, body: Object) -> Prompt:
@@ -124,10 +127,14 @@ class GeminiInteractions(Api):
         yield {"event_type": "interaction.completed", "interaction": summary}
         yield DONE
 
-    def text_reply(self, text: str, original: Object, model: str) -> Object:
+    def new_reply(self, reply: NewReply, original: Object, model: str) -> Object:
         kept = {name: original[name] for name in ("id", "model", "created", "updated", "usage") if name in original}
-        steps = [self.message(Message("assistant", text))]
-        return {"id": "playhead", "model": model} | kept | {"status": "completed", "steps": steps}
+        steps = [self.message(Message("assistant", reply.text))] if reply.has_text else []
+        steps += [
+            {"type": "function_call", "id": call_id, "name": name, "arguments": arguments}
+            for call_id, name, arguments in reply.calls_with_ids("call_")
+        ]
+        return {"id": reply.unique, "model": model} | kept | {"status": self.finish_of(reply), "steps": steps}
 
     def drop_copies(self, document: Object) -> None:
         document.pop("output_text", None)

@@ -1,5 +1,6 @@
 """What every provider's requests and replies have in common."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -8,6 +9,32 @@ from playhead.jsonio import Json, Object
 
 # How the provider itself says that a reply is no good. These are also refusal reasons.
 Signal = Literal["truncated", "provider_refusal", "content_filter", "schema", "tool_arguments", "unknown_tool"]
+
+
+# Why a reply that Playhead writes has stopped.
+Finish = Literal["stop", "length", "content_filter", "refusal"]
+
+
+class NewCall(NamedTuple):
+    name: str
+    arguments: Object
+
+
+class NewReply(NamedTuple):
+    """A reply that Playhead writes itself: a stub or a fallback. `unique` goes into its ids."""
+
+    unique: str
+    text: str
+    calls: Sequence[NewCall] = ()
+    finish: Finish = "stop"
+
+    @property
+    def has_text(self) -> bool:
+        return bool(self.text) or not self.calls
+
+    def calls_with_ids(self, prefix: str) -> list[tuple[str, str, Object]]:
+        """Each call's id, name and arguments."""
+        return [(f"{prefix}{self.unique}{number}", *call) for number, call in enumerate(self.calls)]
 
 
 class Message(NamedTuple):

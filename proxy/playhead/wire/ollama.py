@@ -10,6 +10,7 @@ from playhead.wire.framing import JsonLines
 from playhead.wire.model import (
     Choice,
     Message,
+    NewReply,
     Part,
     Prompt,
     Reply,
@@ -26,6 +27,7 @@ class OllamaChat(Api):
     name = "ollama"
     route = r"/api/chat"
     framing = JsonLines
+    finishes = {"stop": "stop", "length": "length"}
     protocol_fields = Api.protocol_fields | {"tool_call_id", "tool_name"}
     defaults: ClassVar[Object] = {"stream": True, "tools": []}
 
@@ -72,9 +74,9 @@ class OllamaChat(Api):
     def unfold(self, document: Object) -> Iterator[Object]:
         yield document
 
-    def text_reply(self, text: str, original: Object, model: str) -> Object:
+    def new_reply(self, reply: NewReply, original: Object, model: str) -> Object:
         kept = {name: original[name] for name in ("model", "created_at", *_COUNTS) if name in original}
-        return {"model": model} | kept | self._output(text) | {"done": True, "done_reason": "stop"}
+        return {"model": model} | kept | self._output(reply) | {"done": True, "done_reason": self.finish_of(reply)}
 
     def drop_copies(self, document: Object) -> None:
         document.pop("logprobs", None)
@@ -94,8 +96,9 @@ class OllamaChat(Api):
     def error_body(self, status: int, code: str, message: str) -> Object:
         return {"error": message}
 
-    def _output(self, text: str) -> Object:
-        return {"message": {"role": "assistant", "content": text}}
+    def _output(self, reply: NewReply) -> Object:
+        calls = [{"function": {"name": name, "arguments": arguments}} for name, arguments in reply.calls]
+        return {"message": {"role": "assistant", "content": reply.text} | ({"tool_calls": calls} if calls else {})}
 
 
 class OllamaGenerate(OllamaChat):
@@ -113,8 +116,8 @@ class OllamaGenerate(OllamaChat):
         later = [f"{message.role}: {message.text}" for message in messages]
         return body | {"prompt": "\n\n".join([as_text(body.get("prompt")), *later])}
 
-    def _output(self, text: str) -> Object:
-        return {"response": text}
+    def _output(self, reply: NewReply) -> Object:
+        return {"response": reply.text}
 
 
 def _read_output(value: Object, channel: int | None = None) -> Choice:

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
+from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, dumps_text, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, schema_or_none, word
 from playhead.wire.framing import DONE
 from playhead.wire.model import (
     Choice,
+    NewReply,
     Part,
     Prompt,
     Reply,
@@ -34,6 +35,8 @@ _SAID_ONCE = ("role", "id", "type", "name", "channel")
 class OpenAiChat(Api):
     name = "openai-chat"
     route = r"/chat/completions"
+    finishes = {"stop": "stop", "length": "length", "content_filter": "content_filter", "refusal": "stop"}
+    tool_finish = "tool_calls"
     protocol_fields = Api.protocol_fields | {"tool_call_id", "file_id", "thought_signature"}
 
     def read_request(self, path: str, body: Object) -> Prompt:
@@ -110,18 +113,21 @@ class OpenAiChat(Api):
             yield chunk | {"choices": [], "usage": document["usage"]}
         yield DONE
 
-    def text_reply(self, text: str, original: Object, model: str) -> Object:
-        message = {"role": "assistant", "content": text}
+    def new_reply(self, reply: NewReply, original: Object, model: str) -> Object:
+        message: Object = {"role": "assistant", "content": reply.text if reply.has_text else None}
+        if reply.finish == "refusal":
+            message |= {"content": None, "refusal": reply.text or "No."}
+        if reply.calls:
+            message["tool_calls"] = [
+                {"id": call_id, "type": "function", "function": {"name": name, "arguments": dumps_text(arguments)}}
+                for call_id, name, arguments in reply.calls_with_ids("call_")
+            ]
         count = len(as_objects(original.get("choices"))) or 1
-        choices = [{"index": index, "message": message, "finish_reason": "stop"} for index in range(count)]
+        finish = self.finish_of(reply)
+        choices = [{"index": index, "message": message, "finish_reason": finish} for index in range(count)]
+        blank = {"id": f"chatcmpl-{reply.unique}", "object": "chat.completion", "created": 0, "model": model}
         kept = {name: original[name] for name in ("id", "created", "model", "usage") if original.get(name)}
-        return {
-            "id": "chatcmpl-playhead",
-            "object": "chat.completion",
-            "created": 0,
-            "model": model,
-            "choices": choices,
-        } | kept
+        return blank | {"choices": choices} | kept
 
     def drop_copies(self, document: Object) -> None:
         for choice in as_objects(document.get("choices")):
@@ -143,7 +149,9 @@ class OpenAiChat(Api):
 def read_chat_message(reader: RequestReader, message: Object) -> tuple[str, list[Part]]:
     content = TextRef(message, "content")
     if message.get("role") in ("tool", "function"):
-        return "tool", reader.read_result(content, text_refs(message, "tool_call_id"))
+        return "tool", reader.read_result(
+            content, text_refs(message, "tool_call_id"), as_text(message.get("tool_name"))
+        )
     parts = reader.read_content(content)
     for call in as_objects(message.get("tool_calls")):
         ids = text_refs(call, "id") + text_refs(call, "call_id")

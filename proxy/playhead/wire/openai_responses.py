@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
+from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, dumps_text, total
 from playhead.wire.api import Api, Progress, append, in_order, index_of, schema_or_none, word
 from playhead.wire.model import (
     Choice,
+    NewReply,
     Part,
     Prompt,
     Reply,
@@ -30,6 +31,7 @@ class OpenAiResponses(Api):
     event_name_field = "type"
     system_fields = ("instructions",)
     history_fields = ("input",)
+    finishes = {"stop": "completed", "length": "incomplete", "content_filter": "incomplete", "refusal": "completed"}
     protocol_fields = Api.protocol_fields | {
         *("call_id", "conversation", "encrypted_content", "file_id", "previous_response_id", "server_label")
     }
@@ -128,19 +130,28 @@ class OpenAiResponses(Api):
         for number, (kind, fields) in enumerate(events):
             yield {"type": f"response.{kind}", "sequence_number": number} | fields
 
-    def text_reply(self, text: str, original: Object, model: str) -> Object:
-        part = {"type": "output_text", "text": text, "annotations": []}
-        message = {
-            "id": "msg_playhead",
-            "type": "message",
-            "role": "assistant",
-            "status": "completed",
-            "content": [part],
-        }
-        blank = {"id": "resp_playhead", "object": "response", "created_at": 0, "model": model, "usage": None}
+    def new_reply(self, reply: NewReply, original: Object, model: str) -> Object:
+        part: Object = {"type": "output_text", "text": reply.text, "annotations": []}
+        if reply.finish == "refusal":
+            part = {"type": "refusal", "refusal": reply.text or "No."}
+        message = {"id": f"msg_{reply.unique}", "type": "message", "role": "assistant", "content": [part]}
+        calls = [
+            {
+                "id": f"fc_{call_id}",
+                "type": "function_call",
+                "call_id": call_id,
+                "name": name,
+                "arguments": dumps_text(given),
+            }
+            for call_id, name, given in reply.calls_with_ids("call_")
+        ]
+        output = [item | {"status": "completed"} for item in [message] * reply.has_text + calls]
+        reason = {"length": "max_output_tokens", "content_filter": "content_filter"}.get(reply.finish)
+        blank = {"id": f"resp_{reply.unique}", "object": "response", "created_at": 0, "model": model, "usage": None}
         blank |= {"parallel_tool_calls": True, "tool_choice": "auto", "tools": []}
         kept = {name: original[name] for name in blank if original.get(name) is not None}
-        return blank | kept | {"status": "completed", "error": None, "incomplete_details": None, "output": [message]}
+        ending = {"status": self.finish_of(reply), "error": None, "incomplete_details": reason and {"reason": reason}}
+        return blank | kept | ending | {"output": output}
 
     def drop_copies(self, document: Object) -> None:
         document.pop("output_text", None)

@@ -67,12 +67,12 @@ class RequestReader:
             return self.read_block(value)
         return [Part("text", content)] if isinstance(value, str) else []
 
-    def read_result(self, output: TextRef, ids: list[TextRef]) -> list[Part]:
+    def read_result(self, output: TextRef, ids: list[TextRef], tool: str = "") -> list[Part]:
         """The parts of a tool's result, which is a text, a list of blocks, or an object of the tool's own."""
         if not isinstance(output.value, list):
-            return [Part("result", output, ids=ids)]
+            return [Part("result", output, tool, ids)]
         inner = [replace(part, kind="result") if part.kind == "text" else part for part in self.read_content(output)]
-        return [Part("result", ids=ids), *inner]
+        return [Part("result", None, tool, ids), *inner]
 
     def content_in(self, root: TextRef, parts: list[Part]) -> Iterator[Part]:
         """Every piece of content under `root`, in an order that does not depend on the order of its fields.

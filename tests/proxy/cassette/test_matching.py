@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from tests.support.conversations import BUILDERS, Step, Talk
 from tests.support.project import chat_body, said
 from tests.support.provider import Raw
 from tests.support.recordings import CHAT_PATH
@@ -34,6 +35,8 @@ SAME = {
     "defaults spelled out": (chat_body(), chat_body(stream=False, tools=[])),
     "bookkeeping": (chat_body(user="a", metadata={"trace": "1"}), chat_body(user="b", prompt_cache_key="k")),
     "fresh tool ids": (tool_loop("a1", "a2"), tool_loop("b1", "b2")),
+    "`required` reordered": tuple(chat_body(response_format={"required": list(names)}) for names in ("ab", "ba")),
+    "spacing in a past call": (tool_loop("a", "b"), json.dumps(tool_loop("a", "b")).replace(': \\"', ':\\"')),
     "half an emoji": (chat_body("cut \ud83d"), chat_body("cut \ud83d")),
     "an ignored field": (chat_body(seed=1), chat_body(seed=2)),
     "an ignored nested field": tuple(chat_body(messages=[{"role": "user", "name": name}]) for name in "ab"),
@@ -145,3 +148,24 @@ def test_editing_the_match_table_costs_no_call(project, provider):
 
     assert said(project.serve("--cassette", "c").chat(seed=2)) == "First."
     assert len(provider.requests) == 1
+
+
+@pytest.mark.parametrize("api", BUILDERS)
+def test_parallel_results_may_come_in_any_order_but_not_for_the_wrong_calls(source, api):
+    calls = [("a", "weather", {"city": "Oslo"}, "rain"), ("b", "trains", {"city": "Oslo"}, "late")]
+
+    def request(results, order):
+        path, body = Talk(
+            steps=[Step([(*call[:3], result) for call, result in zip(calls, results, strict=True)])]
+        ).request(api)
+        history = next(body[name] for name in ("messages", "input", "contents") if name in body)
+        blocks = history[-1].get("parts") or history[-1].get("content")
+        holder = blocks if isinstance(blocks, list) and len(blocks) == 3 else history
+        holder[-3:-1] = holder[-3:-1][::order]
+        return source(body, path)
+
+    assert [request(["rain", "late"], 1), request(["rain", "late"], -1), request(["late", "rain"], 1)] == [
+        "live",
+        "replay",
+        "live",
+    ]

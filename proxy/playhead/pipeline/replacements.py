@@ -1,0 +1,92 @@
+"""New takes that stand in for old ones under `record`, and when they are written. Only the player uses this.
+
+A conversation's takes belong together: a later request quotes an earlier reply, or cites its id. So they are all
+replaced or all kept, and so are those of runs that share a take.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from playhead.cassette.cassette import Cassette
+from playhead.cassette.contents import ids_in_reply
+from playhead.cassette.key import Key
+from playhead.cassette.take import Slot, Take
+from playhead.pipeline.runs import Run
+
+
+@dataclass(eq=False, slots=True)
+class Replacement:
+    """A take that was fetched under `record`, and the one that it stands in for."""
+
+    cassette: Cassette
+    slot: Slot
+    take: Take
+    key: Key
+    # None if the slot was empty, and has been filled already.
+    old: Take | None
+    # The old take has another key, which differs in ids or volatile values.
+    is_moved: bool = False
+    # The two replies differ only in such values.
+    is_same: bool = False
+
+    def old_ids(self) -> dict[str, str]:
+        """For each id that the provider made up for the new reply, the one in the old reply."""
+        new = ids_in_reply(self.take)
+        old = ids_in_reply(self.old) if self.old else []
+        return {each: was for each, was in zip(new, old, strict=False) if each != was} if len(new) == len(old) else {}
+
+    def write(self) -> None:
+        if self.old is None:
+            return
+        if self.is_moved and self.old.file and not self.old.is_foreign:
+            self.cassette.remove(self.old.file)
+        self.cassette.put(self.slot, self.take, self.key)
+        self.old = None
+
+
+@dataclass(eq=False, slots=True)
+class RecordedRun:
+    """A run under `record`, with what it fetched or shared."""
+
+    run: Run
+    replacements: list[Replacement] = field(default_factory=list)
+
+
+def settle(recorded: Iterable[RecordedRun]) -> Iterator[Run]:
+    """Write the replacements of the runs that succeeded and share none with one that failed. Yields those runs."""
+    for linked in _linked(list(recorded)):
+        replacements = [replacement for each in linked for replacement in each.replacements]
+        if not all(each.run.succeeded for each in linked):
+            for each in linked:
+                each.run.dropped_replies = sum(replacement.old is not None for replacement in each.replacements)
+            continue
+        # A reply that differs only in its ids leaves the checkout clean, unless a new request may cite them.
+        is_changed = not all(replacement.is_same for replacement in replacements)
+        writes_all = is_changed and any(each.is_moved or each.old is None for each in replacements)
+        for replacement in replacements:
+            if writes_all or not replacement.is_same:
+                replacement.write()
+            elif replacement.old:
+                replacement.take.file = replacement.old.file
+        for each in linked:
+            each.run.used_files.update(filter(None, (replacement.take.file for replacement in each.replacements)))
+            yield each.run
+
+
+def _linked(recorded: list[RecordedRun]) -> Iterator[list[RecordedRun]]:
+    """The runs in sets. Two are in one set if both wait to write the same take."""
+    users: defaultdict[Replacement, list[RecordedRun]] = defaultdict(list)
+    for each in recorded:
+        for replacement in each.replacements:
+            users[replacement] += [each] if replacement.old else []
+    seen = set()
+    for first in recorded:
+        linked = [] if first in seen else [first]
+        seen.add(first)
+        for each in linked:
+            others = {other for replacement in each.replacements for other in users.pop(replacement, [])} - seen
+            seen |= others
+            linked += others
+        if linked:
+            yield linked
