@@ -86,7 +86,7 @@ class Scrubber:
         if isinstance(value, list):
             return [self.value(item, field) for item in value]
         if isinstance(value, dict):
-            scrubbed = {name: self.value(value[name], name) for name in sorted(value)}
+            scrubbed = {name: self.value(value[name], _label_of(name, value)) for name in sorted(value)}
             return {self.text(name) if len(name) >= MIN_KEY_LENGTH else name: scrubbed[name] for name in value}
         if type(value) in (str, int) and field and self.finder.is_secret_field(field, str(value)):
             self.learn(str(value))
@@ -121,6 +121,12 @@ def secret_placeholder(placeholders: Placeholders, secret: str, tag: str = "") -
     digits = 6 if (0, len(secret)) in find_keys(secret) else 2
     hint = hashlib.sha256(b"playhead hint " + jsonio.encode(secret)).hexdigest()[:digits]
     return placeholders.for_value(secret, SECRET, hint + tag)
+
+
+def _label_of(field: str, fields: Mapping[str, Json]) -> str:
+    """What a field's value is called. In `{"name": "DB_PASSWORD", "value": ...}`, another field says."""
+    name = fields.get("name")
+    return name if field == "value" and isinstance(name, str) else field
 
 
 def _stands_alone(text: str, start: int, end: int) -> bool:

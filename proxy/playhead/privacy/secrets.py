@@ -45,7 +45,7 @@ _NAME_ENDINGS = {
 _NAME_BACKWARDS = re.compile(r"(?:(?![nrt]\\)[A-Za-z0-9_-]){1,80}")
 _ASSIGNMENT = re.compile(
     r"""\\*+["']?\]?(?P<sign>[ \t]*+(?:=>|:=|[:=])[ \t]*+)"""
-    r"""(?:[bfru]?(?P<quote>\\*+["'])(?P<quoted>[^\n]{0,4096}?)(?<!\\)(?P=quote)"""
+    r"""(?:[bfru]?(?P<quote>\\*+["'`])(?P<quoted>[^\n]{0,4096}?)(?<!\\)(?P=quote)"""
     r"""|(?P<scheme>(?i:bearer|basic|token)[ ]+)?"""
     # A quote or a backslash ends a bare value only where it may be JSON's own.
     r"""(?P<bare>(?:[^\s"'`\\]|\\*+["'](?=\w)|\\++(?![nrt"'`\s])){1,4096}+))"""
@@ -55,7 +55,17 @@ _LONG_VALUE = 200
 _SCHEME = re.compile(r"^(?i:bearer|basic|token) +")
 _BEARER = re.compile(r"Bearer[ ]+([\w.~+/=-]{16,})")
 _URL_PASSWORD = re.compile(r"""://[\w.%+-]{0,64}+:([^\s/@"\\]{1,200}+(?:@[^\s/@"'\\,;?]{0,200}+(?=@)){0,9})(?=@)""")
-_PASSWORD_OPTION = re.compile(r"--(?:password|token|api-key)[ ]+([^\s\"'\\-][^\s\"'\\]*+)")
+_PASSWORD_OPTION = re.compile(r"""--(?:password|token|api-key)[ ]+\\*+["']?([^\s"'\\-][^\s"'\\]*+)""")
+_USER_OPTION = re.compile(r"""[ ](?:-u|--user)[ ]+\\*+["']?[\w.@+-]{1,64}+:([^\s"'\\]++)""")
+# A name that no sign joins to its value: an XML element, a label in Markdown, or a pair as Kubernetes writes it.
+_ELEMENT = re.compile(r"<(?P<name>[\w:.-]{3,80}+)>(?P<value>[^<\n]{1,4096}+)<\\*+/")
+_BOLD_LABEL = re.compile(r"\*\*(?P<name>[\w -]{3,80}+)(?::\*\*|\*\*:)[ ]++`?(?P<value>[^\s\"`\\]{1,4096}+)")
+_PAIR = re.compile(
+    r"""name[\\"]*+:[ \\"']*+(?P<name>[\w.-]{3,80}+)(?:\\+[nr]|[\s\\"',]){1,80}+"""
+    r"""value[\\"]*+:[ \\"']*+(?P<value>[^\s"'\\]{1,4096}+)"""
+)
+_COOKIES = re.compile(r"""ookie:[ ]([^\n"'\\]{1,4096}+)""")
+_COOKIE_VALUE = re.compile(r"=([^;\s]+)")
 _CODE = re.compile(r"[A-Za-z_|]+|[\w.]*[(\[{].*|[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)+|[=>].*")
 _WORD_AT_LINE_END = re.compile(r'[a-z]{6,}(?:$|[\r\n"]|\\+[rn"])')
 _PATH = re.compile(r"(?:[/~.].*|.*\.[a-z]\w{1,4})|[\w.-]{1,15}(?:(?:/|%2[Ff])[\w.-]{0,15})+")
@@ -81,7 +91,7 @@ class SecretFinder:
 
     def find(self, text: str) -> list[Span]:
         """Where the secrets lie. They may overlap."""
-        found = [*find_keys(text), *_named_secrets(text), *_secrets_in_commands(text)]
+        found = [*find_keys(text), *_named_secrets(text), *_labelled_secrets(text), *_secrets_in_commands(text)]
         exempt = [span for pattern in self._exemptions for span in pattern.spans(text)] if found else []
         return [span for span in found if not any(start < span[1] and span[0] < end for start, end in exempt)]
 
@@ -184,15 +194,27 @@ def _bare_value(name: str, assignment: re.Match[str]) -> tuple[str, bool]:
     elif is_yaml:
         ending = r"""[;,](?![\w!@#$%^&*+-]+$)"""
     else:
-        ending = "[;,]"
+        ending = r"[;,]|&(?=\w+=)"
     value = re.split(ending, assignment["bare"], maxsplit=1)[0].rstrip(".,;:)]}")
     is_setting = is_yaml and _WORD_AT_LINE_END.match(text, assignment.start("bare"))
     is_literal = is_in_url or is_variable or is_setting or assignment["scheme"] or not _CODE.fullmatch(value)
     return value, bool(is_literal) and _is_secret(name, value, is_in_url=is_in_url)
 
 
+def _labelled_secrets(text: str) -> Iterator[Span]:
+    for hint, pattern in (("/", _ELEMENT), ("**", _BOLD_LABEL), ("value", _PAIR)):
+        for match in pattern.finditer(text) if hint in text else ():
+            is_prose = pattern is _BOLD_LABEL and not _looks_random(match["value"])
+            if not is_prose and _is_secret(match["name"], match["value"]):
+                yield match.span("value")
+    for header in _COOKIES.finditer(text):
+        for cookie in _COOKIE_VALUE.finditer(text, *header.span(1)):
+            if _is_secret("cookie", cookie[1]):
+                yield cookie.span(1)
+
+
 def _secrets_in_commands(text: str) -> Iterator[Span]:
-    for hint, pattern in (("@", _URL_PASSWORD), ("Bearer ", _BEARER), ("--", _PASSWORD_OPTION)):
+    for hint, pattern in (("@", _URL_PASSWORD), ("Bearer ", _BEARER), ("--", _PASSWORD_OPTION), ("curl", _USER_OPTION)):
         for match in pattern.finditer(text) if hint in text else ():
             if not is_stand_in(match[1]) and (pattern is _URL_PASSWORD or _looks_random(match[1])):
                 yield match.span(1)

@@ -77,6 +77,15 @@ def test_credentials_leave_the_query_so_that_a_replay_needs_none():
         "GET /a?token=VALUE&page=2",
         "psql --password VALUE",
         "Cookie: VALUE",
+        "Cookie: theme=dark; sid=VALUE",
+        'psql --password "VALUE"',
+        "curl -u shop:VALUE localhost",
+        "<db><password>VALUE</password></db>",
+        "**Password:** `VALUE`",
+        "password: `VALUE`",
+        "password=VALUE&user=shop",
+        '{"name": "DB_PASSWORD", "value": "VALUE"}',
+        "- name: DB_PASSWORD\n  value: VALUE",
         '{"result": "{\\"clientSecret\\": \\"VALUE\\"}"}',
         "one\\nGITHUB_TOKEN=VALUE\\ntwo",
     ],
@@ -98,6 +107,8 @@ def test_a_credential_in_text_is_known_by_the_name_before_it(text):
         "if password == other2: secret = settings.secret",
         "https://example.com/get?key=reports/2026/first-quarter.pdf",
         "PWD=/home/app2",
+        "**Password:** choose a long one, as in mysql://<user>:<password>@db",
+        '{"name": "DB_HOST", "value": "db2.internal"}',
         "DB_PASSWORD=/run/secrets/db and API_KEY=$API_KEY2",
         'headers["Authorization"] = "Bearer {}"; api_key="GEMINI_API_KEY"; login(password="wrong")',
         "refresh token: https://example.com/rfc6749#section-6",
@@ -111,6 +122,12 @@ def test_a_stand_in_or_code_is_no_secret(text):
 @pytest.mark.parametrize("text", ["DB_PASSWORD=VALUE\nPORT=1", "db:\n  password: VALUE\n"])
 def test_a_password_with_punctuation_is_removed_whole(text, password):
     assert Scrubber().text(text.replace("VALUE", password)) == text.replace("VALUE", "REDACTED")
+
+
+def test_a_field_may_name_the_secret_in_the_next():
+    scrubbed = Scrubber().value({"name": "DB_PASSWORD", "value": "hunter2"})
+
+    assert scrubbed == {"name": "DB_PASSWORD", "value": "REDACTED"}
 
 
 def test_a_password_in_a_url_ends_at_the_last_at_sign():
