@@ -8,7 +8,7 @@ from playhead.audit.exchange import Exchange
 from playhead.proxy import Proxy
 from playhead.settings.tables import Mode
 from playhead_gate.gate import Gate
-from playhead_gate.run.results import CaseResult, SuiteResult
+from playhead_gate.run.results import CaseResult, SuiteResult, Trial
 from playhead_gate.run.runner import Runner
 from playhead_gate.suite import Suite
 
@@ -76,9 +76,13 @@ def _suite_plan(result: SuiteResult, mode: Mode | None) -> SuitePlan:
         unknown=[
             case.case.id
             for case in result.cases
-            if any(trial.ended_early or (trial.is_undecided and trial.why != ["miss"]) for trial in case.trials)
+            if any(trial.ended_early or (trial.is_undecided and not _missed_a_model(trial)) for trial in case.trials)
         ],
     )
+
+
+def _missed_a_model(trial: Trial) -> bool:
+    return trial.why == ["miss"] and any(call.outcome == "miss" for call in trial.exchanges + trial.judging)
 
 
 def _live_calls(case: CaseResult, mode: Mode | None) -> dict[Hashable, Exchange]:

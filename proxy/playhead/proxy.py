@@ -1,5 +1,6 @@
 """The proxy as its users inside this project see it: `serve`, `run`, pytest, `use_cassette`, the gate, the console."""
 
+import logging
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Self
@@ -13,6 +14,7 @@ from playhead.contract.contract import Contracts
 from playhead.database import store_for
 from playhead.errors import PlayheadError
 from playhead.pipeline.messages import AppRequest, AppResponse, MemoryWriter
+from playhead.pipeline.network import Network
 from playhead.pipeline.pinned_times import PinnedTimes
 from playhead.pipeline.pipeline import Pipeline
 from playhead.pipeline.player import Player
@@ -42,10 +44,11 @@ class Proxy:
         self.cassettes = CassetteStore(settings, keyer)
         self.redactor = Redactor(settings, self.finder, self.secret_finder)
         self.log = AuditLog(store_for(settings) if logged else None)
+        self.network = Network()
         self._runs = RunRegistry(is_open=is_server)
         self._player = Player(settings, self.cassettes, has_workers=is_server and settings.workers > 1)
         self._pinned_times = PinnedTimes()
-        self._upstreams = Upstreams(max_calls)
+        self._upstreams = Upstreams(max_calls, self.network)
         preparer = Preparer(settings, keyer, self.finder, self.secret_finder, self.contracts)
         self.pipeline = Pipeline(settings, preparer, self._runs, self._player, self._upstreams, self.redactor, self.log)
         if settings.cassette:
@@ -110,6 +113,29 @@ class Proxy:
         writer = MemoryWriter()
         await self.pipeline.handle(call, writer)
         return writer.response
+
+    def mode_of(self, run_id: str | None) -> Mode:
+        """The mode of a call that names this run. One that belongs to none gets nowhere, as in `replay`."""
+        run = self._runs.find(run_id)
+        return (run and run.mode) or "replay"
+
+    @contextmanager
+    def open_call(self, run_id: str | None) -> Iterator[None]:
+        """Keeps the run from ending while a connection may still show a problem."""
+        run = self._runs.find(run_id) or Run()
+        run.open_calls += 1
+        try:
+            yield
+        finally:
+            run.open_calls -= 1
+
+    def note_problem(self, run_id: str | None, problem: str) -> None:
+        """Fails the run for something that never became a request."""
+        message = self.redactor.hider()(problem)
+        if run := self._runs.find(run_id):
+            run.note_unanswered(message)
+        else:
+            logging.getLogger("playhead").warning("%s", message)
 
     async def log_failure(self, mode: Mode | None = None) -> PlayheadError | None:
         """Why replies in this mode would be withheld for want of a log, if they would."""

@@ -30,6 +30,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--playhead-upstream", action="append", default=[], metavar="NAME=URL", help="An upstream's address."
     )
+    group.addoption(
+        "--playhead-capture", action="store_true", default=None, help="Record and replay all of a test's HTTP calls."
+    )
     group.addoption("--playhead-prune", action="store_true", help="Delete the unused takes of tests that passed.")
     group.addoption("--playhead-force", action="store_true", help="Prune even most of a cassette.")
     group.addoption("--playhead-vcr", action="store_true", help="Run tests marked `vcr` on their existing files.")
@@ -43,6 +46,7 @@ def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
     is_asked_for = (
         options.playhead_prune
         or options.playhead_vcr
+        or options.playhead_capture
         or early_config.getini("playhead")
         or "playhead" in early_config.getini("usefixtures")
     )

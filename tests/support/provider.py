@@ -110,7 +110,8 @@ class FakeProvider:
 
 async def _send(request, raw):
     """The headers go out with the first bytes, so a wait that comes first holds them back too."""
-    response = web.StreamResponse(status=raw.status, headers={"content-type": raw.content_type} | raw.headers)
+    response = web.StreamResponse(status=raw.status, headers=raw.headers)
+    response.headers.setdefault("content-type", raw.content_type)
     for chunk in raw.chunks:
         if chunk is RESET:
             request.transport.abort()

@@ -34,6 +34,9 @@ pace_option = click.option(
     metavar="[MULTIPLE]",
     help="Replay with the recorded timing, or a multiple of it.",
 )
+capture_option = click.option(
+    "--capture/--no-capture", default=None, help="Also be the app's HTTP and HTTPS proxy, so that no call gets past."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 

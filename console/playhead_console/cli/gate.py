@@ -31,6 +31,7 @@ _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 @click.option("--model", metavar="NAME", help="Try another model against the same baseline.")
 @common.mode_option
 @common.upstream_option
+@common.capture_option
 @click.option("--save-baseline", is_flag=True, help="Freeze the result as the baseline.")
 @click.option("--accept", is_flag=True, help="Save it even though it fails.")
 @click.option("--plan", "only_plan", is_flag=True, help="Make no live call; say which cases would, and at what cost.")
@@ -52,7 +53,7 @@ def gate(mode: str | None, upstreams: tuple[str, ...], only_plan: bool, as_json:
         raise click.UsageError("--plan changes and writes nothing. Leave out the reports and the options that write.")
     if [*reports.values()].count(_STDOUT) + as_json > 1:
         raise click.UsageError("Only one report fits on stdout. Give the others a file.")
-    the_gate = Gate(common.read_settings(upstreams, mode=mode), Options(**given))
+    the_gate = Gate(common.read_settings(upstreams, mode=mode, capture=given.pop("capture")), Options(**given))
     if only_plan:
         plans = _run_until_stopped(plan(the_gate))
         click.echo(

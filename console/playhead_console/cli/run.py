@@ -17,6 +17,7 @@ _MOST_MISSES = 20
 @common.upstream_option
 @common.record_errors_option
 @common.pace_option
+@common.capture_option
 @click.option("--contract", metavar="NAME", help="The contract for calls that name none.")
 @click.option("--prune", is_flag=True, help="After a whole and successful run, delete the takes that it did not use.")
 @click.option("--force", is_flag=True, help="Prune even more than half of the takes.")
@@ -31,7 +32,8 @@ def run(
     if force and not prune:
         raise click.UsageError("--force only has a meaning with --prune. Add that.")
     result = run_command(common.read_settings(upstreams, **flags), command, prune=prune, force=force, contract=contract)
-    exchanges, unanswered = result.run.exchanges, list(dict.fromkeys(result.run.unanswered))
+    exchanges = [row for row in result.run.exchanges if row.is_model_call]
+    unanswered = list(dict.fromkeys(result.run.unanswered))
     counts = {
         "replayed": sum(row.was_replayed for row in exchanges),
         "live": sum(row.went_live for row in exchanges),
@@ -40,6 +42,8 @@ def run(
         "missed": len(result.run.unanswered),
         "unused": result.unused,
     }
+    if tool_calls := len(result.run.exchanges) - len(exchanges):
+        counts["calls to other hosts"] = tool_calls
     more = [f"and {len(unanswered) - _MOST_MISSES} more misses."] if len(unanswered) > _MOST_MISSES else []
     summary = ", ".join(f"{count} {name}" for name, count in counts.items())
     for message in (*unanswered[:_MOST_MISSES], *more, *result.notes, summary):

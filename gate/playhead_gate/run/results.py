@@ -24,6 +24,7 @@ Change = Literal["broke", "fixed", "new", "same"]
 class Trial:
     """One case, asked once."""
 
+    # Its calls to models. Those of its tools to other hosts are not counted.
     exchanges: list[Exchange]
     used_files: set[Path] = field(default_factory=set)
     # The codes of what was wrong. Empty when the trial passed.

@@ -23,7 +23,7 @@ _UNREADABLE = {"not_json", "empty", "truncated"}
 
 async def score_trial(scorer: Scorer, case: Case, output: Output, run: Run, judge_client: JudgeClient) -> Trial:
     suite = scorer.suite
-    trial = Trial(run.exchanges, run.used_files)
+    trial = Trial([exchange for exchange in run.exchanges if exchange.is_model_call], run.used_files)
     if cause := _why_undecided(run, output):
         trial.mark_undecided(*cause)
     elif refusal := _final_refusal(run.exchanges):

@@ -8,7 +8,7 @@ from typing import IO
 
 from playhead.pipeline.runs import Run
 from playhead.proxy import Proxy
-from playhead.server.environment import app_variables, clock_variables
+from playhead.server.environment import clock_variables
 from playhead_gate.redact import environment_scrubber
 from playhead_gate.suite import Suite
 from playhead_gate.targets import Output, Target
@@ -22,12 +22,12 @@ class ProcessTarget(Target):
         self._folder = suite.settings.file.parent
 
     async def start(self, proxy: Proxy, stack: AsyncExitStack) -> None:
-        from playhead.server.server import listening
+        from playhead.server.app_ports import open_ports
 
-        self._origin = await stack.enter_async_context(listening(proxy))
+        self._ports = await open_ports(proxy, stack)
 
     def _environment(self, run: Run) -> dict[str, str]:
-        variables = app_variables(self._suite.settings, self._origin, run.id, os.environ, run.mode or "auto")
+        variables = self._ports.variables(run.id, run.mode or "auto")
         return {**os.environ, "PYTHONUTF8": "1", **variables, **clock_variables(run)}
 
     def _timed_out(self, stderr: bytes) -> Output:

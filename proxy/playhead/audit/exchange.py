@@ -45,6 +45,8 @@ class Exchange(Struct, kw_only=True, gc=False):
     # Equal for requests that mean the same. Not logged.
     key: str = ""
     source: ReplySource = "live"
+    # False for a tool's own HTTP call. Not logged.
+    is_model_call: bool = True
     # The request was really sent to the provider.
     went_live: bool = False
     attempt: int = 1

@@ -203,7 +203,7 @@ def _each_share(
 
 def meaning_headers(headers: dict[str, str]) -> dict[str, str]:
     """The headers that are part of the key, each in one spelling."""
-    present: Iterable[str] = (name for name in MEANING_HEADERS if name in headers)
+    present: Iterable[str] = (name for name in (*MEANING_HEADERS, "x-amz-target") if name in headers)
     return {name: ",".join(sorted(item.strip() for item in headers[name].split(","))) for name in present}
 
 

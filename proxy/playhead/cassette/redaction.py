@@ -8,7 +8,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from playhead import jsonio
-from playhead.cassette.take import STORED_REPLY_HEADERS, Response, StoredRequest, Take
+from playhead.cassette.sign_in import without_credentials
+from playhead.cassette.take import Response, StoredRequest, Take, stored_reply_headers
 from playhead.cassette.volatile import substitution
 from playhead.errors import RequestError
 from playhead.jsonio import Json
@@ -17,8 +18,9 @@ from playhead.privacy.masking import Mask
 from playhead.privacy.placeholders import Placeholders, placeholders_in
 from playhead.privacy.scrubbing import USUAL_FINDER, Scrubber, secret_placeholder
 from playhead.privacy.secrets import SecretFinder
-from playhead.wire import api_for
+from playhead.wire import api_for, is_model_route
 from playhead.wire.api import Api
+from playhead.wire.conversation import read_conversation
 from playhead.wire.redaction import masked_for_disk, scrubbed
 from playhead.wire.replies import parse_reply
 from playhead.wire.requests import RequestReader, is_keyword
@@ -73,7 +75,11 @@ class Redaction:
         scrubber.learn_headers(headers)
         query = scrubber.query(sent.query, is_model_route=is_model_call(sent))
         path = scrubber.text(sent.path)
-        conversation = scrubbed(sent.conversation, scrubber, self.secrets, "\0".join(self._case or ()))
+        conversation = sent.conversation
+        if sign_in := without_credentials(sent.body):
+            conversation = read_conversation(conversation.reader, sign_in[0])
+            scrubber.learn_keys(sign_in[1])
+        conversation = scrubbed(conversation, scrubber, self.secrets, "\0".join(self._case or ()))
         try:
             if mask := self._mask:
                 conversation, query, path = masked_for_disk(conversation, mask), mask.text(query), mask.text(path)
@@ -87,15 +93,16 @@ class Redaction:
         stored.conversation = conversation
         return stored
 
-    def response(self, response: Response, api: Api | None, *, is_stream: bool) -> Response:
+    def response(self, response: Response, api: Api | None, *, is_stream: bool, is_tool: bool = False) -> Response:
         """The reply as a take holds it: byte for byte, unless it holds something that a take may not.
 
         Raises RequestError if the exchange cannot be masked.
         """
         if self._failure:
             raise self._failure
-        names = [name for name in STORED_REPLY_HEADERS if name in response.headers]
-        headers = {name: self._reply_scrubber.text(response.headers[name]) for name in names}
+        self.scrubber.learn_headers({"cookie": _cookies_set_by(response)})
+        kept = stored_reply_headers(response.headers, is_tool=is_tool)
+        headers = {name: self._reply_scrubber.text(value) for name, value in kept.items()}
         body = _rewritten(response.body, api, is_stream, self._redacted, self._may_change)
         return replace(response, headers=headers, body=body)
 
@@ -145,7 +152,8 @@ def scrubbed_take(take: Take, finder: SecretFinder = USUAL_FINDER) -> Take:
     """The take as it may be shown. Those of the first release and of other recorders may hold secrets."""
     redaction = Redaction(finder)
     request = redaction.request(take.request, take.request.headers)
-    response = redaction.response(take.response, api_for(request.method, request.path), is_stream=True)
+    is_tool = not is_model_route(request.method, request.path)
+    response = redaction.response(take.response, api_for(request.method, request.path), is_stream=True, is_tool=is_tool)
     return replace(take, request=request, response=response)
 
 
@@ -171,6 +179,10 @@ def with_values(response: Response, changes: dict[str, str], api: Api | None, *,
 
     headers = {name: substitute(value) for name, value in response.headers.items()}
     return replace(response, headers=headers, body=_rewritten(response.body, api, is_stream, rewrite, bool))
+
+
+def _cookies_set_by(response: Response) -> str:
+    return ";".join(line.partition(";")[0] for line in response.headers.get("set-cookie", "").split("\n"))
 
 
 def _masked_reply(value: Json, mask: Mask) -> Json:

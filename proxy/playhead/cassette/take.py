@@ -1,11 +1,13 @@
 """A recorded request and its reply. Both are already scrubbed."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from playhead.jsonio import TooComplexError
+from playhead.privacy.secrets import is_secret_header
 from playhead.wire import reader_for
 from playhead.wire.conversation import Conversation, opaque_conversation, read_conversation
 
@@ -27,6 +29,20 @@ STORED_REPLY_HEADERS = (
     "x-goog-upload-url",
     "x-should-retry",
 )
+# A tool may read any header, such as `link` or `etag`. These alone are left out, and credentials.
+_NOT_FOR_A_TOOL = re.compile(
+    r"date|age|via|server.*|expires|connection|keep-alive|transfer-encoding|content-(?:encoding|length)|alt-svc|nel"
+    r"|.*(?:request|trace|correlation)-?id|traceparent|cf-.*|x-amz-(?:id-2|cf-.*)|x-cache.*|report-to|.*-time"
+)
+
+
+def stored_reply_headers(headers: dict[str, str], *, is_tool: bool) -> dict[str, str]:
+    """The headers that a take keeps."""
+    if not is_tool:
+        return {name: headers[name] for name in STORED_REPLY_HEADERS if name in headers}
+    is_secret = {name: is_secret_header(name) and name != "www-authenticate" for name in headers}
+    kept = (name for name in sorted(headers) if not (_NOT_FOR_A_TOOL.fullmatch(name) or is_secret[name]))
+    return {name: headers[name].replace("\n", ", ") for name in kept}
 
 
 class TakeId(NamedTuple):

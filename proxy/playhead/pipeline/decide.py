@@ -80,7 +80,13 @@ def decide(request: PreparedRequest, received: Received, *, is_replay: bool) -> 
     if succeeded or (parsed and parsed.is_blocked):
         return _checked(request, parsed, _with_fault(received, decision))
     detail = parsed.fault if parsed and parsed.carries_error else None
-    return replace(decision, outcome="upstream_error" if response.status >= 400 else "ok", detail=detail)
+    is_answer = response.status < 400 or (request.is_captured_tool and is_tool_answer(response.status))
+    return replace(decision, outcome="ok" if is_answer else "upstream_error", detail=detail)
+
+
+def is_tool_answer(status: int) -> bool:
+    """Whether a tool would give this status again: a 404 yes, but not an outage or a want of credentials."""
+    return status < 500 and status not in (401, 403, 407, 408, 429)
 
 
 def failed(request: PreparedRequest, error: RequestError, decision: Decision | None = None) -> Decision:
@@ -191,7 +197,9 @@ def _with_body(decision: Decision, parsed: ParsedReply | None) -> Decision:
 def _withheld(request: PreparedRequest, contract: Contract, parsed: ParsedReply | None, decision: Decision) -> Decision:
     """The app does not get this reply: the model is asked again, or the app gets the fallback or an error."""
     api = request.api
-    may_retry = decision.reasons and request.attempt <= contract.table.retries
+    # A new body would need a new signature.
+    is_signed = request.call.captured is not None and request.call.is_signed
+    may_retry = decision.reasons and request.attempt <= contract.table.retries and not is_signed
     if may_retry and api and parsed and parsed.reply and not parsed.carries_error:
         messages = retry_messages(parsed.reply.first, decision.reasons, contract)
         asked = jsonio.as_object(jsonio.loads(request.asked.body))

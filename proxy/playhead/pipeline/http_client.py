@@ -2,9 +2,9 @@
 
 import asyncio
 import os
+import re
 import ssl
-import urllib.request
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import aiohttp
@@ -13,13 +13,14 @@ from yarl import URL
 from playhead.cassette.redaction import is_model_call
 from playhead.errors import RequestError
 from playhead.pipeline.messages import KEY_HEADERS
+from playhead.pipeline.network import Network
 from playhead.pipeline.prepare import PreparedRequest
 from playhead.pipeline.sources import BrokenReplyError, Source
 from playhead.privacy.secrets import is_credential_parameter
 from playhead.settings.upstreams import Upstream
 
 _LONGEST_CONNECT_SECONDS = 30
-_HOP_BY_HOP = {
+HOP_BY_HOP = {
     "connection",
     "keep-alive",
     "proxy-authenticate",
@@ -31,8 +32,8 @@ _HOP_BY_HOP = {
     "upgrade",
 }
 # Bodies are decoded on the way in, in both directions, so their length and encoding no longer hold.
-_NOT_FORWARDED = _HOP_BY_HOP | {"host", "content-length", "content-encoding", "accept-encoding", "expect", "origin"}
-_NOT_RETURNED = _HOP_BY_HOP | {
+_NOT_FORWARDED = HOP_BY_HOP | {"host", "content-length", "content-encoding", "accept-encoding", "expect", "origin"}
+_NOT_RETURNED = HOP_BY_HOP | {
     "content-length",
     "content-encoding",
     "date",
@@ -56,25 +57,19 @@ _CAUSES = (
 class HttpClient:
     """Sends requests to providers over one pool of connections."""
 
-    def __init__(self) -> None:
+    def __init__(self, network: Network) -> None:
         self._session = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0),
             cookie_jar=aiohttp.DummyCookieJar(),
             skip_auto_headers=("Accept", "User-Agent", "Content-Type"),
             max_field_size=65536,
         )
-        self._options = cache(_request_options)
+        self._options = cache(partial(_request_options, network))
 
     async def send(self, request: PreparedRequest) -> "LiveSource":
         call, upstream = request.call, request.upstream
-        headers = {name: value for name, value in call.headers.items() if name not in _NOT_FORWARDED}
-        headers["accept-encoding"] = "gzip"
+        headers = _forwarded_headers(request)
         query = _with_own_key(request, headers) if upstream.api_key_env else call.query
-        if headers.get("authorization", "").startswith("AWS4-"):
-            cure = "Use a Bedrock API key (AWS_BEARER_TOKEN_BEDROCK). Replaying a signed request works."
-            raise RequestError(
-                400, "sigv4_not_supported", f"A SigV4 signature covers the host, so it cannot be relayed. {cure}"
-            )
         try:
             response = await self._session.request(
                 call.method,
@@ -104,12 +99,13 @@ class LiveSource(Source):
         self._timeout = timeout
         self.status = response.status
         self.is_gradual = True
-        self.headers = {
-            lowered: value
-            for name, value in response.headers.items()
-            if (lowered := name.lower()) not in _NOT_RETURNED
-            and not lowered.startswith(("x-playhead-", "access-control-"))
-        }
+        self.headers = {}
+        # A reply to HEAD has no body to be decoded, so its length still holds.
+        dropped = _NOT_RETURNED - {"content-length"} if response.method == "HEAD" else _NOT_RETURNED
+        for name, value in response.headers.items():
+            name = name.lower()
+            if name not in dropped and not name.startswith(("x-playhead-", "access-control-")):
+                self.headers[name] = f"{self.headers[name]}\n{value}" if name in self.headers else value
 
     async def read(self) -> bytes:
         content = self._response.content
@@ -125,6 +121,33 @@ class LiveSource(Source):
     def close(self) -> None:
         # A connection whose reply was not read to its end is closed, which cancels the provider's work.
         self._response.release()
+
+
+def _forwarded_headers(request: PreparedRequest) -> dict[str, str]:
+    call = request.call
+    headers = {name: value for name, value in call.headers.items() if name not in _NOT_FORWARDED}
+    headers["accept-encoding"] = "gzip"
+    if call.captured and "origin" in call.headers:
+        headers["origin"] = call.headers["origin"]
+    if call.is_signed and not request.upstream.api_key_env:
+        _check_signable(request)
+    if call.is_signed and call.captured:
+        signed = re.findall(r"SignedHeaders=([\w;-]+)", call.headers.get("authorization", ""))
+        kept = {"host", *";".join(signed).split(";")} - {"content-length", "expect"} - HOP_BY_HOP
+        headers |= {name: value for name, value in call.headers.items() if name in kept}
+    return headers
+
+
+def _check_signable(request: PreparedRequest) -> None:
+    """Raises if the provider would find a request's AWS signature broken."""
+    call = request.call
+    if not call.captured and "authorization" in call.headers:
+        cure = "Turn on [capture] and leave the client's address alone, or use a key in AWS_BEARER_TOKEN_BEDROCK."
+        problem = "A SigV4 signature covers the host, so it cannot be relayed from a base URL."
+        raise RequestError(400, "sigv4_not_supported", f"{problem} {cure}")
+    if request.sent.body != call.body:
+        cure = "Use a Bedrock API key (AWS_BEARER_TOKEN_BEDROCK), which signs nothing."
+        raise RequestError(400, "cannot_mask", f"A SigV4 signature covers the body, so it cannot be masked. {cure}")
 
 
 def _with_own_key(request: PreparedRequest, headers: dict[str, str]) -> str:
@@ -152,30 +175,16 @@ def _cause(error: BaseException) -> str:
     return os.strerror(error.errno).lower() if isinstance(error, OSError) and error.errno else type(error).__name__
 
 
-def _request_options(upstream: Upstream) -> dict[str, Any]:
+def _request_options(network: Network, upstream: Upstream) -> dict[str, Any]:
     """How an upstream is reached from here: through a company's proxy, or with its own certificate authority."""
     connect = min(_LONGEST_CONNECT_SECONDS, upstream.timeout)
     return {
         "timeout": aiohttp.ClientTimeout(total=None, sock_connect=connect, sock_read=upstream.timeout),
-        "proxy": _proxy_for(URL(upstream.url)),
+        "proxy": network.proxy_for(URL(upstream.url)),
         "ssl": _trusting(upstream) if upstream.ca_file else True,
         # A key must never follow a redirect, and aiohttp would send `x-api-key` on to any host.
         "allow_redirects": False,
     }
-
-
-def _proxy_for(url: URL) -> str | None:
-    """aiohttp's `trust_env` would also add passwords from .netrc to our requests."""
-    proxies = urllib.request.getproxies_environment()
-    is_local_model = url.scheme == "http" and url.host in ("127.0.0.1", "localhost", "::1")
-    if is_local_model or urllib.request.proxy_bypass_environment(url.host_port_subcomponent or "", proxies):  # type: ignore[attr-defined]
-        return None
-    if not (proxy := proxies.get(url.scheme)):
-        return None
-    if "://" in proxy and not proxy.lower().startswith(("http://", "https://")):
-        message = f"{url.scheme.upper()}_PROXY is not an HTTP proxy. Write http://HOST:PORT; SOCKS is not supported."
-        raise RequestError(400, "bad_proxy", message)
-    return proxy if "://" in proxy else f"http://{proxy}"
 
 
 def _trusting(upstream: Upstream) -> ssl.SSLContext:

@@ -1,14 +1,22 @@
 """The two ends of the pipeline: a request coming in, and wherever its answer goes."""
 
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from playhead import jsonio
 from playhead.errors import RequestError
+from playhead.settings.upstreams import Upstream
 from playhead.wire.api import Api, any_error_body
 
 MAX_BODY_BYTES = 128 * 2**20
 KEY_HEADERS = ("authorization", "x-api-key", "api-key", "x-goog-api-key")
+
+
+class Captured(NamedTuple):
+    """Where a captured request was addressed, without its query, and the upstream that its host belongs to."""
+
+    url: str
+    upstream: Upstream
 
 
 @dataclass(slots=True)
@@ -29,6 +37,12 @@ class AppRequest:
     # Set by the server, never by the caller: whose token it came with, and whether `[apps]` confines that app.
     token_name: str | None = None
     is_confined: bool = False
+    captured: Captured | None = None
+
+    @property
+    def is_signed(self) -> bool:
+        """Whether it has an AWS signature, which covers its host and its body."""
+        return self.headers.get("authorization", "").startswith("AWS4-") or "X-Amz-Signature=" in self.query
 
     @property
     def is_sdk_retry(self) -> bool:
@@ -38,6 +52,7 @@ class AppRequest:
 @dataclass(slots=True)
 class AppResponse:
     status: int
+    # A header that is sent several times has a line for each.
     headers: dict[str, str]
     body: bytes
 

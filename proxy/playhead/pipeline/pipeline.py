@@ -16,7 +16,7 @@ from playhead.cassette.take import Response
 from playhead.errors import MissError, RequestError
 from playhead.files import display_path
 from playhead.pipeline.attempt import Attempt, exchange_of
-from playhead.pipeline.decide import Decision, decide, failed
+from playhead.pipeline.decide import Decision, decide, failed, is_tool_answer
 from playhead.pipeline.faults import changes_reply, fault_for, inject
 from playhead.pipeline.messages import AppRequest, AppResponse, ResponseWriter, error_response
 from playhead.pipeline.player import Player
@@ -128,7 +128,8 @@ class Pipeline:
         # Better to know before paying for a reply that would be withheld.
         if self._log.failure and (error := await self._log_error(self._log.check(), lease.mode)):
             raise error
-        self._upstreams.count_call()
+        if request.is_model_call:
+            self._upstreams.count_call()
         attempt.went_live = True
         return await self._upstreams.send(request)
 
@@ -155,7 +156,9 @@ class Pipeline:
         decision = decide(request, received, is_replay=is_replay)
         if cassette is None or attempt.source != "live" or not decision.is_complete:
             return decision
-        if not (200 <= received.response.status < 300 or self._settings.record_errors):
+        status = received.response.status
+        is_answer = is_tool_answer(status) if request.is_captured_tool else 200 <= status < 300
+        if not (is_answer or self._settings.record_errors):
             return decision
         # Unnamed traffic may be real, and its refused text is not kept. A retry quotes the refused reply.
         if cassette.name is None and request.contract and (decision.reasons or request.retry):
@@ -242,6 +245,7 @@ class Pipeline:
         reply = decision.reply_text or ""
         if kinds := self._redactor.unmasked_kinds(request.stored.conversation, request.clear_kinds, reply):
             cure = f"To keep it out, set [privacy] mask = {kinds} in {self._settings.file.name}.".replace("'", '"')
+            cure = "A tool's own calls are never masked." if request.is_captured_tool else cure
             self._warn_once(_PERSONAL_DATA, cure)
 
     def _warn_once(self, problem: str, *more: str) -> None:

@@ -51,6 +51,8 @@ class PreparedRequest:
     # None for the scratch cassette.
     cassette: str | None
     api: Api | None
+    # It goes to a model's provider, and not to a tool.
+    is_model_call: bool
     # As the app wrote it, for the checks.
     asked: Conversation
     prompt: Prompt
@@ -78,9 +80,9 @@ class PreparedRequest:
         return self.retry.refused.first_attempt if self.retry else self
 
     @property
-    def is_model_call(self) -> bool:
-        """Whether it goes to a model's provider, and not to a tool."""
-        return self.upstream.name in PROVIDERS or is_model_route(self.call.method, unquote(self.call.path))
+    def is_captured_tool(self) -> bool:
+        """Whether it is a tool's own HTTP call. That is never masked, and a 404 is as good an answer as any."""
+        return self.call.captured is not None and not self.is_model_call
 
     @property
     def is_held(self) -> bool:
@@ -99,7 +101,7 @@ class PreparedRequest:
         return any(self.contract.is_too_long(len(self.masked.restore(each.text))) for each in parsed.reply.choices)
 
     def storable(self, response: Response) -> Response:
-        return self.redaction.response(response, self.api, is_stream=self.prompt.stream)
+        return self.redaction.response(response, self.api, is_stream=self.prompt.stream, is_tool=self.is_captured_tool)
 
     def replayable(self, response: Response, changes: dict[str, str]) -> Response:
         """A take's reply as the provider would give it to this request."""
@@ -132,26 +134,28 @@ class Preparer:
         self._state = ProviderState()
 
     def prepare(self, call: AppRequest, run: Run, retry: Retry | None) -> PreparedRequest:
-        upstream = run.own_upstream or self._route(call)
-        api = api_for(call.method, call.path)
+        upstream = run.own_upstream or (call.captured.upstream if call.captured else self._route(call))
         conversation = _read(call, retry.body if retry else call.body)
         prompt = conversation.prompt(unquote(call.path))
+        is_model_call = _is_model_call(call, conversation, prompt)
+        api = api_for(call.method, call.path) if is_model_call else None
         contract = run.own_contract or self._contracts.pick(
             prompt, call.app, call.contract or run.contract, call.token_name
         )
-        if api is None and not is_unread_text_route(call.method, call.path):
+        if api is None and not (is_model_call and is_unread_text_route(call.method, call.path)):
             contract = None
 
         inherited = self._state.inherited(_scope(call, run), prompt.state_ids)
         earlier = inherited or Inherited()
         written = placeholders_written(conversation)
         masked = Placeholders(written, earlier.masked)
-        sent = _sent(call, upstream, self._masked(conversation, api, masked))
+        masked_kinds = self._settings.privacy.mask if is_model_call or not call.captured else []
+        sent = _sent(call, upstream, self._masked(conversation, api, masked_kinds, masked))
         if masked and inherited is None:
             raise unknown_state_error()
 
         cassette = call.cassette or run.cassette or self._settings.cassette
-        clear_kinds = self._finder.kinds.difference(self._settings.privacy.mask)
+        clear_kinds = self._finder.kinds.difference(masked_kinds)
         # Traffic that names no cassette may be real, so its take keeps no more than the log does.
         is_recorded = (run.mode or self._settings.mode) != "live"
         is_private = is_recorded and cassette is None and self._settings.audit.text != "full"
@@ -167,6 +171,7 @@ class Preparer:
             upstream=upstream,
             cassette=cassette,
             api=api,
+            is_model_call=is_model_call,
             asked=conversation,
             prompt=prompt,
             sent=sent,
@@ -177,7 +182,7 @@ class Preparer:
             masked=masked,
             redaction=redaction,
             clear_kinds=clear_kinds - redaction.kinds,
-            lost_kinds=frozenset(self._settings.privacy.mask if inherited is None else ()),
+            lost_kinds=frozenset(masked_kinds if inherited is None else ()),
         )
         if prompt.state_ids and inherited is not None:
             self._state.extend(_scope(call, run), prompt.state_ids, request.numbered)
@@ -202,8 +207,10 @@ class Preparer:
                 raise RequestError(400, "bad_path", "The path may not leave its upstream. Remove the `..`.")
         return upstreams[call.upstream]
 
-    def _masked(self, conversation: Conversation, api: Api | None, placeholders: Placeholders) -> Conversation:
-        if not (kinds := self._settings.privacy.mask):
+    def _masked(
+        self, conversation: Conversation, api: Api | None, kinds: list[str], placeholders: Placeholders
+    ) -> Conversation:
+        if not kinds:
             return conversation
         if api and not conversation.is_object:
             raise RequestError(400, "not_json", "The body is not JSON, so it cannot be masked. Send valid JSON.")
@@ -214,6 +221,16 @@ def unknown_state_error() -> RequestError:
     problem = "This call goes on with a conversation that the provider keeps, and Playhead no longer knows whom its"
     cure = "Start a new conversation, or send the whole history with each call."
     return RequestError(400, "unknown_state", f"{problem} placeholders stand for. {cure}")
+
+
+def _is_model_call(call: AppRequest, conversation: Conversation, prompt: Prompt) -> bool:
+    if call.upstream in PROVIDERS:
+        return True
+    if not is_model_route(call.method, unquote(call.path)):
+        return False
+    # Any host may be captured, and tools have paths such as `/messages` too.
+    has_history = any(name in conversation.fields for name in conversation.reader.history_fields)
+    return call.captured is None or has_history or prompt.model is not None or "/model/" in call.path
 
 
 def _scope(call: AppRequest, run: Run) -> Scope:
@@ -233,7 +250,10 @@ def _read(call: AppRequest, body: bytes) -> Conversation:
 
 def _sent(call: AppRequest, upstream: Upstream, conversation: Conversation) -> StoredRequest:
     headers = {name: call.headers[name] for name in STORED_REQUEST_HEADERS if name in call.headers}
-    url = upstream.url_for(call.path)
+    # Many of AWS's services have one path, and name the action here.
+    if call.captured and "x-amz-target" in call.headers:
+        headers["x-amz-target"] = call.headers["x-amz-target"]
+    url = call.captured.url if call.captured else upstream.url_for(call.path)
     sent = StoredRequest(call.method, url, call.query, headers, conversation.body, upstream.name, call.path)
     sent.conversation = conversation
     return sent

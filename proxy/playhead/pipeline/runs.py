@@ -143,6 +143,10 @@ class RunRegistry:
     def unmanaged(self) -> list[Run]:
         return [self._default, *self._unmanaged.values()] if self._is_open and self._default else []
 
+    def find(self, run_id: str | None) -> Run | None:
+        """The managed run with this id, or else the default one."""
+        return self._managed.get(run_id) or self._default
+
     def named(self, run_id: str | None) -> Run:
         """The run that a call with this id belongs to."""
         if run_id is None:

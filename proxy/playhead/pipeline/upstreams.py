@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from playhead.errors import RequestError
+from playhead.pipeline.network import Network
 from playhead.pipeline.prepare import PreparedRequest
 from playhead.pipeline.sources import Source
 
@@ -11,9 +12,10 @@ if TYPE_CHECKING:
 
 
 class Upstreams:
-    """Sends requests to providers, at most `max_calls` of them."""
+    """Sends requests to providers, at most `max_calls` of them to models."""
 
-    def __init__(self, max_calls: int | None) -> None:
+    def __init__(self, max_calls: int | None, network: Network) -> None:
+        self._network = network
         self._max_calls = max_calls
         self._calls = 0
         self._client: HttpClient | None = None
@@ -30,7 +32,7 @@ class Upstreams:
             # aiohttp takes longer to import than an offline gate takes to run.
             from playhead.pipeline.http_client import HttpClient
 
-            self._client = HttpClient()
+            self._client = HttpClient(self._network)
         return await self._client.send(request)
 
     async def close(self) -> None:

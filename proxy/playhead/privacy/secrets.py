@@ -20,6 +20,8 @@ _SECRET_PARAMETER = re.compile(
     r"(?i)(?:.*[-_])?(?:(?:api)?key|secret|password|credential|sig(?:nature)?)|token|auth"
     r"|.*(?:access|auth|api|id|refresh|security|session)[-_]?token"
 )
+# What else says who signed a request, and when.
+_SIGNING_PARAMETER = re.compile(r"(?i)x-(?:amz|goog)-date|awsaccesskeyid|appid|oauth_(?:nonce|timestamp|token)")
 
 # These match a name whose words are in lower case and joined by `_`.
 _CREDENTIAL_NAME = re.compile(
@@ -135,7 +137,7 @@ def is_secret_parameter(name: str) -> bool:
 def is_credential_parameter(name: str, value: str, *, is_model_route: bool) -> bool:
     """Whether a query's parameter carries the caller's key, real or dummy. `key` also names files and records."""
     if not is_secret_parameter(name):
-        return False
+        return _SIGNING_PARAMETER.fullmatch(name) is not None
     if not name.lower().endswith("key") or _CREDENTIAL_NAME.fullmatch(_words_of(name)):
         return True
     return not _PATH.fullmatch(value) and (is_model_route or len(value) >= MIN_KEY_LENGTH or is_stand_in(value))

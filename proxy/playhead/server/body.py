@@ -9,7 +9,7 @@ async def defer_continue(_: web.Request) -> None:
     """Every route's handler of `Expect`. aiohttp's own would ask for the body before the checks have run."""
 
 
-async def read_body(request: web.Request, limit: int) -> bytes:
+async def read_body(request: web.BaseRequest, limit: int) -> bytes:
     """The whole body, decompressed. One of more than `limit` bytes is an error."""
     too_large = (request.content_length or 0) > limit
     if not too_large and "expect" in request.headers and request.transport:

@@ -58,9 +58,9 @@ class ProxyRoute:
 
 
 class HttpWriter:
-    """The pipeline's `ResponseWriter` for a request that came over HTTP."""
+    """The pipeline's `ResponseWriter` for a request that came over HTTP. A captured one has no `prefix`."""
 
-    def __init__(self, request: web.Request, prefix: str) -> None:
+    def __init__(self, request: web.BaseRequest, prefix: str | None) -> None:
         self._request = request
         self._prefix = prefix
         self.extra_headers: dict[str, str] = {}
@@ -89,10 +89,10 @@ class HttpWriter:
         if transport := self._request.transport:
             transport.close()
 
-    def _headers(self, headers: dict[str, str]) -> dict[str, str]:
-        if _UPLOAD_URL in headers:
+    def _headers(self, headers: dict[str, str]) -> list[tuple[str, str]]:
+        if _UPLOAD_URL in headers and self._prefix is not None:
             # Gemini's SDK sends a file's bytes to this path on our host, so it needs our prefix.
             upload = urlsplit(headers[_UPLOAD_URL])
             ours = f"{self._request.scheme}://{self._request.host}{self._prefix}{upload.path}?{upload.query}"
             headers = headers | {_UPLOAD_URL: ours}
-        return headers | self.extra_headers
+        return [(name, line) for name, value in (headers | self.extra_headers).items() for line in value.split("\n")]

@@ -23,6 +23,19 @@ class Target(NamedTuple):
 
 def parse_request(method: str, raw_target: str, header_items: Iterable[tuple[str, str]]) -> tuple[AppRequest, str]:
     """The request without its body, and its target's prefix. A choice in the URL beats one in a header."""
+    upstream, path, query, prefix, choices = parse_target(raw_target)
+    return labelled_request(upstream, method, path, query, header_items, choices), prefix
+
+
+def labelled_request(
+    upstream: str,
+    method: str,
+    path: str,
+    query: str,
+    header_items: Iterable[tuple[str, str]],
+    choices: dict[str, str] | None = None,
+) -> AppRequest:
+    """The request without its body, with Playhead's own headers taken out and read."""
     headers: dict[str, str] = {}
     labels: dict[str, str] = {}
     for name, value in header_items:
@@ -35,10 +48,9 @@ def parse_request(method: str, raw_target: str, header_items: Iterable[tuple[str
             headers[name] += separator + value
         else:
             headers[name] = value
-    upstream, path, query, prefix, choices = parse_target(raw_target)
-    labels |= choices
+    labels |= choices or {}
     run, cassette, contract, app, fault = map(labels.get, _LABELS)
-    return AppRequest(upstream, method, path, query, headers, b"", run, cassette, contract, app, fault), prefix
+    return AppRequest(upstream, method, path, query, headers, b"", run, cassette, contract, app, fault)
 
 
 @lru_cache(maxsize=64)

@@ -46,6 +46,14 @@ class _WithoutRequestText(logging.Filter):
 _logger = logging.getLogger("playhead.http")
 _logger.addFilter(_WithoutRequestText())
 
+SERVER_OPTIONS: dict[str, Any] = {
+    "handler_cancellation": True,
+    "access_log": None,
+    "logger": _logger,
+    "max_field_size": _LONGEST_HEADER,
+    "max_line_size": _LONGEST_HEADER,
+}
+
 
 def create_app(
     access: Access, proxy: Proxy | None, routes: Iterable[Route] = (), turned_away: TurnedAwayCounter | None = None
@@ -117,15 +125,7 @@ def origin_of(listener: socket.socket) -> str:
 @asynccontextmanager
 async def serving(app: web.Application, listener: socket.socket, drain: float) -> AsyncIterator[None]:
     """Serves an application from `create_app`. On the way out, open replies get `drain` seconds."""
-    runner = web.AppRunner(
-        app,
-        shutdown_timeout=drain,
-        handler_cancellation=True,
-        access_log=None,
-        logger=_logger,
-        max_field_size=_LONGEST_HEADER,
-        max_line_size=_LONGEST_HEADER,
-    )
+    runner = web.AppRunner(app, shutdown_timeout=drain, **SERVER_OPTIONS)
     await runner.setup()
     assert runner.server
     make_request = runner.server.request_factory

@@ -57,9 +57,11 @@ def load_settings(
     tables = files.convert(data, SettingsTable, file)
     settings = Settings(**msgspec.structs.asdict(tables), file=file, folder=file.parent.absolute())
     _apply_variables(settings, SettingsTable, "PLAYHEAD_")
-    for name in ("audit", "access", "review"):
+    for name in ("audit", "access", "review", "capture"):
         table = getattr(settings, name)
         _apply_variables(table, type(table), f"PLAYHEAD_{name.upper()}_")
+    if (capture := flags.pop("capture", None)) is not None:
+        settings.capture.enabled = capture
     given = {name: value for name, value in flags.items() if value is not None}
     checked = files.convert(given, SettingsTable, "options")
     for name in given:

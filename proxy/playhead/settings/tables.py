@@ -13,6 +13,7 @@ Duration = Annotated[str, Meta(pattern=r"^[1-9]\d{0,3}[smhdw]$")]
 # A key that is pasted in place of its variable's name must not be repeated in "... is not set".
 Variable = Annotated[str, Meta(pattern=r"^[A-Za-z_]\w*$")]
 TOKEN_NAME = r"[\w.-]{1,64}"
+Hosts = list[Annotated[str, Meta(pattern=r"^[^\s/@]+$")]]
 Scalar = str | int | float | bool | None
 
 
@@ -42,6 +43,12 @@ class UpstreamTable(Table):
     api_key_env: Annotated[Variable | None, about("A variable whose key is sent in place of the caller's.")] = None
     timeout: Annotated[float, about("Seconds of silence after which a call fails.", gt=0, le=86400)] = 600
     ca_file: Annotated[str | None, about("Certificates to trust for this upstream, besides the system's.")] = None
+    hosts: Annotated[Hosts, about("Captured calls to these hosts go to this upstream. `*` is a wildcard.")] = []
+
+
+class CaptureTable(Table):
+    enabled: Annotated[bool, about("In tests and the gate, also be the app's HTTP and HTTPS proxy.")] = False
+    ignore: Annotated[Hosts, about("Hosts whose traffic is passed on unread. `*` is a wildcard.")] = []
 
 
 class MatchTable(Table):
@@ -158,6 +165,7 @@ class SettingsTable(Table):
     log_format: Annotated[Literal["text", "json"], about("How `serve` prints exchanges and warnings.")] = "text"
     audit: AuditTable = field(default_factory=AuditTable)
     match: MatchTable = field(default_factory=MatchTable)
+    capture: CaptureTable = field(default_factory=CaptureTable)
     privacy: PrivacyTable = field(default_factory=PrivacyTable)
     access: AccessTable = field(default_factory=AccessTable)
     review: ReviewTable = field(default_factory=ReviewTable)

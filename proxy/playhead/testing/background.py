@@ -5,14 +5,13 @@ import os
 import threading
 from collections.abc import Coroutine, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, contextmanager, suppress
+from contextlib import AsyncExitStack, contextmanager
 from typing import Any, ClassVar, Self, TypeVar
 
-from playhead.errors import PlayheadError
 from playhead.pipeline.runs import Run
 from playhead.proxy import Proxy
-from playhead.server.environment import adopt_base_urls, app_variables
-from playhead.server.server import listening
+from playhead.server.app_ports import AppPorts, open_ports
+from playhead.server.environment import adopt_base_urls
 from playhead.settings import Settings
 from playhead.settings.tables import Mode
 
@@ -26,7 +25,7 @@ class BackgroundProxy:
     """A `Proxy` that listens on loopback. Its address has no run in it, so a client keeps working from run to run."""
 
     # Tried first, for the sake of clients that were made under an earlier proxy of this process.
-    _last_port: ClassVar[int] = 0
+    _last_ports: ClassVar[AppPorts | None] = None
     # Those of this process, the innermost last.
     open_runs: ClassVar[list[Run]] = []
 
@@ -56,7 +55,7 @@ class BackgroundProxy:
         self._loop.close()
 
     def variables(self, mode: Mode) -> dict[str, str]:
-        return app_variables(self.settings, self.origin, None, os.environ, mode)
+        return self._ports.variables(None, mode)
 
     @contextmanager
     def run(self, run: Run) -> Iterator[Run]:
@@ -78,10 +77,9 @@ class BackgroundProxy:
 
     async def _start(self) -> None:
         await self._stack.enter_async_context(self.proxy)
-        with suppress(PlayheadError):
-            self.origin = await self._stack.enter_async_context(listening(self.proxy, port=self._last_port))
-        self.origin = self.origin or await self._stack.enter_async_context(listening(self.proxy))
-        BackgroundProxy._last_port = int(self.origin.rpartition(":")[2])
+        self._ports = await open_ports(self.proxy, self._stack, self._last_ports)
+        self.origin = self._ports.origin
+        BackgroundProxy._last_ports = self._ports
 
     def _wait_for(self, work: Coroutine[Any, Any, Result]) -> Result:
         return asyncio.run_coroutine_threadsafe(work, self._loop).result()

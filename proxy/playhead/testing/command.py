@@ -37,6 +37,7 @@ def run_command(
     if prune and mode == "live":
         raise PlayheadError("--prune cannot tell which takes are used in `live` mode. Choose another --mode.")
     named = ["--cassette", name] if settings.cassette else []
+    named += ["--capture"] if settings.capture.enabled else []
     run = new_run(
         "run", name, mode, shlex.join(["playhead", "run", "--mode", "auto", *named, "--", *command]), contract
     )
@@ -53,10 +54,11 @@ def run_command(
         run.has_failed = status != 0 or was_signalled
 
     notes = []
+    ignored = "the proxy variables." if settings.capture.enabled else "the base-URL variables. Try --capture."
     if is_missing and (cassette in run.used_cassettes or not run.used_cassettes):
         notes.append(f"There is no cassette at {display_path(cassette.location)}. To record it: {run.record_command}")
     if not run.exchanges and not run.unanswered:
-        notes.append("No model call came through the proxy. If the app makes some, it ignores the base-URL variables.")
+        notes.append("No model call came through the proxy. If the app makes some, it ignores " + ignored)
     for upstream in {failure.upstream for failure in run.failures if failure.status in (401, 403)} & PROVIDERS.keys():
         if (key := PROVIDERS[upstream].key_variables[0]) in variables:
             notes.append(f"{key} is not set, so the app got a stand-in key, which only replays. Export the real one.")

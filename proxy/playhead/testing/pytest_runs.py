@@ -58,7 +58,11 @@ class PytestRuns:
         urls_in_variables = list(filter(None, map(os.environ.get, variables)))
         try:
             settings = load_settings(
-                options.playhead_config, options.playhead_upstream, folder=config.rootpath, mode=options.playhead_mode
+                options.playhead_config,
+                options.playhead_upstream,
+                folder=config.rootpath,
+                mode=options.playhead_mode,
+                capture=options.playhead_capture,
             )
             self._background = BackgroundProxy(settings).__enter__()
         except PlayheadError as error:

@@ -109,14 +109,18 @@ def use_cassette(
     contract: str | None = None,
     upstreams: Mapping[str, str] | None = None,
     config: str | os.PathLike[str] | None = None,
+    capture: bool | None = None,
 ) -> CassetteBlock:
     """Send the model calls of clients made in this block through the cassette `name`.
 
     A request that it does not hold raises `CassetteMissError` at the end, even if the app swallowed the error.
+    With `capture`, their other HTTP calls go through it too.
     """
     addresses = [f"{upstream}={url}" for upstream, url in (upstreams or {}).items()]
     file = Path(config) if config else None
-    return CassetteBlock(lambda: _recording(os.fspath(name), load_settings(file, addresses, mode=mode), contract))
+    return CassetteBlock(
+        lambda: _recording(os.fspath(name), load_settings(file, addresses, mode=mode, capture=capture), contract)
+    )
 
 
 @contextmanager

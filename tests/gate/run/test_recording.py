@@ -10,6 +10,12 @@ from tests.support.provider import Raw
 from tests.support.suite import category, ticket
 
 SHARED_FIRST_CALL = 'print(ask(ask("Plan") + " " + case["request"]))'
+WITH_A_TOOL = """
+import urllib.request
+assert os.environ["https_proxy"]
+urllib.request.urlopen("https://weather.invalid/oslo").read()
+print(ask(case["request"]))
+"""
 
 
 @pytest.fixture
@@ -68,3 +74,12 @@ def test_the_report_names_each_case_that_used_a_stub(suite):
     suite.project.write("cassettes/tickets/stubs.toml", f"[[stub]]\nwhen = 'Ticket 2'\ntext = '{category('bug')}'")
 
     assert "Answered by a stub, and not by the model: t2." in suite.save()["notes"]
+
+
+def test_the_gate_keeps_each_case_s_tool_calls_apart_and_does_not_count_them(suite):
+    more = f'[capture]\nenabled = true\n[upstreams.weather]\nurl = "{suite.provider.url}"\nhosts = ["weather.invalid"]'
+    suite.command(WITH_A_TOOL, more)
+    suite.provider.reply = lambda seen: Raw.json({}) if seen.method == "GET" else category("bug")
+
+    assert suite.save("--max-calls", "4")["live_calls"] == 4
+    assert [case["calls"] for case in suite.gate("--mode", "replay")["results"]] == [1] * 4

@@ -11,9 +11,10 @@ from urllib.parse import unquote
 from playhead import jsonio
 from playhead.cassette.key import Keyer, meaning_headers
 from playhead.cassette.redaction import Redaction
-from playhead.cassette.take import STORED_REPLY_HEADERS, STORED_REQUEST_HEADERS, StoredRequest, Take
+from playhead.cassette.take import STORED_REQUEST_HEADERS, StoredRequest, Take, stored_reply_headers
 from playhead.jsonio import Object
 from playhead.settings.upstreams import PROVIDERS
+from playhead.wire import is_model_route
 
 Item = TypeVar("Item")
 
@@ -67,7 +68,9 @@ def tidied(take: Take) -> Take:
     """The take as Playhead would have stored it."""
     request = Redaction().request(take.request, take.request.headers)
     request.headers = _kept(request.headers, STORED_REQUEST_HEADERS, request.body)
-    response = replace(take.response, headers=_kept(take.response.headers, STORED_REPLY_HEADERS, take.response.body))
+    is_tool = not is_model_route(request.method, request.path)
+    headers = stored_reply_headers(take.response.headers, is_tool=is_tool)
+    response = replace(take.response, headers=_kept(headers, tuple(headers), take.response.body))
     return replace(take, request=request, response=response)
 
 
