@@ -34,8 +34,13 @@ steps:
       export PATH="$PWD/.playhead-venv/bin:$PATH"
       [[ "$(cat playhead-out/status)" == 3 ]] || exit 0
       playhead gate --plan
+      # A build's source need not be a git checkout, so the takes are compared with a copy.
+      committed="$(mktemp -d)"
+      [[ ! -d cassettes ]] || cp -R cassettes/. "$committed"
       playhead gate --mode auto --max-calls 200 --html playhead-out/live.html || echo "The live gate exited with $?."
       find cassettes -type f -newer playhead-out/status -print0 | tar --null --files-from - -czf playhead-out/takes.tar.gz
+      # It exits 1 when they differ, and 2 when there were no takes before. Neither should lose the new ones.
+      playhead cassette diff "$committed" cassettes --markdown > playhead-out/takes.md || true
 
   - id: hand-back
     name: gcr.io/google.com/cloudsdktool/cloud-sdk:slim

@@ -28,6 +28,7 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
+          fetch-depth: 2  # In a pull request, HEAD^ is the branch that it merges into.
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
@@ -44,6 +45,12 @@ jobs:
       # After the gate, so that a baseline which waits for new takes does not keep them from being recorded.
       - run: playhead check
         if: ${{ !cancelled() }}
+      - name: Show what changed in the recordings
+        if: ${{ !cancelled() }}
+        # A repository's first commit has nothing to compare with. Exit code 1 only says that the takes differ.
+        run: |
+          git rev-parse --quiet --verify HEAD^ || exit 0
+          playhead cassette diff --git HEAD^ --markdown >> "${GITHUB_STEP_SUMMARY:-/dev/stdout}" || [ $? = 1 ]
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
@@ -75,7 +82,10 @@ jobs:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
       - name: Collect the new takes
         if: ${{ !cancelled() }}
-        run: git add cassettes && git diff --cached --binary > takes.patch
+        run: |
+          git add cassettes
+          git diff --cached --binary > takes.patch
+          playhead cassette diff --git HEAD --markdown >> "${GITHUB_STEP_SUMMARY:-/dev/stdout}" || [ $? = 1 ]
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:

@@ -1,5 +1,6 @@
-"""Text made safe to show in a terminal or a spreadsheet."""
+"""Text made safe to show in a terminal, in Markdown or in a spreadsheet."""
 
+import re
 from collections.abc import Sequence
 
 _FORMULA_SIGNS = ("=", "+", "-", "@", "\uff1d", "\uff0b", "\uff0d", "\uff20")
@@ -13,6 +14,18 @@ def escape_controls(text: str) -> str:
     return "".join(
         letter if letter.isprintable() or letter in "\u00a0\u202f\u200d" else ascii(letter)[1:-1] for letter in text
     )
+
+
+def code_span(text: str) -> str:
+    """A Markdown code span, inside which no link, image, tag or mention is live."""
+    text = escape_controls(text)
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if "`" in text or not text else f"`{text}`"
+
+
+def counted(number: int, noun: str) -> str:
+    """A number and its noun, as in `2 exchanges`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def aligned(rows: Sequence[Sequence[object]]) -> list[str]:

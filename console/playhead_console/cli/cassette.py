@@ -6,9 +6,13 @@ import click
 
 from playhead import files
 from playhead.cassette import inspection
+from playhead.cassette.comparable import TakeReader
+from playhead.cassette.comparison import Comparison
 from playhead.cassette.contents import messages_of, read_take
 from playhead.cassette.loading import DamagedFileError
 from playhead.cassette.redaction import scrubbed_take
+from playhead.cassette.take import Take
+from playhead.cassette.trees import Tree, committed
 from playhead.cassette.vcrpy.export import exported
 from playhead.files import display_path
 from playhead.proxy import Proxy
@@ -65,17 +69,50 @@ def show(name: str) -> None:
 
 
 @cassette.command()
-@click.argument("old")
-@click.argument("new")
-def diff(old: str, new: str) -> None:
-    """Show the prompts and replies that differ between two cassettes. Exits 1 if any do."""
+@click.argument("old", required=False)
+@click.argument("new", required=False)
+@click.option("--git", "ref", metavar="REF", help="Compare all cassettes, or those that OLD names, with this commit's.")
+@click.option("--markdown", is_flag=True, help="Write Markdown, for a pull request.")
+def diff(old: str | None, new: str | None, ref: str | None, markdown: bool) -> None:
+    """Show the prompts and replies that differ between two cassettes, or two folders of them. Exits 1 if any do."""
     proxy = _proxy()
     store = proxy.cassettes
-    differences = list(
-        inspection.describe_differences(store.existing(old), store.existing(new), proxy.redactor.hider())
-    )
-    say("\n".join("\n  ".join(lines) for lines in differences) or "The cassettes say the same.")
-    sys.exit(bool(differences))
+    if ref is not None and new is None:
+        location = store.find(old) if old else store.root
+        with committed(location, ref) as copy:
+            before, after = Tree(copy), Tree(location)
+            if old and not before and not after:
+                raise store.no_take_error(old)
+            comparison = _compare(proxy, before, after, as_one=location.is_file(), markdown=markdown)
+        for error in before.damaged:
+            say(f"playhead: {error.file.name} is damaged at `{ref}`, and was left out.", err=True)
+    elif ref is None and old and new:
+        before, after = Tree(store.find(old)), Tree(store.find(new))
+        if not (before and after):
+            raise store.no_take_error(new if before else old)
+        as_one = before.is_one_cassette and after.is_one_cassette
+        comparison = _compare(proxy, before, after, as_one=as_one, markdown=markdown)
+        if before.damaged:
+            raise before.damaged[0]
+    else:
+        raise click.UsageError("Give OLD and NEW, or --git REF and at most one cassette or folder.")
+    say(comparison.markdown() if markdown else comparison.text())
+    sys.exit(bool(comparison))
+
+
+def _compare(proxy: Proxy, old: Tree, new: Tree, *, as_one: bool, markdown: bool) -> Comparison:
+    def scrubbed(tree: Tree) -> dict[str, list[Take]]:
+        cassettes = tree.cassettes(as_one=as_one).items()
+        return {name: [scrubbed_take(take, proxy.secret_finder) for take in takes] for name, takes in cassettes}
+
+    if not as_one:
+        old.forget_what_is_also_in(new)
+    before, after = scrubbed(old), scrubbed(new)
+    if new.damaged:
+        raise new.damaged[0]
+    # A pull request has more readers than the log, so it is masked even where the log is not.
+    hide = proxy.redactor.hider(always_masks=markdown)
+    return Comparison(before, after, TakeReader(proxy.cassettes.keyer), hide)
 
 
 @cassette.command()

@@ -1,9 +1,8 @@
 """The report for a pull request or a CI summary."""
 
-import re
 from collections.abc import Iterator
 
-from playhead.display import escape_controls
+from playhead.display import code_span
 from playhead.jsonio import Json
 from playhead_gate.reports.figures import (
     HEADINGS,
@@ -59,7 +58,4 @@ def _table(headings: list[str], rows: list[list[str]]) -> list[str]:
 
 
 def _code(text: str, longest: int = 300) -> str:
-    """A code span, inside which no link, image, tag or mention is live."""
-    text = escape_controls(text if len(text) <= longest else f"{text[:longest]}...").replace("\\|", "\\ |")
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {text} {fence}" if "`" in text or not text else f"`{text}`"
+    return code_span(text if len(text) <= longest else f"{text[:longest]}...").replace("\\|", "\\ |")

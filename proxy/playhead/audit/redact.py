@@ -49,9 +49,9 @@ class Redactor:
         scrubber.learn(*self._learnt)
         return scrubber
 
-    def hider(self, source: str = "") -> Hide:
+    def hider(self, source: str = "", *, always_masks: bool = False) -> Hide:
         """A function that makes texts safe to show, giving a value the same placeholder in each."""
-        return self._hider(Mask(self._finder, source=source), self.scrubber())
+        return self._hider(Mask(self._finder, source=source), self.scrubber(), always_masks=always_masks)
 
     def loggable(
         self, exchange: Exchange, conversation: Conversation, kinds: frozenset[str], complaint: str | None
@@ -116,13 +116,13 @@ class Redactor:
         except RequestError:
             return []  # a slow pattern, which the log's row reports
 
-    def _hider(self, mask: Mask, scrubber: Scrubber | None = None) -> Hide:
+    def _hider(self, mask: Mask, scrubber: Scrubber | None = None, *, always_masks: bool = False) -> Hide:
         """Without a scrubber it is for texts that have been scrubbed."""
 
         def hide(text: str) -> str:
             try:
                 text = scrubber.text(text) if scrubber else text
-                return jsonio.printable(text if self._setting == "full" else mask.text(text))
+                return jsonio.printable(mask.text(text) if always_masks or self._setting != "full" else text)
             except RequestError as error:
                 return f"[not shown: {error}]"
 

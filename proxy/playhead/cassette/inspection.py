@@ -1,4 +1,4 @@
-"""Looking at cassettes as a whole: which there are, what is wrong in them, and how two differ."""
+"""Looking at cassettes as a whole: which there are, and what is wrong in them."""
 
 import os
 from collections.abc import Iterator
@@ -7,14 +7,12 @@ from urllib.parse import parse_qsl
 
 from playhead import jsonio
 from playhead.cassette.cassette import Cassette
-from playhead.cassette.contents import gist, messages_of, read_take
-from playhead.cassette.difference import describe_changes
-from playhead.cassette.index import likeness, readable_takes, words_of
+from playhead.cassette.contents import messages_of, read_take
+from playhead.cassette.index import readable_takes
 from playhead.cassette.loading import SUFFIXES, DamagedFileError, load_takes
-from playhead.cassette.redaction import Redaction, scrubbed_take
+from playhead.cassette.redaction import Redaction
 from playhead.cassette.take import Take
 from playhead.files import display_path
-from playhead.privacy.masking import Hide
 from playhead.privacy.personal import Finder
 from playhead.privacy.secrets import SecretFinder, holds_credential, is_credential_parameter, is_real_key
 from playhead.wire import api_for
@@ -53,42 +51,6 @@ def problems_in(cassette: Cassette, secrets: SecretFinder, finder: Finder | None
         for number, take in enumerate(takes, start=1):
             place = f"{display_path(file)}, take {number}" if len(takes) > 1 and not damaged else display_path(file)
             yield from (f"{place}: {problem}" for problem in _take_problems(take, secrets, finder))
-
-
-def describe_differences(old: Cassette, new: Cassette, hide: Hide) -> Iterator[list[str]]:
-    """A heading and its lines for each take that was changed, added or removed."""
-    gone, added = _by_request(old), _by_request(new)
-    for request in [request for request in gone if request in added]:
-        before, after = gone.pop(request), added.pop(request)
-        if lines := describe_changes(gist(before), gist(after), hide):
-            yield [f"reply changed: {display_path(before.file)} -> {display_path(after.file)}", *lines]
-    words = {request: words_of(request[0]) for request in gone}
-    for (content, _), after in added.items():
-        own = set(words_of(content))
-        nearest = max(gone, key=lambda request: likeness(own, words[request]), default=None)
-        if nearest is None or likeness(own, words[nearest]) < 0.5:
-            yield [f"added: {display_path(after.file)}"]
-            continue
-        before = gone.pop(nearest)
-        was, now = jsonio.loads(nearest[0]), jsonio.loads(content)
-        lines = describe_changes(was.pop("body"), now.pop("body"), hide) + describe_changes(was, now, hide)
-        replies = ({"reply": gist(take)["reply"]} for take in (before, after))
-        heading = f"prompt changed: {display_path(before.file)} -> {display_path(after.file)}"
-        yield [heading, *lines, *describe_changes(next(replies), next(replies), hide)]
-    yield from ([f"removed: {display_path(take.file)}"] for take in gone.values())
-
-
-def _by_request(cassette: Cassette) -> dict[tuple[bytes, int], Take]:
-    """Keyed by the request's content and its number among identical ones."""
-    takes: dict[tuple[bytes, int], Take] = {}
-    for take in takes_of(cassette):
-        take = scrubbed_take(take)
-        content = cassette.keyer.content(take.request) | {"route": take.request.path.rpartition("/")[2]}
-        spelled, number = jsonio.dumps(content), 0
-        while (spelled, number) in takes:
-            number += 1
-        takes[spelled, number] = take
-    return takes
 
 
 def _take_problems(take: Take, secret_finder: SecretFinder, finder: Finder | None) -> Iterator[str]:

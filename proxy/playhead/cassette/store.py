@@ -39,14 +39,20 @@ class CassetteStore:
         self._named[name] = cassette
 
     def existing(self, name: str) -> Cassette:
-        """A cassette that holds takes, for commands that only read. A path to anywhere also names one."""
+        """A cassette that holds takes, for commands that only read."""
+        cassette = Cassette(name, self.find(name), self.keyer)
+        if not cassette.files():
+            raise self.no_take_error(name)
+        return cassette
+
+    def find(self, name: str) -> Path:
+        """Where a name on the command line leads. A path to anywhere also names a cassette."""
         path = Path(name)
         is_path = path.exists() and (path.is_absolute() or ".." in path.parts or not (self.root / name).exists())
-        cassette = Cassette(name, path, self.keyer) if is_path else self.cassette(name)
-        if not cassette.files():
-            cure = suggest(name, self.names()[:50])
-            raise PlayheadError(f"There is no take in {display_path(cassette.location)}. {cure}")
-        return cassette
+        return path if is_path else locate(self.root, name)
+
+    def no_take_error(self, name: str) -> PlayheadError:
+        return PlayheadError(f"There is no take in {display_path(self.find(name))}. {suggest(name, self.names()[:50])}")
 
     async def index(self, cassette: Cassette) -> None:
         """Build the cassette's index in a thread, and once, however many requests are waiting for it."""

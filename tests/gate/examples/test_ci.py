@@ -15,7 +15,7 @@ def workflow(name):
 
 def run_steps(project, scripts):
     """The exit code of the first step that fails. Playhead is already installed."""
-    env = {"CI": "true", "GITHUB_OUTPUT": "outputs"}
+    env = {"CI": "true", "GITHUB_OUTPUT": "outputs", "GITHUB_STEP_SUMMARY": "summary.md"}
     codes = (
         project.run("bash", "-ec", script, env=env).returncode for script in scripts if "pip install" not in script
     )
@@ -36,11 +36,15 @@ def test_the_github_workflow_is_red_until_the_takes_that_it_hands_back_are_appli
 
     assert (run_steps(project, offline), project.read("outputs"), len(provider.requests)) == (3, "status=3\n", 4)
     assert (run_steps(project, live), len(provider.requests)) == (0, 5)
+    assert "added: user: Reworded" in project.read("summary.md")
 
     project.run("git", "reset", "--hard", code=0)
     assert len(project.takes()) == 4
-    project.run("git", "apply", "takes.patch", code=0)
+    project.run("git", "apply", "--index", "takes.patch", code=0)
+    project.run("git", "-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-qm", "Record", code=0)
+    project.write("summary.md", "")
     assert run_steps(project, offline) == 0
+    assert "added: user: Reworded" in project.read("summary.md")
 
 
 def test_cloud_build_hands_back_the_takes_of_a_regression_and_then_blocks_it_offline(saved, project, provider):
@@ -52,4 +56,5 @@ def test_cloud_build_hands_back_the_takes_of_a_regression_and_then_blocks_it_off
     assert run_steps(project, steps) == 3
     (new,) = set(project.takes()) - old
     assert project.run("tar", "-tf", "playhead-out/takes.tar.gz").stdout == f"cassettes/tickets/{new.name}\n"
+    assert "added: user: Ticket 9" in project.read("playhead-out/takes.md")
     assert (run_steps(project, steps), len(provider.requests)) == (1, 5)

@@ -12,17 +12,13 @@ from playhead.audit.read import queries, statistics
 from playhead.audit.read.filters import Filter
 from playhead.audit.transcript import messages_in, question_in
 from playhead.database.store import Connection, Row
+from playhead.display import counted
 from playhead_console import export
 from playhead_console.cli.common import say, say_table
 
 _WIDEST_CELL = 60
 _TABLE_COLUMNS = ("id", "at", "app", "model", "source", "outcome", "verdict", "action", "question", "reply")
 _STATS_FORMATS = {"refusal_rate": "{:.1%}", "cost": "${:,.4f}", "cost_saved": "${:,.4f}", "unpriced_models": "{}"}
-
-
-def counted(number: int, noun: str) -> str:
-    """A number and its noun, as in `2 exchanges`."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def print_rows(rows: Iterable[Row], columns: Sequence[str], output: str | None) -> None:

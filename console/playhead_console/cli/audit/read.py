@@ -11,10 +11,10 @@ from playhead import jsonio
 from playhead.audit.read import queries, statistics
 from playhead.audit.read.filters import Filter
 from playhead.database.store import LogError
+from playhead.display import counted
 from playhead_console.cli import common
 from playhead_console.cli.audit.options import filters, formats, index_text, open_log
 from playhead_console.cli.audit.output import (
-    counted,
     print_cells,
     print_counts,
     print_exchange,

@@ -16,10 +16,10 @@ from playhead.audit.retention.copying import copy_log
 from playhead.cassette.cassette import ScratchCassette
 from playhead.database import store_for
 from playhead.database.store import Connection
+from playhead.display import counted
 from playhead.proxy import Proxy
 from playhead_console.cli import common
 from playhead_console.cli.audit.options import filters, index_text, open_log
-from playhead_console.cli.audit.output import counted
 from playhead_console.cli.common import say
 
 _MOST_PROBLEMS = 20
