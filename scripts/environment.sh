@@ -8,7 +8,7 @@ unset PYTHONDONTWRITEBYTECODE
 use_environment() {
     local folder="$PWD/.venv-$1" wanted
     shift
-    wanted="$(cat pyproject.toml requirements.txt; echo "$PWD" "$@")"
+    wanted="$(cat pyproject.toml requirements.txt; requirement_files "$@"; echo "$PWD" "$@")"
     if [[ "$(cat "$folder/installed" 2>/dev/null)" != "$wanted" ]]; then
         echo "Installing into ${folder##*/} ..." >&2
         "$(find_python)" -m venv --clear "$folder"
@@ -16,6 +16,14 @@ use_environment() {
         echo "$wanted" > "$folder/installed"
     fi
     export PATH="$folder/bin:$PATH"
+}
+
+# The text of each file that is named after --requirement, so that editing one installs again.
+requirement_files() {
+    while (( $# )); do
+        [[ "$1" != --requirement ]] || cat "$2"
+        shift
+    done
 }
 
 find_python() {

@@ -26,6 +26,7 @@ jobs:
           python-version: ${{ matrix.python }}
           cache: pip
       - run: scripts/test
+      - run: scripts/test-integration
       - run: scripts/demo
       - name: The checkout is still clean
         run: git add --all && git diff --cached --stat --exit-code

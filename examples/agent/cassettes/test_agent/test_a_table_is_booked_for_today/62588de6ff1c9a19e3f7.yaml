@@ -1,0 +1,100 @@
+version: 1
+interactions:
+- request:
+    method: POST
+    uri: http://127.0.0.1:11434/v1/responses
+    headers:
+      Content-Type:
+      - application/json
+    body: |
+      {
+        "model": "smollm2-tools",
+        "include": [],
+        "input": [
+          {
+            "role": "user",
+            "content": "Book a table at Roma for today."
+          },
+          {
+            "arguments": "{\"restaurant\":\"Roma\",\"day\":\"2026-12-26\"}",
+            "call_id": "call_3ms2mdwt",
+            "name": "book_table",
+            "type": "function_call",
+            "id": "fc_resp_180827_0",
+            "status": "completed"
+          },
+          {
+            "call_id": "call_3ms2mdwt",
+            "output": "Booked Roma. The booking_id is 3cc23719-1a97-4b43-8c1f-3d991691ca06.",
+            "type": "function_call_output"
+          }
+        ],
+        "instructions": "You book restaurant tables. Today is 2026-12-26. Keep your answers short.",
+        "temperature": 0.0,
+        "tools": [
+          {
+            "name": "book_table",
+            "parameters": {
+              "properties": {
+                "restaurant": {
+                  "title": "Restaurant",
+                  "type": "string"
+                },
+                "day": {
+                  "title": "Day",
+                  "type": "string"
+                }
+              },
+              "required": [
+                "restaurant",
+                "day"
+              ],
+              "title": "book_table_args",
+              "type": "object",
+              "additionalProperties": false
+            },
+            "strict": true,
+            "type": "function",
+            "description": "Book a table at one restaurant, on a day written as YYYY-MM-DD."
+          },
+          {
+            "name": "cancel_booking",
+            "parameters": {
+              "properties": {
+                "booking_id": {
+                  "title": "Booking Id",
+                  "type": "string"
+                }
+              },
+              "required": [
+                "booking_id"
+              ],
+              "title": "cancel_booking_args",
+              "type": "object",
+              "additionalProperties": false
+            },
+            "strict": true,
+            "type": "function",
+            "description": "Cancel a booking."
+          }
+        ]
+      }
+  response:
+    status:
+      code: 200
+      message: OK
+    headers:
+      Content-Type:
+      - application/json
+    body:
+      string: |
+        {"id":"resp_346891","object":"response","created_at":1798283976,"completed_at":1798283976,"status":"completed","incomplete_details":null,"model":"smollm2-tools","previous_response_id":null,"instructions":"You book restaurant tables. Today is 2026-12-26. Keep your answers short.","output":[{"id":"msg_560053","type":"message","status":"completed","role":"assistant","content":[{"type":"output_text","text":"A table reservation for Roma on December 26, 2026, has been booked with the booking ID 3cc23719-1a97-4b43-8c1f-3d991691ca06.","annotations":[],"logprobs":[]}]}],"error":null,"tools":[{"type":"function","name":"book_table","description":"Book a table at one restaurant, on a day written as YYYY-MM-DD.","strict":true,"parameters":{"additionalProperties":false,"properties":{"day":{"title":"Day","type":"string"},"restaurant":{"title":"Restaurant","type":"string"}},"required":["restaurant","day"],"title":"book_table_args","type":"object"}},{"type":"function","name":"cancel_booking","description":"Cancel a booking.","strict":true,"parameters":{"additionalProperties":false,"properties":{"booking_id":{"title":"Booking Id","type":"string"}},"required":["booking_id"],"title":"cancel_booking_args","type":"object"}}],"tool_choice":"auto","truncation":"disabled","parallel_tool_calls":true,"text":{"format":{"type":"text"}},"top_p":1,"presence_penalty":0,"frequency_penalty":0,"top_logprobs":0,"temperature":0,"reasoning":null,"usage":{"input_tokens":167,"output_tokens":62,"total_tokens":229,"input_tokens_details":{"cached_tokens":0},"output_tokens_details":{"reasoning_tokens":0}},"max_output_tokens":null,"max_tool_calls":null,"store":false,"background":false,"service_tier":"default","metadata":{},"safety_identifier":null,"prompt_cache_key":null}
+    playhead:
+      format: 1
+      upstream: openai
+      path: /v1/responses
+      sample: 0
+      place: 0
+      order: 1
+      timing: 11843:1758
+      recorded_at: '2026-12-26T11:19:24.527Z'

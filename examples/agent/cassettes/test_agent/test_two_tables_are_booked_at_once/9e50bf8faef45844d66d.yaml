@@ -1,0 +1,87 @@
+version: 1
+interactions:
+- request:
+    method: POST
+    uri: http://127.0.0.1:11434/v1/responses
+    headers:
+      Content-Type:
+      - application/json
+    body: |
+      {
+        "model": "smollm2-tools",
+        "include": [],
+        "input": [
+          {
+            "role": "user",
+            "content": "Book a table at Roma and a table at Kyoto, both for today."
+          }
+        ],
+        "instructions": "You book restaurant tables. Today is 2026-12-26. Keep your answers short.",
+        "temperature": 0.0,
+        "tools": [
+          {
+            "name": "book_table",
+            "parameters": {
+              "properties": {
+                "restaurant": {
+                  "title": "Restaurant",
+                  "type": "string"
+                },
+                "day": {
+                  "title": "Day",
+                  "type": "string"
+                }
+              },
+              "required": [
+                "restaurant",
+                "day"
+              ],
+              "title": "book_table_args",
+              "type": "object",
+              "additionalProperties": false
+            },
+            "strict": true,
+            "type": "function",
+            "description": "Book a table at one restaurant, on a day written as YYYY-MM-DD."
+          },
+          {
+            "name": "cancel_booking",
+            "parameters": {
+              "properties": {
+                "booking_id": {
+                  "title": "Booking Id",
+                  "type": "string"
+                }
+              },
+              "required": [
+                "booking_id"
+              ],
+              "title": "cancel_booking_args",
+              "type": "object",
+              "additionalProperties": false
+            },
+            "strict": true,
+            "type": "function",
+            "description": "Cancel a booking."
+          }
+        ]
+      }
+  response:
+    status:
+      code: 200
+      message: OK
+    headers:
+      Content-Type:
+      - application/json
+    body:
+      string: |
+        {"id":"resp_726661","object":"response","created_at":1798283993,"completed_at":1798283993,"status":"completed","incomplete_details":null,"model":"smollm2-tools","previous_response_id":null,"instructions":"You book restaurant tables. Today is 2026-12-26. Keep your answers short.","output":[{"id":"fc_resp_726661_0","type":"function_call","status":"completed","call_id":"call_nnyj96n7","name":"book_table","arguments":"{\"day\":\"2026-12-26\",\"restaurant\":\"Roma\"}"},{"id":"fc_resp_726661_1","type":"function_call","status":"completed","call_id":"call_svlqrh4s","name":"book_table","arguments":"{\"day\":\"2026-12-26\",\"restaurant\":\"Kyoto\"}"}],"error":null,"tools":[{"type":"function","name":"book_table","description":"Book a table at one restaurant, on a day written as YYYY-MM-DD.","strict":true,"parameters":{"additionalProperties":false,"properties":{"day":{"title":"Day","type":"string"},"restaurant":{"title":"Restaurant","type":"string"}},"required":["restaurant","day"],"title":"book_table_args","type":"object"}},{"type":"function","name":"cancel_booking","description":"Cancel a booking.","strict":true,"parameters":{"additionalProperties":false,"properties":{"booking_id":{"title":"Booking Id","type":"string"}},"required":["booking_id"],"title":"cancel_booking_args","type":"object"}}],"tool_choice":"auto","truncation":"disabled","parallel_tool_calls":true,"text":{"format":{"type":"text"}},"top_p":1,"presence_penalty":0,"frequency_penalty":0,"top_logprobs":0,"temperature":0,"reasoning":null,"usage":{"input_tokens":255,"output_tokens":86,"total_tokens":341,"input_tokens_details":{"cached_tokens":0},"output_tokens_details":{"reasoning_tokens":0}},"max_output_tokens":null,"max_tool_calls":null,"store":false,"background":false,"service_tier":"default","metadata":{},"safety_identifier":null,"prompt_cache_key":null}
+    playhead:
+      format: 1
+      upstream: openai
+      path: /v1/responses
+      sample: 0
+      place: 0
+      order: 0
+      timing: 17471:1840
+      recorded_at: '2026-12-26T11:19:36.385Z'
