@@ -81,11 +81,11 @@ class Pipeline:
             try:
                 source = await self._open_source(attempt)
                 await attempt.relay.receive(source, attempt.headers)
-                decision = self._decide_and_record(attempt)
+                decision = await self._decide_and_record(attempt)
             except RequestError as error:
                 decision = failed(request, error)
             except (asyncio.CancelledError, ConnectionError):
-                self._publish(attempt, self._decide_after_departure(attempt))
+                self._publish(attempt, await self._decide_after_departure(attempt))
                 raise
 
             # The end of a reply waits for its take and its row, so that no crash loses what an app has seen.
@@ -147,7 +147,7 @@ class Pipeline:
         lines.append(f"To record it: {attempt.run.record_command or shlex.join(serve)}")
         return MissError("\n".join(lines), miss.differences)
 
-    def _decide_and_record(self, attempt: Attempt) -> Decision:
+    async def _decide_and_record(self, attempt: Attempt) -> Decision:
         request = attempt.request
         cassette = attempt.lease.cassette
         received = attempt.relay.received()
@@ -177,10 +177,10 @@ class Pipeline:
             self._warn_of_personal_data(attempt, decision)
         return decision
 
-    def _decide_after_departure(self, attempt: Attempt) -> Decision:
+    async def _decide_after_departure(self, attempt: Attempt) -> Decision:
         """The client left. One that had been sent all that matters has not aborted anything."""
         if attempt.relay.is_flowing and attempt.relay.looks_finished:
-            decision = self._decide_and_record(attempt)
+            decision = await self._decide_and_record(attempt)
             attempt.lease.is_delivered = decision.is_complete
             if decision.is_complete:
                 return decision
