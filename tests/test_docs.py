@@ -10,6 +10,7 @@ import msgspec
 import pytest
 
 import playhead
+from playhead.cassette.stubs import Stub
 from playhead.settings.tables import SettingsTable
 from playhead_console.cli import main
 from playhead_gate.suite import SuiteTable
@@ -67,7 +68,9 @@ def test_links_lead_somewhere(page):
 @each_page
 def test_settings_examples_are_valid(page):
     for text in (text for language, _, text in blocks(page) if language == "toml"):
-        for suite in msgspec.convert(tomllib.loads(text), SettingsTable).suites.values():
+        tables = tomllib.loads(text)
+        msgspec.convert(tables.pop("stub", []), list[Stub])
+        for suite in msgspec.convert(tables, SettingsTable).suites.values():
             assert suite.keys() <= set(SuiteTable.__struct_fields__)
 
 

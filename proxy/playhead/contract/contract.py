@@ -17,6 +17,7 @@ from playhead.settings import Settings
 from playhead.settings.tables import ContractTable
 from playhead.wire.model import Prompt
 
+_NEED_THE_WHOLE_TEXT = ("allow", "schema", "model", "check", "one_of", "pattern", "min_chars", "shadow")
 _LONGEST_KEY = 200
 _STRING_RULE = re.compile(r'"(?:pattern|format|maxLength|minLength|not)":')
 
@@ -34,12 +35,17 @@ class Contract:
         self.on_refusal = table.on_refusal or ("error" if table.fallback is UNSET else "fallback")
         self._answers = AnswerReader(table, location)
         self._check_consistency(location)
+        self._check_flow(location)
         self.fallback = self._checked_fallback(location)
 
     @property
     def acts(self) -> bool:
         """Whether the contract may change or withhold a reply. A `log` contract only watches."""
         return self.on_refusal != "log"
+
+    @property
+    def flows(self) -> bool:
+        return self.table.stream == "flow"
 
     def check(self, text: str) -> Checked:
         """Check one reply's text. A check that crashes is `check_failed`, never a pass."""
@@ -111,6 +117,12 @@ class Contract:
             why = describe(checked.reasons) or "it holds more than the contract declares"
             raise PlayheadError(f"{location}.fallback: the fallback breaks its own contract: {why}. Correct it.")
         return text
+
+    def _check_flow(self, location: str) -> None:
+        needs_text = [name for name in _NEED_THE_WHOLE_TEXT if getattr(self.table, name, None) not in (None, 0)]
+        if self.flows and needs_text:
+            problem = f"`{needs_text[0]}` needs the whole text before any of it goes out"
+            raise PlayheadError(f'{location}: {problem}. Remove it, or stream = "flow".')
 
     def _check_consistency(self, location: str) -> None:
         table = self.table

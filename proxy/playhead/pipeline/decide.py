@@ -17,7 +17,7 @@ from playhead.pipeline.prepare import PreparedRequest, Retry, unknown_state_erro
 from playhead.pipeline.relay import Received
 from playhead.privacy.placeholders import kind_of, placeholders_in
 from playhead.privacy.scrubbing import SECRET
-from playhead.wire.api import error_message
+from playhead.wire.api import error_message, parse_arguments
 from playhead.wire.model import NewReply, Reply
 from playhead.wire.replies import ParsedReply, expected_framing, write_document
 from playhead.wire.unmasking import unmask
@@ -50,6 +50,8 @@ class Decision(Struct, frozen=True, kw_only=True):
     agent_answer: AgentAnswer | None = None
     # A replay lacks a secret that only the model wrote.
     lacks_secret: bool = False
+    # The model's arguments and the contract's, for each call that the contract has edited.
+    cleaned: list[tuple[Json, str]] = []
 
 
 def decide(request: PreparedRequest, received: Received, *, is_replay: bool) -> Decision:
@@ -78,7 +80,7 @@ def decide(request: PreparedRequest, received: Received, *, is_replay: bool) -> 
         problem = f"the provider reported an error: {error_message(error)}"
         decision = replace(decision, outcome="upstream_error", detail=problem, is_complete=False)
     if succeeded or (parsed and parsed.is_blocked):
-        return _checked(request, parsed, _with_fault(received, decision))
+        return _checked(request, parsed, _with_fault(received, decision), has_flowed=received.has_flowed)
     detail = parsed.fault if parsed and parsed.carries_error else None
     is_answer = response.status < 400 or (request.is_captured_tool and is_tool_answer(response.status))
     return replace(decision, outcome="ok" if is_answer else "upstream_error", detail=detail)
@@ -140,7 +142,7 @@ def _with_fault(received: Received, decision: Decision) -> Decision:
     )
 
 
-def _checked(request: PreparedRequest, parsed: ParsedReply | None, decision: Decision) -> Decision:
+def _checked(request: PreparedRequest, parsed: ParsedReply | None, decision: Decision, *, has_flowed: bool) -> Decision:
     reply = decision.reply
     contract = request.contract
     is_unmasked = reply is not None and bool(request.masked) and unmask(reply, request.masked)
@@ -148,6 +150,7 @@ def _checked(request: PreparedRequest, parsed: ParsedReply | None, decision: Dec
         return _with_body(decision, parsed) if is_unmasked else _unmasked_unread(request, decision)
     # Read before the check drops undeclared fields.
     agent_answer = contract.agent_answer(reply.first.answer if reply else "") if contract else None
+    calls = [(call.arguments.text, call) for choice in (reply.choices if reply else ()) for call in choice.calls]
     judgement = judge_parsed(parsed, request.prompt, contract)
     if contract and decision.lacks_secret and contract.may_depend_on_secret(judgement.reasons, decision.reply_text):
         problem = f"The model wrote a secret, which no take holds, and contract `{contract.name}` may depend on it."
@@ -155,6 +158,8 @@ def _checked(request: PreparedRequest, parsed: ParsedReply | None, decision: Dec
         return failed(request, error, decision) if contract.acts else decision
     verdict: Verdict = "refused" if judgement.reasons else "accepted"
     decision = replace(decision, verdict=verdict, reasons=judgement.reasons, agent_answer=agent_answer)
+    if contract and judgement.reasons and request.is_held and has_flowed:
+        return replace(decision, action="error", failure=_refusal_message(contract, decision))
     # In the shadow an agent still calls its tools. Only its words are kept back.
     calls_tools = reply is not None and all(choice.calls for choice in reply.choices)
     if contract and ((judgement.reasons and request.is_held) or (request.is_shadowed and not calls_tools)):
@@ -166,7 +171,12 @@ def _checked(request: PreparedRequest, parsed: ParsedReply | None, decision: Dec
         decision = _with_body(decision, parsed)
     edit: Action = "extracted" if judgement.extracted else "cleaned"
     action: Action = "log" if judgement.reasons else edit if judgement.edited else "passed"
-    return replace(decision, action=action, answer=reply.first.answer if reply else None)
+    cleaned = [(parse_arguments(text), call.arguments.text) for text, call in calls if call.arguments.text != text]
+    return replace(decision, action=action, answer=reply.first.answer if reply else None, cleaned=cleaned)
+
+
+def _refusal_message(contract: Contract, decision: Decision) -> str:
+    return f"contract `{contract.name}` refused the reply: {describe(decision.reasons)}."
 
 
 def _placeholder_kinds(reply: Reply | None) -> set[str]:
@@ -207,8 +217,7 @@ def _withheld(request: PreparedRequest, contract: Contract, parsed: ParsedReply 
         return replace(decision, action="retry", retry=retry)
     action: Action = "shadow" if request.is_shadowed else contract.on_refusal
     if api is None or action == "error" or not contract.fallback:
-        message = f"contract `{contract.name}` refused the reply: {describe(decision.reasons)}."
-        response = error_response(api, RequestError(422, "reply_refused", message))
+        response = error_response(api, RequestError(422, "reply_refused", _refusal_message(contract, decision)))
         return replace(decision, action=action if api else "error", response=response)
     framing = expected_framing(api, request.prompt.stream, request.call.query)
     fallback = NewReply(f"playhead{request.key.digest}", contract.fallback)

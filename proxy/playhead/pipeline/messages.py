@@ -71,6 +71,9 @@ class ResponseWriter(Protocol):
     async def break_off(self, last: bytes, /) -> None:
         """End in a way that no client can take for success."""
 
+    async def send_interim(self) -> None:
+        """Tell a client that waits for the status that work goes on, if it is one that understands."""
+
 
 class MemoryWriter:
     """A `ResponseWriter` for callers in this process."""
@@ -88,6 +91,9 @@ class MemoryWriter:
         self.response.body += data
 
     close = break_off = write
+
+    async def send_interim(self) -> None:
+        pass
 
 
 def error_response(api: Api | None, error: RequestError) -> AppResponse:

@@ -18,6 +18,7 @@ from playhead.files import display_path
 from playhead.pipeline.attempt import Attempt, exchange_of
 from playhead.pipeline.decide import Decision, decide, failed, is_tool_answer
 from playhead.pipeline.faults import changes_reply, fault_for, inject
+from playhead.pipeline.keep_alive import KeptAlive
 from playhead.pipeline.messages import AppRequest, AppResponse, ResponseWriter, error_response
 from playhead.pipeline.player import Player
 from playhead.pipeline.prepare import Preparer, Retry
@@ -63,6 +64,7 @@ class Pipeline:
     async def handle(self, call: AppRequest, writer: ResponseWriter) -> None:
         """Answer one call of an app."""
         run = None
+        writer = KeptAlive(writer)
         try:
             run = self._runs.named(call.run)
             run.open_calls += 1
@@ -73,7 +75,7 @@ class Pipeline:
             if run:
                 run.open_calls -= 1
 
-    async def _attempt(self, call: AppRequest, run: Run, writer: ResponseWriter, retry: Retry | None) -> bool:
+    async def _attempt(self, call: AppRequest, run: Run, writer: KeptAlive, retry: Retry | None) -> bool:
         """Ask once, and again if the contract says so. Returns whether the app got a whole reply."""
         request = self._preparer.prepare(call, run, retry)
         with self._player.lease(request, run) as lease:
@@ -98,7 +100,9 @@ class Pipeline:
                 # This attempt counts as played only once the last one has reached the app.
                 lease.is_delivered = await self._attempt(call, run, writer, decision.retry)
             else:
-                await attempt.relay.deliver(_with_headers(decision, attempt, exchange), decision.failure)
+                await attempt.relay.deliver(
+                    _with_headers(decision, attempt, exchange), decision.failure, decision.cleaned
+                )
                 lease.is_delivered = decision.is_complete or (attempt.source == "replay" and not decision.error)
             return lease.is_delivered
 
@@ -179,7 +183,7 @@ class Pipeline:
 
     async def _decide_after_departure(self, attempt: Attempt) -> Decision:
         """The client left. One that had been sent all that matters has not aborted anything."""
-        if attempt.relay.is_flowing and attempt.relay.looks_finished:
+        if attempt.relay.is_flowing and attempt.relay.looks_finished and not attempt.relay.holds_output:
             decision = await self._decide_and_record(attempt)
             attempt.lease.is_delivered = decision.is_complete
             if decision.is_complete:

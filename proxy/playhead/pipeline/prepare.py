@@ -86,13 +86,14 @@ class PreparedRequest:
 
     @property
     def is_held(self) -> bool:
-        """Whether nothing of the reply may reach the app before the verdict."""
+        """Whether a contract decides what the app gets."""
         return self.contract is not None and self.contract.acts
 
     @property
     def may_flow(self) -> bool:
         """Whether a streamed reply may reach the app as it comes. Only a known API's can be unmasked on the way."""
-        return not (self.is_held or self.lost_kinds or (self.masked and self.api is None))
+        is_held_whole = self.contract is not None and self.is_held and not (self.contract.flows and self.api)
+        return not (is_held_whole or self.lost_kinds or (self.masked and self.api is None))
 
     def finds_too_long(self, parsed: ParsedReply) -> bool:
         """Whether the contract would refuse this much of a reply, once it is unmasked."""

@@ -5,13 +5,14 @@ The end of a stream is always kept back until `deliver`, because the take and th
 
 import asyncio
 import time
-from collections import Counter
 from dataclasses import dataclass
 
 from playhead import jsonio
 from playhead.cassette.take import Response
-from playhead.jsonio import Object
-from playhead.pipeline.messages import MAX_BODY_BYTES, AppResponse, ResponseWriter
+from playhead.jsonio import Json, Object
+from playhead.pipeline.flow import FlowControl, with_arguments
+from playhead.pipeline.keep_alive import KeptAlive
+from playhead.pipeline.messages import MAX_BODY_BYTES, AppResponse
 from playhead.pipeline.prepare import PreparedRequest
 from playhead.pipeline.sources import BrokenReplyError, Source
 from playhead.wire.api import Progress
@@ -33,6 +34,8 @@ class Received:
     parsed: ParsedReply | None
     # Why the transfer failed, if it did.
     broke: str | None
+    # Some of it has reached the app, so it is too late for a retry or a fallback.
+    has_flowed: bool
 
     @property
     def document(self) -> Object:
@@ -48,7 +51,7 @@ class Received:
 class Relay:
     """Carries one reply from its source to the app."""
 
-    def __init__(self, request: PreparedRequest, writer: ResponseWriter) -> None:
+    def __init__(self, request: PreparedRequest, writer: KeptAlive) -> None:
         self.started = time.monotonic()
         self.is_flowing = False
         self.provider_ms: int | None = None
@@ -65,14 +68,20 @@ class Relay:
         self._ready: list[bytes] = []
         self._tail: list[bytes] = []
         self._progress = Progress.OPEN
-        self._lengths: Counter[object] = Counter()
-        self._may_be_too_long = False
+        api, contract = request.api, request.contract
+        self._control = FlowControl(api, contract) if api and contract and request.is_held else None
+        self._may_flow = False
         self._cut = False
         self._broke: str | None = None
 
     @property
     def looks_finished(self) -> bool:
         return self._progress is not Progress.OPEN
+
+    @property
+    def holds_output(self) -> bool:
+        """Whether some of what the model wrote waits for the verdict."""
+        return self._control is not None and self._control.is_shut
 
     @property
     def is_streamed(self) -> bool:
@@ -82,16 +91,15 @@ class Relay:
         """Read the source to its end. If the reply may flow, it opens with `own_headers` added."""
         request = self._request
         self._source = source
+        self._may_flow = self._is_stream(source) and request.may_flow
+        if self._may_flow and request.api and request.masked:
+            self._unmasker = StreamUnmasker(request.api, request.masked)
         try:
-            if self._may_flow(source):
-                self.is_flowing = True
-                self._unmasker = StreamUnmasker(request.api, request.masked) if request.api and request.masked else None
-                verdict = {} if request.api else {"x-playhead-verdict": "unchecked"}
-                await self._writer.open(source.status, source.headers | own_headers | verdict)
+            await self._pass_on(source, own_headers)
             while chunk := await self._next_chunk(source):
-                self._note(chunk, source)
-                await self._write_ready()
-                self._cut = self._is_runaway()
+                self._note(chunk)
+                await self._pass_on(source, own_headers)
+                self._cut = source.is_gradual and self._is_runaway()
                 if self._cut or (self.is_flowing and self._parser and self._parser.failed):
                     break
         except BrokenReplyError as error:
@@ -112,28 +120,53 @@ class Relay:
         self.provider_ms = timing[-1][0] if timing else None
         body = b"".join(self._chunks)
         response = Response(source.status, source.headers, body, timing, self._cut or source.was_cut)
-        return Received(response, self._parsed, self._broke)
+        return Received(response, self._parsed, self._broke, self.is_flowing)
 
-    async def deliver(self, response: AppResponse, failure: str | None) -> None:
-        """End the app's answer. A reply that has flowed gets its own end, or breaks off with the `failure`."""
+    async def deliver(self, response: AppResponse, failure: str | None, cleaned: list[tuple[Json, str]]) -> None:
+        """End the app's answer. A reply that has flowed gets its own end, or breaks off with the `failure`.
+
+        `cleaned` has the model's arguments and the contract's, for each call that the contract has edited.
+        """
         parsed = self._parsed
-        rest = b"".join(self._ready + self._tail)
-        # A provider may answer a streaming request with a plain body, none of which has gone out yet.
-        came_plain = parsed is not None and not parsed.streamed
         if not self.is_flowing:
             await self._writer.send(response)
-        elif failure is None:
-            await self._writer.close(response.body if came_plain else rest)
-        elif parsed and parsed.carries_error and not came_plain:
+            return
+        rest: bytes | None = b"".join(self._ready + self._tail)
+        if parsed and not parsed.streamed:
+            # A provider may answer a streaming request with a plain body, none of which has gone out yet.
+            rest = None if failure else response.body
+        elif parsed and cleaned and not failure:
+            framing = parsed.framing.continued()
+            rest = with_arguments(rest or b"", parsed.api, framing, cleaned)
+        if failure is None and rest is not None:
+            await self._writer.close(rest)
+        elif rest and parsed and parsed.carries_error and not self.holds_output:
             await self._writer.break_off(rest)
         else:
-            await self._writer.break_off(self._error_event(failure))
+            await self._writer.break_off(self._error_event(failure or "a call's arguments could not be cleaned"))
 
-    def _may_flow(self, source: Source) -> bool:
+    def _is_stream(self, source: Source) -> bool:
         request = self._request
         is_unread_stream = request.api is None and "json" not in source.headers.get("content-type", "")
-        is_stream = request.prompt.stream or is_unread_stream
-        return is_stream and source.is_gradual and source.status == 200 and request.may_flow
+        # Under a contract, a take flows too, or its refusal would not end as it did when it was recorded.
+        is_gradual = source.is_gradual or self._control is not None
+        return (request.prompt.stream or is_unread_stream) and is_gradual and source.status == 200
+
+    async def _pass_on(self, source: Source, own_headers: dict[str, str]) -> None:
+        """Write what is ready. Under a contract the response opens with its first text, and is kept alive till then."""
+        request = self._request
+        data = b"".join(self._ready)
+        self._ready = []
+        if self._may_flow and not self.is_flowing and (data or self._control is None):
+            self.is_flowing = True
+            verdict = {} if request.api else {"x-playhead-verdict": "unchecked"}
+            await self._writer.open(source.status, source.headers | own_headers | verdict)
+        if data and self.is_flowing:
+            await self._writer.write(data)
+        elif request.api and self._is_stream(source) and (self.holds_output or not self.is_flowing):
+            framing = expected_framing(request.api, True, request.call.query)
+            is_early = self.is_flowing or (request.contract is not None and request.contract.table.open_early)
+            await self._writer.note_progress(request.api, framing, own_headers, opens_early=is_early)
 
     async def _next_chunk(self, source: Source) -> bytes:
         if self.looks_finished and source.is_gradual:
@@ -146,7 +179,7 @@ class Relay:
                     return b""
         return await source.read()
 
-    def _note(self, chunk: bytes, source: Source) -> None:
+    def _note(self, chunk: bytes) -> None:
         self._chunks.append(chunk)
         self._size += len(chunk)
         if self._size > MAX_BODY_BYTES:
@@ -157,10 +190,7 @@ class Relay:
             elapsed = self._timing.pop()[0]
         self._timing.append((elapsed, self._size))
         if self._parser:
-            frames = self._parser.feed(chunk)
-            if self._request.is_held and source.is_gradual:
-                self._measure([frame for frame, _ in frames])
-            self._sort(frames)
+            self._sort(self._parser.feed(chunk))
         elif chunk[-32:].rstrip().endswith(b"data: [DONE]"):
             # SDKs hang up on this marker, on routes that we do not read too.
             self._progress = Progress.ENDED
@@ -174,10 +204,15 @@ class Relay:
         assert parser is not None
         for frame, progress in frames:
             self._progress = progress
+            if self._control and frame.event and parser.is_streamed:
+                self._control.see(frame.event)
             # A client that saw `[DONE]` would stop reading, and never learn that the stream failed.
-            if not self.is_flowing or (parser.failed and frame.event is DONE):
+            if not self._may_flow or (parser.failed and frame.event is DONE):
                 continue
             data = self._unmasker.push(frame, parser.framing) if self._unmasker and parser.framing else frame.raw
+            if self._control and not self._control.is_open:
+                self._tail.append(data)
+                continue
             if progress is Progress.OPEN or (frame.event and parser.has_output(frame.event)):
                 self._ready += self._tail
                 self._tail = []
@@ -188,29 +223,12 @@ class Relay:
             else:
                 self._ready.append(data)
 
-    def _measure(self, frames: list[Frame]) -> None:
-        api = self._request.api
-        contract = self._request.contract
-        if not (api and contract and contract.table.max_chars):
-            return
-        for ref in (ref for frame in frames if frame.event for ref in api.pieces(frame.event)):
-            if ref.channel is not None and not ref.is_arguments:
-                self._lengths[ref.channel] += len(ref.text)
-                self._may_be_too_long |= contract.is_too_long(self._lengths[ref.channel])
-
     def _is_runaway(self) -> bool:
-        """Whether what has come would be refused as too long. The running count is only a hint."""
-        if not (self._may_be_too_long and self._parser) or self.looks_finished:
+        """Whether what has come would be refused as too long."""
+        if not (self._control and self._control.may_be_too_long and self._parser) or self.looks_finished:
             return False
-        self._may_be_too_long = False
-        self._lengths.clear()
+        self._control.count_again()
         return self._request.finds_too_long(self._parser.parsed())
-
-    async def _write_ready(self) -> None:
-        data = b"".join(self._ready)
-        self._ready = []
-        if data and self.is_flowing:
-            await self._writer.write(data)
 
     def _error_event(self, problem: str) -> bytes:
         api = self._request.api

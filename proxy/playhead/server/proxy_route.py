@@ -1,5 +1,6 @@
 """The route of every call to a provider: it checks the caller, reads the body and hands the call to the pipeline."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from urllib.parse import urlsplit
@@ -16,6 +17,12 @@ from playhead.server.routes import parse_request
 from playhead.settings.tables import AppTable
 
 _UPLOAD_URL = "x-goog-upload-url"
+_SENT_BY_A_PROXY = ("x-forwarded-for", "x-real-ip", "forwarded", "via")
+# Python's http.client passes over only a 100, and Node's fetch rejects a 100. An unknown client gets neither.
+_INTERIM_BY_CLIENT = (
+    (re.compile(r"(?i)python|boto|curl/|litellm|pydantic-ai"), b"HTTP/1.1 100 Continue\r\n\r\n"),
+    (re.compile(r"/JS |^node|undici|runtime/node"), b"HTTP/1.1 102 Processing\r\n\r\n"),
+)
 _UNANSWERED = web.StreamResponse(status=500)
 
 
@@ -88,6 +95,16 @@ class HttpWriter:
         # Closing without the final chunk is the one failure that every client notices.
         if transport := self._request.transport:
             transport.close()
+
+    async def send_interim(self) -> None:
+        request = self._request
+        # An older nginx takes an interim response for the real one.
+        if request.version < (1, 1) or any(name in request.headers for name in _SENT_BY_A_PROXY):
+            return
+        agent = request.headers.get("user-agent", "")
+        interim = next((line for pattern, line in _INTERIM_BY_CLIENT if pattern.search(agent)), None)
+        if interim and request.transport:
+            request.transport.write(interim)
 
     def _headers(self, headers: dict[str, str]) -> list[tuple[str, str]]:
         if _UPLOAD_URL in headers and self._prefix is not None:

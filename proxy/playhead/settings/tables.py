@@ -147,6 +147,13 @@ class ContractTable(ReplyTable, kw_only=True):
         about("What the app gets for a refused reply: `fallback` when there is one, else `error`."),
     ] = None
     fallback: Annotated[Any, about("The value or text given in place of a refused reply.")] = UNSET
+    stream: Annotated[
+        Literal["hold", "flow"],
+        about("`flow` lets a stream's text through as it comes, and holds only its tool calls."),
+    ] = "hold"
+    open_early: Annotated[
+        bool, about("Keep a held stream alive by sending its 200 before the verdict. An error then comes as an event.")
+    ] = False
     shadow: Annotated[bool, about("Give the app the fallback every time, and file the answer as a draft.")] = False
     match: Annotated[ContractMatchTable | None, about("The requests that always get this contract.")] = None
 

@@ -43,6 +43,10 @@ class Framing(ABC):
         rest, self._buffer = bytes(self._buffer), bytearray()
         return [self._frame(rest)] if rest else []
 
+    def continued(self) -> "Framing":
+        """A new framing, for reading this one's stream again from the start of one of its frames."""
+        return type(self)(self._name_field)
+
     def reread(self, frame: Frame) -> Frame:
         return self._frame(frame.raw)
 
@@ -127,6 +131,11 @@ class JsonArray(Framing):
         self._depth = 0
         self._in_string = False
         self._unread = 0
+
+    def continued(self) -> Framing:
+        framing = JsonArray(self._name_field)
+        framing._depth = 1
+        return framing
 
     def write(self, events: Iterable[Object]) -> bytes:
         return jsonio.dumps(list(events))

@@ -127,6 +127,14 @@ class Gemini(Api):
         return document | {"candidates": in_order(candidates)}
 
     def unfold(self, document: Object) -> Iterator[Object]:
+        candidates = as_objects(document.get("candidates"))
+        parts = as_objects(dig(candidates, 0, "content", "parts"))
+        first_call = next((index for index, part in enumerate(parts) if "functionCall" in part), 0)
+        # Text comes before the calls, in an event of its own, as it does from the model.
+        if first_call and len(candidates) == 1:
+            yield {"candidates": [{"content": {"role": "model", "parts": parts[:first_call]}}]}
+            rest = candidates[0] | {"content": {"role": "model", "parts": parts[first_call:]}}
+            document = document | {"candidates": [rest]}
         yield document
 
     def new_reply(self, reply: NewReply, original: Object, model: str) -> Object:

@@ -72,6 +72,12 @@ class OllamaChat(Api):
         return document | ({"message": {"role": "assistant"} | output} if "message" in document else output)
 
     def unfold(self, document: Object) -> Iterator[Object]:
+        message = as_object(document.get("message"))
+        # Text comes before the calls, in an event of its own, as it does from the model.
+        if message.get("content") and message.get("tool_calls"):
+            said = {name: value for name, value in message.items() if name != "tool_calls"}
+            yield {"model": document.get("model"), "message": said, "done": False}
+            document = document | {"message": {"role": "assistant", "content": "", "tool_calls": message["tool_calls"]}}
         yield document
 
     def new_reply(self, reply: NewReply, original: Object, model: str) -> Object:

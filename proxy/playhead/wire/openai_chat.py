@@ -104,10 +104,10 @@ class OpenAiChat(Api):
         chunk["object"] = "chat.completion.chunk"
         for choice in as_objects(document.get("choices")):
             delta = {"role": "assistant"} | as_object(choice.get("message"))
-            if calls := as_objects(delta.get("tool_calls")):
-                delta["tool_calls"] = [call | {"index": index} for index, call in enumerate(calls)]
+            calls = [call | {"index": index} for index, call in enumerate(as_objects(delta.pop("tool_calls", None)))]
             finish = choice.get("finish_reason") or "stop"
-            yield chunk | {"choices": [{"index": index_of(choice), "delta": delta, "finish_reason": None}]}
+            for each in (delta, {"tool_calls": calls}) if calls else (delta,):
+                yield chunk | {"choices": [{"index": index_of(choice), "delta": each, "finish_reason": None}]}
             yield chunk | {"choices": [{"index": index_of(choice), "delta": {}, "finish_reason": finish}]}
         if document.get("usage"):
             yield chunk | {"choices": [], "usage": document["usage"]}
