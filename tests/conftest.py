@@ -13,7 +13,9 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 # Whatever would change Playhead's defaults, or let an SDK reach a real provider.
-_OUTSIDE = r"CI|GITHUB_STEP_SUMMARY|(OPENAI|ANTHROPIC|GEMINI|GOOGLE|OLLAMA|AWS|PLAYHEAD(?!_TRAFFIC|_TEST))_.*|.*_PROXY"
+_OUTSIDE = (
+    r"CI|GITHUB_STEP_SUMMARY|(OPENAI|ANTHROPIC|GEMINI|GOOGLE|OLLAMA|AWS|AZURE|PLAYHEAD(?!_TRAFFIC|_TEST))_.*|.*_PROXY"
+)
 for _name in [name for name in os.environ if name in CI_VARIABLES or re.fullmatch(_OUTSIDE, name.upper())]:
     del os.environ[_name]
 

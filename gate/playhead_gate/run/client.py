@@ -13,8 +13,9 @@ from playhead.jsonio import Object
 from playhead.pipeline.messages import AppRequest, AppResponse
 from playhead.pipeline.runs import Run
 from playhead.proxy import Proxy
-from playhead.settings.upstreams import PROVIDERS, Upstream
+from playhead.settings.upstreams import AZURE, AZURE_KEY_VARIABLES, PROVIDERS, Upstream
 from playhead.wire import APIS, api_named
+from playhead.wire.api import Api
 from playhead.wire.model import Message
 
 MOST_TRIES = 5
@@ -31,8 +32,7 @@ class RequestBuilder:
             raise PlayheadError(
                 f"{location}.api: unknown API `{api_name}`. {suggest(api_name, {api.name for api in APIS})}"
             )
-        keys = (os.environ.get(variable, "").strip() for variable in (provider.key_variables if provider else ()))
-        self._headers = {"content-type": "application/json"} | api.auth_headers(next(filter(None, keys), None))
+        self._headers = {"content-type": "application/json"} | _auth_headers(upstream, api)
         self._upstream = upstream
         self._api = api
         self._model = model
@@ -95,6 +95,18 @@ class JudgeClient:
         self.runs.append(run)
         async with self._client.proxy.run(run):
             return await self._client.send(replace(request, app="judge"), run)
+
+
+def _auth_headers(upstream: str, api: Api) -> dict[str, str]:
+    """The headers with the credential that the upstream's official SDK would take from the environment."""
+    variables = PROVIDERS[upstream].key_variables if upstream in PROVIDERS else ()
+    if upstream == AZURE:
+        variables = AZURE_KEY_VARIABLES
+    key = next(filter(None, (os.environ.get(variable, "").strip() for variable in variables)), None)
+    token = os.environ.get("ANTHROPIC_AUTH_TOKEN", "").strip()
+    if upstream == "anthropic" and token and not key:
+        return api.auth_headers(None) | {"authorization": f"Bearer {token}"}
+    return api.auth_headers(key)
 
 
 def _is_transient(response: AppResponse) -> bool:

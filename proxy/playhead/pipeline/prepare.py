@@ -22,7 +22,7 @@ from playhead.privacy.personal import Finder
 from playhead.privacy.placeholders import Placeholders
 from playhead.privacy.secrets import SecretFinder
 from playhead.settings import Settings
-from playhead.settings.upstreams import PROVIDERS, Upstream
+from playhead.settings.upstreams import AZURE, PROVIDERS, Upstream
 from playhead.wire import api_for, is_model_route, is_unread_text_route, reader_for
 from playhead.wire.api import Api
 from playhead.wire.conversation import Conversation, read_conversation
@@ -200,6 +200,8 @@ class Preparer:
         upstreams = self._settings.upstream_by_name
         if call.upstream not in upstreams:
             cure = f"{suggest(call.upstream, upstreams)} The URL is /UPSTREAM/ and then the provider's own path."
+            if call.upstream == AZURE:
+                cure = 'Give your resource\'s address in [upstreams.azure], as url = "https://NAME.openai.azure.com".'
             raise RequestError(400, "unknown_upstream", f"No upstream is named `{call.upstream[:80]}`. {cure}")
         if ".." in call.path or "%" in call.path:
             # Decoded twice, since a gateway in front of the provider may decode once more.

@@ -1,7 +1,6 @@
 """The route of every call to a provider: it checks the caller, reads the body and hands the call to the pipeline."""
 
 import re
-from collections.abc import Mapping
 from contextlib import suppress
 from urllib.parse import urlsplit
 
@@ -13,8 +12,8 @@ from playhead.pipeline.pipeline import Pipeline
 from playhead.server.access import Access
 from playhead.server.body import read_body
 from playhead.server.confinement import confine
-from playhead.server.routes import parse_request
-from playhead.settings.tables import AppTable
+from playhead.server.routes import parse_request, reroute_azure
+from playhead.settings import Settings
 
 _UPLOAD_URL = "x-goog-upload-url"
 _SENT_BY_A_PROXY = ("x-forwarded-for", "x-real-ip", "forwarded", "via")
@@ -27,13 +26,15 @@ _UNANSWERED = web.StreamResponse(status=500)
 
 
 class ProxyRoute:
-    def __init__(self, access: Access, apps: Mapping[str, AppTable], pipeline: Pipeline) -> None:
-        self._apps = apps
+    def __init__(self, access: Access, settings: Settings, pipeline: Pipeline) -> None:
+        self._apps = settings.apps
+        self._upstreams = settings.upstream_by_name
         self._access = access
         self._pipeline = pipeline
 
     async def handle(self, request: web.Request) -> web.StreamResponse:
         app_request, prefix = parse_request(request.method, request.raw_path, request.headers.items())
+        reroute_azure(app_request, self._upstreams)
         writer = HttpWriter(request, prefix)
         with suppress(ConnectionError):  # the client left, and the pipeline has logged that
             try:

@@ -1,11 +1,12 @@
 """Playhead's URLs: `[/run/ID][/cassette/NAME][/contract/NAME]/UPSTREAM/the provider's own path`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import quote, unquote
+from urllib.parse import parse_qs, quote, unquote
 
 from playhead.pipeline.messages import AppRequest
+from playhead.settings.upstreams import AZURE, PROVIDERS, Upstream
 
 _CHOICES = ("run", "cassette", "contract")
 _LABELS = (*_CHOICES, "app", "fault")
@@ -25,6 +26,19 @@ def parse_request(method: str, raw_target: str, header_items: Iterable[tuple[str
     """The request without its body, and its target's prefix. A choice in the URL beats one in a header."""
     upstream, path, query, prefix, choices = parse_target(raw_target)
     return labelled_request(upstream, method, path, query, header_items, choices), prefix
+
+
+def reroute_azure(request: AppRequest, upstreams: Mapping[str, Upstream]) -> None:
+    """Gives the upstream `azure` a call that an Azure client sent to OPENAI_BASE_URL, as Node's prefers to."""
+    if request.upstream != "openai" or "api-version" not in parse_qs(request.query):
+        return
+    openai = upstreams["openai"]
+    is_moved = openai.url != PROVIDERS["openai"].url
+    # The user has pointed `openai` itself at Azure, or at a gateway to it.
+    if openai.is_adopted or openai.is_azure or (is_moved and AZURE not in upstreams):
+        return
+    request.upstream = AZURE
+    request.path = "/openai" + request.path.removeprefix("/v1")
 
 
 def labelled_request(

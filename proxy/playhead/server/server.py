@@ -71,7 +71,7 @@ def create_app(
     app.add_subapp("/_", pages_app(access, [Route("GET", "/health", None, health), *routes], turned_away))
     if proxy is not None:
         proxy.pipeline.turned_away = turned_away
-        proxy_route = ProxyRoute(access, proxy.settings.apps, proxy.pipeline)
+        proxy_route = ProxyRoute(access, proxy.settings, proxy.pipeline)
         app.router.add_route("*", _PROXY.path, proxy_route.handle, expect_handler=defer_continue)
     return app
 

@@ -16,10 +16,10 @@ def upstream_for_origin(settings: Settings, origin: URL, path: str) -> tuple[Ups
     name = origin.host_port_subcomponent or ""
     listing = [each for each, table in settings.upstreams.items() if is_listed(origin, table.hosts)]
     built_in = [each for each, provider in PROVIDERS.items() if URL(provider.url).origin() == origin]
-    upstream = upstreams.get(next(iter(listing + built_in), name)) or Upstream(name, str(origin))
+    upstream = upstreams.get(next(iter(listing + built_in), name)) or Upstream(name, str(origin), is_adopted=True)
     # A base URL in the environment says where that client goes. This one carries a key for the provider itself.
     if built_in and not listing and upstream.name not in settings.addressed:
-        upstream = replace(upstream, url=str(origin), url_replaces_v1=False)
+        upstream = replace(upstream, url=str(origin), is_adopted=False)
     base_path = URL(upstream.url).raw_path.rstrip("/").removesuffix("/v1")
     return upstream, path.removeprefix(base_path) if path.startswith(f"{base_path}/") else path
 

@@ -10,6 +10,14 @@ from playhead.errors import PlayheadError
 from playhead.settings.tables import UpstreamTable
 
 RESERVED_NAMES = ("run", "cassette", "contract", "_")
+# The upstream for Azure OpenAI. It is not built in, since each resource has its own address.
+AZURE = "azure"
+_AZURE_HOST = re.compile(r"\.(?:openai|cognitiveservices|services\.ai)\.azure\.(?:com|us|cn)$")
+# A base that already says which version of an API it serves.
+_VERSIONED_BASE = re.compile(r"/(?:v\d+[a-z\d]*(?:/openai)?|publishers/google|endpoints/openapi)$")
+_VERSION_OF_PATH = re.compile(r"^/v1(?:beta)?(?=/)")
+# What clients ask for when they take the version to be part of their base URL.
+_VERSIONLESS_PATH = re.compile(r"/(?:messages|models|files|skills|cachedContents)(?:/|$)")
 
 
 @dataclass(frozen=True)
@@ -20,17 +28,35 @@ class Upstream:
     url: str
     api_key_env: str | None = None
     timeout: float = 600
-    # An OpenAI SDK's base URL takes the place of `/v1`, whatever it ends in.
-    url_replaces_v1: bool = False
+    # `url` is the one that a client chose, so that client's paths fit it as they are.
+    is_adopted: bool = False
     ca_file: Path | None = None
     # A model in this process: JSON in, JSON out. Its answers are recorded like any provider's.
     in_process: Callable[[bytes], Awaitable[bytes]] | None = None
 
+    @property
+    def is_azure(self) -> bool:
+        if self.is_adopted:
+            return self.name == AZURE
+        return bool(_AZURE_HOST.search(urlsplit(self.url).hostname or ""))
+
     def url_for(self, path: str) -> str:
-        """The URL at this upstream for a request's path."""
-        if path.startswith("/v1/") and (self.url_replaces_v1 or self.url.endswith("/v1")):
-            path = path.removeprefix("/v1")
+        """The URL at this upstream for a request's path, with the API's version in it once."""
+        version = _VERSION_OF_PATH.match(path)
+        if version and (self.url.endswith(version[0]) or self._replaces_version()):
+            return self.url + path.removeprefix(version[0])
+        if version and self.is_azure and not urlsplit(self.url).path:
+            return f"{self.url}/openai{path}"
+        lacks_version = self.name in PROVIDERS and _VERSIONLESS_PATH.match(path)
+        if lacks_version and not (self.is_adopted or self._replaces_version()):
+            return self.url + PROVIDERS[self.name].version + path
         return self.url + path
+
+    def _replaces_version(self) -> bool:
+        if self.is_adopted:
+            # An OpenAI SDK's base URL takes the place of `/v1`, whatever it ends in.
+            return self.name == "openai"
+        return bool(_VERSIONED_BASE.search(urlsplit(self.url).path))
 
 
 @dataclass(frozen=True)
@@ -42,6 +68,10 @@ class Provider:
     base_url_variables: tuple[str, ...]
     key_variables: tuple[str, ...]
     base_path: str = ""
+    # Added for a client that leaves it out of its paths.
+    version: str = ""
+    # Variables that give an SDK a credential in another way. A key would take precedence over them.
+    sign_in_variables: tuple[str, ...] = ()
 
 
 PROVIDERS = {
@@ -49,16 +79,30 @@ PROVIDERS = {
         "https://api.openai.com", "openai-chat", ("OPENAI_BASE_URL", "OPENAI_API_BASE"), ("OPENAI_API_KEY",), "/v1"
     ),
     "anthropic": Provider(
-        "https://api.anthropic.com", "anthropic", ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL"), ("ANTHROPIC_API_KEY",)
+        "https://api.anthropic.com",
+        "anthropic",
+        ("ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL", "ANTHROPIC_API_BASE"),
+        ("ANTHROPIC_API_KEY",),
+        version="/v1",
+        sign_in_variables=(
+            "ANTHROPIC_AUTH_TOKEN",
+            "ANTHROPIC_PROFILE",
+            "ANTHROPIC_IDENTITY_TOKEN",
+            "ANTHROPIC_IDENTITY_TOKEN_FILE",
+        ),
     ),
     "gemini": Provider(
         "https://generativelanguage.googleapis.com",
         "gemini",
-        ("GOOGLE_GEMINI_BASE_URL",),
+        ("GOOGLE_GEMINI_BASE_URL", "GEMINI_API_BASE"),
         ("GEMINI_API_KEY", "GOOGLE_API_KEY"),
+        version="/v1beta",
+        sign_in_variables=("GOOGLE_GENAI_USE_VERTEXAI",),
     ),
-    "ollama": Provider("http://127.0.0.1:11434", "ollama", ("OLLAMA_HOST",), ("OLLAMA_API_KEY",)),
+    "ollama": Provider("http://127.0.0.1:11434", "ollama", ("OLLAMA_HOST", "OLLAMA_API_BASE"), ("OLLAMA_API_KEY",)),
 }
+AZURE_URL_VARIABLES = ("AZURE_OPENAI_ENDPOINT", "AZURE_API_BASE")
+AZURE_KEY_VARIABLES = ("AZURE_OPENAI_API_KEY", "AZURE_API_KEY")
 
 
 def make_upstream(name: str, table: UpstreamTable, place: str) -> Upstream:
@@ -73,7 +117,7 @@ def make_upstream(name: str, table: UpstreamTable, place: str) -> Upstream:
 
 
 def with_address(upstream: Upstream, url: str, place: str) -> Upstream:
-    return replace(upstream, url=checked_url(url, place), url_replaces_v1=False)
+    return replace(upstream, url=checked_url(url, place), is_adopted=False)
 
 
 def checked_url(url: str, place: str) -> str:
