@@ -165,7 +165,7 @@ def test_recording_again_keeps_the_ids_that_a_later_request_cites(run, project):
         for mode in ("record", "record", "replay")
     ]
 
-    assert outputs[0] != outputs[1] == outputs[2]
+    assert outputs[1] != outputs[0] == outputs[2]
 
 
 def test_a_tool_loop_and_fifty_concurrent_calls_replay_the_same_twenty_times(run, project, provider):

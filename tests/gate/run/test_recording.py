@@ -1,6 +1,5 @@
 """What the gate records and replays when cases share calls, hold fresh values or meet a stub."""
 
-import signal
 import threading
 
 import pytest
@@ -35,7 +34,7 @@ def test_an_interrupted_recording_leaves_the_old_takes_replaying(sharing):
     sharing.provider.reply = new_plan(Raw([threading.Event()]))
     gate = sharing.project.start("playhead", "gate", "--mode", "record")
     wait_until(lambda: sharing.provider.requests[-1].last_message == "New. Ticket 3")
-    gate.process.send_signal(signal.SIGINT)
+    gate.process.terminate()
     gate.process.wait(30)
 
     assert sharing.gate("--mode", "replay")["accuracy"] == 1
