@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
 from playhead.cassette.pruning import prune
@@ -29,7 +29,7 @@ class Options:
 
     suites: tuple[str, ...] = ()
     versions: tuple[str, ...] = ()
-    model: str | None = None
+    models: tuple[str, ...] = ()
     max_calls: int | None = None
     save_baseline: bool = False
     accept: bool = False
@@ -48,22 +48,26 @@ class Gate:
 
     def __post_init__(self) -> None:
         options = self.options
-        has_several_versions = len(set(options.versions)) > 1
+        is_comparison = len(set(options.versions)) > 1 or len(set(options.models)) > 1
         if options.accept and not options.save_baseline:
             raise PlayheadError("--accept only has a meaning with --save-baseline. Add that.")
-        if options.save_baseline and has_several_versions:
-            raise PlayheadError("A baseline is of one version. Give --version once with --save-baseline.")
+        if options.save_baseline and is_comparison:
+            raise PlayheadError(
+                "A baseline is of one version and one model. Give --version and --model once with --save-baseline."
+            )
         if options.force and not options.prune:
             raise PlayheadError("--force only has a meaning with --prune. Add that.")
         if options.prune and self.settings.mode == "live":
             raise PlayheadError("--prune cannot tell which takes are used in `live` mode. Choose another --mode.")
         adopt_base_urls(self.settings, os.environ)
         suites = load_suites(self.settings, options.suites)
-        if options.write_back and (has_several_versions or not any(suite.is_support for suite in suites)):
+        if options.write_back and (is_comparison or not any(suite.is_support for suite in suites)):
             raise PlayheadError("--write-back fills in a support suite's sheet, for one version. Leave it out here.")
+        if options.prune and options.models and not all(suite.table.prompts for suite in suites):
+            raise PlayheadError("--prune with --model would delete the takes of the app's own model. Leave one out.")
         self.candidates = []
         for suite in suites:
-            self.candidates += load_candidates(suite, options.versions, options.model)
+            self.candidates += load_candidates(suite, options.versions, options.models)
 
     async def run(self, on_case: Callable[[], None] = lambda: None) -> Report:
         """Ask every candidate and return the report. `on_case` is called as each case ends."""
@@ -90,6 +94,8 @@ class Gate:
 
     def _conclude(self, result: SuiteResult, redactor: ReportRedactor) -> SuiteSummary:
         """Write the files that the options ask for, and return the result's summary."""
+        if self.options.models and not any(exchange.api for exchange in result.exchanges):
+            result.undecided.append(f"no model call came through the proxy, so {result.model} was never asked")
         exit_code = result.exit_code
         if self.options.save_baseline:
             exit_code = _save_as_baseline(result, redactor, accept=self.options.accept)
@@ -99,7 +105,7 @@ class Gate:
             )
         if self.options.write_back and result.suite.is_support:
             exit_code = _write_back(result) or exit_code
-        return summarise(result, exit_code, redactor)
+        return replace(summarise(result, exit_code, redactor), model_given=bool(self.options.models))
 
 
 async def _prune_suite(results: list[SuiteResult], proxy: Proxy, options: Options) -> str:

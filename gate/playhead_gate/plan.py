@@ -31,6 +31,7 @@ class SuitePlan:
 
     suite: str
     version: str | None
+    model: str | None
     cases: int
     live_calls: int
     # Calls that depend on a live reply cannot be seen: an app's next step, a contract's retry, a confirmation.
@@ -66,6 +67,7 @@ def _suite_plan(result: SuiteResult, mode: Mode | None) -> SuitePlan:
     return SuitePlan(
         suite=result.suite.name,
         version=result.version,
+        model=result.model,
         cases=len(result.cases),
         live_calls=len(estimates),
         is_lower_bound=any(_may_lead_to_more(result.suite, call) for call in paid.values()),

@@ -15,7 +15,7 @@ from playhead.settings.tables import ReplyTable, Table, about
 
 TARGET_KEYS = ("prompts", "command", "function", "url")
 _SUPPORT_SCORING = ("judge", "extra_sources", *ReplyTable.__struct_fields__)
-_OWN_KEYS = {"fields": ("input", "expect"), "support": ("knowledge", *_SUPPORT_SCORING)}
+_OWN_KEYS = {"fields": ("input", "turns", "expect"), "support": ("knowledge", *_SUPPORT_SCORING)}
 
 
 class MarginTable(Table):
@@ -40,6 +40,7 @@ class SuiteTable(ReplyTable, kw_only=True):
     )
     golden: Annotated[str, about("The file of cases.")]
     input: Annotated[str | list[str] | None, about("The input fields; by default all that are not expected.")] = None
+    turns: Annotated[str | None, about("A field that lists the user's messages, which are asked in turn.")] = None
     expect: Annotated[
         list[str] | dict[str, Matcher], about("The expected fields, or a matcher for each. Dots nest.")
     ] = []
@@ -131,6 +132,9 @@ def load_suite(settings: Settings, name: str) -> Suite:
     if isinstance(expect := jsonio.dig(data, "expect"), dict):
         data = data | {"expect": dict(_matchers(expect, settings.file, f"{key}.expect"))}
     table = files.convert(data, SuiteTable, settings.file, key)
+    if table.turns and table.input:
+        inputs = [table.input] if isinstance(table.input, str) else table.input
+        table = msgspec.structs.replace(table, input=list(dict.fromkeys([*inputs, table.turns])))
     suite = Suite(name, table, settings)
     if sum(getattr(table, key) is not None for key in TARGET_KEYS) != 1:
         raise PlayheadError(f"{suite.location}: a suite tests one thing. Set exactly one of: {', '.join(TARGET_KEYS)}.")

@@ -18,7 +18,9 @@ def error(suite, *arguments):
     [
         ("\n \n", "golden.jsonl: the golden set is empty"),
         (GOOD + '{"id": "t2",\n', "golden.jsonl, line 2, column 13: not valid JSON"),
-        (f"[\n{GOOD}]", "line 1: this is not a JSON object. Write one object a line."),
+        (f"[\n{GOOD}, 1]", "golden.jsonl, item 2: this is not a JSON object"),
+        (f"[\n{GOOD},]", "golden.jsonl, line 3, column"),
+        ("[]", "golden.jsonl: the golden set is empty"),
         (GOOD + "[1]", "line 2: this is not a JSON object"),
         (GOOD.encode() + b'{"request": "caf\xe9"}', "line 2: this is not UTF-8"),
         (GOOD + '{"request": "a", "category": "bug", "category": "other"}', "`category` appears twice"),
@@ -102,6 +104,14 @@ def test_a_broken_suite_is_named_with_its_key(suite, keys, message):
         ({"user": "{request}"}, "never uses the case's input"),
         ({"examples": [{"user": "Hi"}]}, "missing key `assistant`"),
         ({"params": {"model": "other"}}, "`model` is not a parameter"),
+        ({"user": "{% if vip %}Dear{% endif %} {{request}}"}, "`{% if vip %}` is template logic"),
+        ({"system": "{%- for rule in rules %}"}, "is template logic"),
+        ({"user": "{{request}} {{ request | upper }}"}, "`{{ request | upper }}` is template logic"),
+        ({"upstream": "antropic"}, "Did you mean `anthropic`?"),
+        ({"api": "antropic"}, "unknown API"),
+        ({"tools": [{"description": "Books."}]}, "missing key `name`"),
+        ({"tools": [{"name": "book"}] * 2}, "two tools are named `book`"),
+        ({"tools": [{"name": "book"}], "params": {"tools": []}}, "`tools` is given twice"),
     ],
 )
 def test_a_broken_prompt_is_named_with_its_version(suite, version, message):

@@ -28,7 +28,9 @@ _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 @click.command()
 @click.argument("suites", nargs=-1, metavar="[SUITE]...")
 @click.option("--version", "versions", multiple=True, metavar="V", help="A registry's version. Several are compared.")
-@click.option("--model", metavar="NAME", help="Try another model against the same baseline.")
+@click.option(
+    "--model", "models", multiple=True, metavar="[UPSTREAM:]MODEL", help="Try another model. Several are compared."
+)
 @common.mode_option
 @common.upstream_option
 @common.capture_option

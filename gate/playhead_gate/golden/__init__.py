@@ -1,16 +1,17 @@
 """Golden sets: the files in which people keep their cases.
 
-- A *sheet* is a golden set's file, in any format: JSON lines, CSV or XLSX.
+- A *sheet* is a golden set's file, in any format: JSON lines, a JSON array, CSV or XLSX.
 - A *row* is one record of a sheet, as it is written. A scorer reads it as a *case*.
 
 Editing a sheet changes the cells that it must and nothing else.
 """
 
+import codecs
 from pathlib import Path
 
 from playhead import files
 from playhead.errors import PlayheadError
-from playhead_gate.golden.json_lines import JsonLinesSheet
+from playhead_gate.golden.json_files import JsonArraySheet, JsonLinesSheet
 from playhead_gate.golden.sheet import MAX_SHEET_BYTES, Columns, Sheet
 
 
@@ -28,4 +29,6 @@ def open_sheet(file: Path, columns: Columns) -> Sheet:
         from playhead_gate.golden.delimited import DelimitedSheet
 
         return DelimitedSheet(file, content, columns)
+    if content.removeprefix(codecs.BOM_UTF8).lstrip().startswith(b"["):
+        return JsonArraySheet(file, content, columns)
     return JsonLinesSheet(file, content, columns)

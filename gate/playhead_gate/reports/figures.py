@@ -23,12 +23,20 @@ def comparison_rows(versions: list[SuiteSummary]) -> list[list[str]]:
     if baseline := versions[0].baseline:
         rows.append([f"baseline {baseline['version'] or ''}".strip(), "", *_figures(baseline)])
     for version in versions:
-        other_model = version.model if baseline and baseline["model"] not in (None, version.model) else None
-        name = " on ".join(filter(None, [version.version or "candidate", other_model]))
         # A case that could not be checked is not a wrong one.
         unknown = {"accuracy": None} if any(case.undecided for case in version.results) else {}
-        rows.append([name, version.outcome, *_figures(vars(version) | unknown)])
+        rows.append([_candidate_name(version), version.outcome, *_figures(vars(version) | unknown)])
     return rows
+
+
+def case_table(versions: list[SuiteSummary]) -> list[list[str]]:
+    """Cases against candidates, under a row of headings, with failing cases first. Empty for a single candidate."""
+    if len(versions) < 2:
+        return []
+    by_case = zip(*(version.results for version in versions), strict=True)
+    ordered = sorted(by_case, key=lambda results: all(case.passed for case in results))
+    rows = [[results[0].id, *map(_case_outcome, results)] for results in ordered]
+    return [["case", *map(_candidate_name, versions)], *rows]
 
 
 def score_line(summary: SuiteSummary) -> str:
@@ -85,6 +93,18 @@ def counted(count: int, noun: str) -> str:
 
 def display_value(value: Json) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def _candidate_name(summary: SuiteSummary) -> str:
+    is_other_model = summary.baseline is not None and summary.baseline["model"] not in (None, summary.model)
+    model = summary.model if summary.model_given or is_other_model else None
+    return " on ".join(filter(None, [summary.version, model])) or "candidate"
+
+
+def _case_outcome(case: CaseSummary) -> str:
+    if case.passed:
+        return "pass"
+    return f"{'undecided' if case.undecided else 'fail'}: {', '.join(case.why)}"
 
 
 def _tally(cases: list[CaseSummary], group: str) -> str:

@@ -8,6 +8,7 @@ from playhead_gate.reports.figures import (
     HEADINGS,
     by_suite,
     case_group,
+    case_table,
     case_tags,
     comparison_rows,
     display_value,
@@ -24,8 +25,19 @@ def render(report: Report) -> str:
     for versions in by_suite(report.suites):
         rows = [[_code(name), *figures] for name, *figures in comparison_rows(versions)]
         lines += [f"## Playhead: {_code(versions[0].suite)}", "", *_table(HEADINGS, rows)]
+        lines += _case_table_lines(versions)
         lines += [line for version in versions for line in _version_lines(version)]
     return "\n".join(lines)
+
+
+def _case_table_lines(versions: list[SuiteSummary]) -> Iterator[str]:
+    if not (table := case_table(versions)):
+        return
+    (corner, *names), *rows = table
+    shown = [[_code(case_id), *outcomes] for case_id, *outcomes in rows[:_MOST_CASES]]
+    yield from _table([corner, *map(_code, names)], shown)
+    if len(rows) > _MOST_CASES:
+        yield f"And {len(rows) - _MOST_CASES} more.\n"
 
 
 def _version_lines(summary: SuiteSummary) -> Iterator[str]:

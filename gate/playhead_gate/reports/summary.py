@@ -76,10 +76,13 @@ class SuiteSummary:
     undecided: list[str]
     notes: list[str]
     results: list[CaseSummary]
+    # The model is from --model, and not the target's own.
+    model_given: bool = False
 
     @property
     def title(self) -> str:
-        return f"{self.suite} {self.version}" if self.version else self.suite
+        name = f"{self.suite} {self.version}" if self.version else self.suite
+        return f"{name} on {self.model}" if self.model_given else name
 
     @property
     def outcome(self) -> str:

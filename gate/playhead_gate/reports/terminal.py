@@ -11,6 +11,7 @@ from playhead_gate.reports.figures import (
     by_suite,
     case_group,
     case_lines,
+    case_table,
     case_tags,
     comparison_rows,
     counted,
@@ -29,6 +30,11 @@ def render(report: Report) -> str:
     blocks = []
     for versions in by_suite(report.suites):
         blocks += ["\n".join(_version_lines(version)) for version in versions]
+        if table := case_table(versions):
+            lines = aligned(table[: 1 + _MOST_CASES])
+            if (more := len(table) - 1 - _MOST_CASES) > 0:
+                lines.append(f"and {more} more; --html lists them all")
+            blocks.append("\n".join(lines))
         blocks.append("\n".join(aligned([[versions[0].suite, *HEADINGS[1:]], *comparison_rows(versions)])))
     return "\n\n".join(blocks)
 
@@ -36,7 +42,10 @@ def render(report: Report) -> str:
 def render_plans(plans: list[SuitePlan]) -> str:
     lines = []
     for plan in plans:
-        title = click.style(escape_controls(f"{plan.suite} {plan.version or ''}".strip()), bold=True)
+        name = f"{plan.suite} {plan.version or ''}".strip()
+        if any(other.suite == plan.suite and other.model != plan.model for other in plans):
+            name += f" on {plan.model}"
+        title = click.style(escape_controls(name), bold=True)
         calls = f"{'at least ' if plan.is_lower_bound else ''}{counted(plan.live_calls, 'live call')}"
         lines.append(f"{title}: {len(plan.live)} of {plan.cases} cases would go live, with {calls}")
         causes = list(dict.fromkeys(case.why for case in plan.live))

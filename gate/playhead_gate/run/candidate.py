@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import product
 
 from playhead.errors import PlayheadError
+from playhead.pipeline.model_choice import ModelChoice
 from playhead_gate.baseline import Baseline, load_baseline
 from playhead_gate.golden.cases import Case
 from playhead_gate.prompts import Registry, load_registry
@@ -12,6 +13,7 @@ from playhead_gate.scoring.scorer import Scorer
 from playhead_gate.suite import Suite
 from playhead_gate.targets import Target
 from playhead_gate.targets.prompt import PromptTarget
+from playhead_gate.targets.turns import user_turns, with_history
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,8 @@ def scorer_for(suite: Suite) -> Scorer:
     return SupportScorer(suite)
 
 
-def load_candidates(suite: Suite, versions: tuple[str, ...] = (), model: str | None = None) -> list[Candidate]:
-    """A candidate for each version. Every fault in the files is raised here, before anything is spent."""
+def load_candidates(suite: Suite, versions: tuple[str, ...] = (), models: tuple[str, ...] = ()) -> list[Candidate]:
+    """A candidate for each version and model. Every fault in the files is raised here, before anything is spent."""
     baseline = load_baseline(suite.baseline_file)
     scorer = scorer_for(suite)
     listed = scorer.cases(scorer.open().rows)
@@ -44,16 +46,17 @@ def load_candidates(suite: Suite, versions: tuple[str, ...] = (), model: str | N
     left_out = [case.id for case in listed if case.id in retired]
     if not cases:
         raise PlayheadError(f"{suite.golden_file}: every case is retired, and an empty set proves nothing. Add a case.")
+    first_turns = [_first_turn(case, suite.table.turns) for case in cases]
+    choices: list[ModelChoice | None] = [_model_choice(text, suite) for text in dict.fromkeys(models)] or [None]
     if suite.table.prompts is None:
-        if versions or model:
-            problem = "--version and --model need a prompt registry, and this suite tests an app"
-            raise PlayheadError(f"{suite.location}: {problem}. Leave them out, or name only the other suites.")
-        return [Candidate(suite, scorer, cases, baseline, None, _app_target(suite), left_out)]
+        if versions:
+            problem = "--version needs a prompt registry, and this suite tests an app"
+            raise PlayheadError(f"{suite.location}: {problem}. Leave it out, or name only the other suites.")
+        return [Candidate(suite, scorer, cases, baseline, None, _app_target(suite, each), left_out) for each in choices]
     registry = load_registry(suite.settings.path(suite.table.prompts))
-    targets = [
-        PromptTarget(suite, registry, version, model) for version in dict.fromkeys(versions or [registry.production])
-    ]
-    for target, case in product(targets, cases):
+    names = dict.fromkeys(versions or [registry.production])
+    targets = [PromptTarget(suite, registry, version, choice) for version, choice in product(names, choices)]
+    for target, case in product(targets, first_turns):
         target.request(case)  # fails now if a case does not fit the prompt
     return [Candidate(suite, scorer, cases, baseline, registry, target, left_out) for target in targets]
 
@@ -65,7 +68,32 @@ def load_every_version(suite: Suite) -> list[Candidate]:
     return load_candidates(suite, tuple(registry.versions)) if registry else candidates
 
 
-def _app_target(suite: Suite) -> Target:
+def _first_turn(case: Case, field: str | None) -> Case:
+    """The case as a target first gets it."""
+    if field is None:
+        return case
+    return with_history(case, field, [{"role": "user", "content": user_turns(case, field)[0]}])
+
+
+def _model_choice(text: str, suite: Suite) -> ModelChoice:
+    """`MODEL` or `UPSTREAM:MODEL`. Models' names have colons too, so only an upstream's name is split off."""
+    upstream, colon, model = text.partition(":")
+    choice = (
+        ModelChoice(model, upstream) if colon and upstream in suite.settings.upstream_by_name else ModelChoice(text)
+    )
+    if not choice.model.strip():
+        raise PlayheadError(f"--model `{text}` names no model. Write MODEL or UPSTREAM:MODEL.")
+    return choice
+
+
+def _app_target(suite: Suite, choice: ModelChoice | None) -> Target:
+    target = _new_app_target(suite)
+    if choice:
+        target.use_model(choice)
+    return target
+
+
+def _new_app_target(suite: Suite) -> Target:
     if suite.table.url is not None:
         from playhead_gate.targets.url import UrlTarget
 

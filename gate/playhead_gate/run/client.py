@@ -1,8 +1,8 @@
 """The gate's own calls to a model, straight into the pipeline: a registry's prompts and a judge's questions."""
 
 import asyncio
-import os
 import random
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,13 +10,13 @@ from playhead import jsonio
 from playhead.contract.contract import Contract
 from playhead.errors import PlayheadError, suggest
 from playhead.jsonio import Object
+from playhead.pipeline.credentials import usual_auth_headers
 from playhead.pipeline.messages import AppRequest, AppResponse
 from playhead.pipeline.runs import Run
 from playhead.proxy import Proxy
-from playhead.settings.upstreams import AZURE, AZURE_KEY_VARIABLES, PROVIDERS, Upstream
+from playhead.settings.upstreams import PROVIDERS, Upstream
 from playhead.wire import APIS, api_named
-from playhead.wire.api import Api
-from playhead.wire.model import Message
+from playhead.wire.model import Message, Tool
 
 MOST_TRIES = 5
 LONGEST_WAIT = 60
@@ -32,13 +32,17 @@ class RequestBuilder:
             raise PlayheadError(
                 f"{location}.api: unknown API `{api_name}`. {suggest(api_name, {api.name for api in APIS})}"
             )
-        self._headers = {"content-type": "application/json"} | _auth_headers(upstream, api)
+        self._headers = {"content-type": "application/json"} | usual_auth_headers(upstream, api)
         self._upstream = upstream
         self._api = api
         self._model = model
 
-    def build(self, system: str | None, messages: list[Message], params: Object) -> AppRequest:
+    def build(
+        self, system: str | None, messages: list[Message], params: Object, tools: Sequence[Tool] = ()
+    ) -> AppRequest:
         path, body = self._api.new_request(self._model, system, params)
+        if tools:
+            body = self._api.with_tools(body, list(tools))
         return AppRequest(
             self._upstream, "POST", path, "", dict(self._headers), jsonio.dumps(self._api.with_messages(body, messages))
         )
@@ -95,18 +99,6 @@ class JudgeClient:
         self.runs.append(run)
         async with self._client.proxy.run(run):
             return await self._client.send(replace(request, app="judge"), run)
-
-
-def _auth_headers(upstream: str, api: Api) -> dict[str, str]:
-    """The headers with the credential that the upstream's official SDK would take from the environment."""
-    variables = PROVIDERS[upstream].key_variables if upstream in PROVIDERS else ()
-    if upstream == AZURE:
-        variables = AZURE_KEY_VARIABLES
-    key = next(filter(None, (os.environ.get(variable, "").strip() for variable in variables)), None)
-    token = os.environ.get("ANTHROPIC_AUTH_TOKEN", "").strip()
-    if upstream == "anthropic" and token and not key:
-        return api.auth_headers(None) | {"authorization": f"Bearer {token}"}
-    return api.auth_headers(key)
 
 
 def _is_transient(response: AppResponse) -> bool:

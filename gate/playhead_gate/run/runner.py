@@ -20,6 +20,7 @@ from playhead_gate.run.results import CaseResult, SuiteResult, Trial
 from playhead_gate.run.sampling import rounds_to_ask
 from playhead_gate.scoring.rules import apply_rules, join_ids
 from playhead_gate.scoring.trial import score_trial
+from playhead_gate.targets.turns import converse
 
 
 class Runner:
@@ -92,10 +93,11 @@ class Runner:
         run.record_command = self._record_command
         run.group = self._group
         run.is_scored = True
+        run.model_choice = target.model_choice
         run.case = CaseInput(case.id, jsonio.dumps_text(case.input))
         runless_before = self._proxy.runless_calls
         async with self._proxy.run(run):
-            output = await target.ask(case, run)
+            output = await converse(target, case, run, suite.table.turns)
             await run.settle()
             # Nobody knows whose such a call was, so no case that was open at the time can be trusted.
             if self._proxy.runless_calls > runless_before:

@@ -8,6 +8,7 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from typing import Literal
 
+from playhead.pipeline.model_choice import ModelChoice
 from playhead.pipeline.runs import Run
 from playhead.proxy import Proxy
 from playhead_gate.golden.cases import Case
@@ -30,6 +31,14 @@ class Target(ABC):
     model: str | None = None
     # The options that pick this target on the command line.
     flags: tuple[str, ...] = ()
+    # What the proxy puts into an app's requests.
+    model_choice: ModelChoice | None = None
+
+    def use_model(self, choice: ModelChoice) -> None:
+        """Have the app's calls go to another model."""
+        self.model_choice = choice
+        self.model = str(choice)
+        self.flags = ("--model", str(choice))
 
     @abstractmethod
     async def start(self, proxy: Proxy, stack: AsyncExitStack) -> None:

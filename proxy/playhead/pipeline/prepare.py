@@ -15,6 +15,7 @@ from playhead.contract.contract import Contract, Contracts
 from playhead.errors import RequestError, suggest
 from playhead.jsonio import Object
 from playhead.pipeline.messages import AppRequest
+from playhead.pipeline.model_choice import ModelChoice
 from playhead.pipeline.provider_state import Inherited, ProviderState, Scope
 from playhead.pipeline.runs import Run
 from playhead.privacy.masking import Mask
@@ -135,6 +136,8 @@ class Preparer:
         self._state = ProviderState()
 
     def prepare(self, call: AppRequest, run: Run, retry: Retry | None) -> PreparedRequest:
+        if run.model_choice:
+            call = _with_model(call, run.model_choice)
         upstream = run.own_upstream or (call.captured.upstream if call.captured else self._route(call))
         conversation = _read(call, retry.body if retry else call.body)
         prompt = conversation.prompt(unquote(call.path))
@@ -234,6 +237,12 @@ def _is_model_call(call: AppRequest, conversation: Conversation, prompt: Prompt)
     # Any host may be captured, and tools have paths such as `/messages` too.
     has_history = any(name in conversation.fields for name in conversation.reader.history_fields)
     return call.captured is None or has_history or prompt.model is not None or "/model/" in call.path
+
+
+def _with_model(call: AppRequest, choice: ModelChoice) -> AppRequest:
+    conversation = _read(call, call.body)
+    is_model_call = _is_model_call(call, conversation, conversation.prompt(unquote(call.path)))
+    return choice.applied_to(call, conversation) if is_model_call else call
 
 
 def _scope(call: AppRequest, run: Run) -> Scope:

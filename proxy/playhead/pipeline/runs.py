@@ -15,6 +15,7 @@ from playhead.cassette.redaction import CaseInput
 from playhead.cassette.stubs import Stub
 from playhead.contract.contract import Contract
 from playhead.errors import RequestError
+from playhead.pipeline.model_choice import ModelChoice
 from playhead.settings.tables import Mode, Repeats
 from playhead.settings.upstreams import Upstream
 
@@ -54,6 +55,8 @@ class Run:
     # The gate scores what the model said, so shadow mode is off in its runs.
     is_scored: bool = False
     case: CaseInput | None = None
+    # Takes the place of the model that the app asks for.
+    model_choice: ModelChoice | None = None
     # Given in code. They come before the cassette's own.
     stubs: list[Stub] = field(default_factory=list)
     # A judge brings its own, which nothing in the settings replaces.

@@ -12,6 +12,7 @@ from playhead.wire.model import (
     Reply,
     Signal,
     TextRef,
+    Tool,
     ToolCall,
     call_part,
     text_refs,
@@ -32,6 +33,7 @@ class Anthropic(Api):
     name = "anthropic"
     # OpenAI's threads have a `/messages` too, which holds no model text.
     route = r"^(?!.*/threads/).*/messages|/publishers/anthropic/models/(?!count-tokens)[^/]+:(?:r|streamR)awPredict"
+    model_in_path = r"(?<=/publishers/anthropic/models/)[^/]+(?=:|%3[Aa])"
     event_name_field = "type"
     finishes = {"stop": "end_turn", "length": "max_tokens", "content_filter": "refusal", "refusal": "refusal"}
     tool_finish = "tool_use"
@@ -154,6 +156,9 @@ class Anthropic(Api):
         # The API rejects an empty text block when the app sends the turn back.
         blocks = as_objects(document.get("content"))
         document["content"] = [block for block in blocks if block.get("type") != "text" or block.get("text")]
+
+    def with_tools(self, body: Object, tools: list[Tool]) -> Object:
+        return body | {"tools": [tool.declaration("input_schema") for tool in tools]}
 
     def new_request(self, model: str, system: str | None, params: Object) -> tuple[str, Object]:
         return "/v1/messages", {"model": model, "max_tokens": 1024, **({"system": system} if system else {}), **params}

@@ -4,14 +4,16 @@ A *document* is a plain reply's JSON. A stream folds into the document that a pl
 and unfolds from one, so reading and editing are written once for both.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from enum import Enum, auto
 from typing import ClassVar
+from urllib.parse import quote
 
 from playhead.jsonio import Json, Object, as_text, dig, dumps_text, strict_loads
 from playhead.wire.framing import Framing, ServerSentEvents
-from playhead.wire.model import Finish, Message, NewReply, Reply, Signal, TextRef
+from playhead.wire.model import Finish, Message, NewReply, Reply, Signal, TextRef, Tool
 from playhead.wire.requests import RequestReader
 
 _POLICY_ERRORS: dict[str, Signal] = {
@@ -37,6 +39,8 @@ class Api(RequestReader, ABC):
     name: ClassVar[str]
     # A regular expression for the end of the path.
     route: ClassVar[str]
+    # A regular expression for the model's name, in those of its paths that have one.
+    model_in_path: ClassVar[str | None] = None
     framing: ClassVar[type[Framing]] = ServerSentEvents
     event_name_field: ClassVar[str | None] = None
     # Its word for each finish that it has, and for a stop that calls tools.
@@ -75,6 +79,17 @@ class Api(RequestReader, ABC):
         if not isinstance(earlier, list):
             earlier = [self.message(Message("user", earlier)) if isinstance(earlier, str) else earlier]
         return body | {field: [*earlier, *map(self.message, messages)]}
+
+    def with_tools(self, body: Object, tools: list[Tool]) -> Object:
+        """The request with these tools on offer."""
+        return body | {"tools": [{"type": "function", "function": tool.declaration()} for tool in tools]}
+
+    def with_model(self, path: str, body: Object, model: str) -> tuple[str, Object]:
+        """The path and body of the same request to another model."""
+        if not (self.model_in_path and re.search(self.model_in_path, path)):
+            return path, body | {"model": model}
+        path = re.sub(self.model_in_path, quote(model.removeprefix("models/"), safe="@"), path)
+        return path, (body | {"model": model} if "model" in body else body)
 
     def message(self, message: Message) -> Object:
         return {"role": message.role, "content": message.text}

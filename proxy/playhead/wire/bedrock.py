@@ -15,6 +15,7 @@ from playhead.wire.model import (
     Reply,
     Signal,
     TextRef,
+    Tool,
     ToolCall,
     call_part,
     text_refs,
@@ -36,6 +37,7 @@ _INDEX = "contentBlockIndex"
 class BedrockConverse(Api):
     name = "bedrock-converse"
     route = r"/model/.+/converse(?:-stream)?"
+    model_in_path = r"(?<=/model/).+(?=/converse)"
     framing = AwsEventStream
     tool_fields = ("tools", "toolConfig")
     finishes = {"stop": "end_turn", "length": "max_tokens", "content_filter": "content_filtered", "refusal": "refusal"}
@@ -135,6 +137,11 @@ class BedrockConverse(Api):
             "usage": original.get("usage") or {"inputTokens": 0, "outputTokens": 0, "totalTokens": 0},
             "metrics": original.get("metrics") or {"latencyMs": 0},
         }
+
+    def with_tools(self, body: Object, tools: list[Tool]) -> Object:
+        specs = [tool.declaration("inputSchema") | {"inputSchema": {"json": tool.parameters}} for tool in tools]
+        offered = {"tools": [{"toolSpec": spec} for spec in specs]}
+        return body | {"toolConfig": as_object(body.get("toolConfig")) | offered}
 
     def new_request(self, model: str, system: str | None, params: Object) -> tuple[str, Object]:
         inference = {

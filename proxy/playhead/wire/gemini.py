@@ -17,6 +17,7 @@ from playhead.wire.model import (
     Reply,
     Signal,
     TextRef,
+    Tool,
     ToolCall,
     call_part,
     text_refs,
@@ -42,6 +43,7 @@ _NUMBERED_FINISHES = ("FINISH_REASON_UNSPECIFIED", "STOP", "MAX_TOKENS", "SAFETY
 class Gemini(Api):
     name = "gemini"
     route = r":(?:generateContent|streamGenerateContent)"
+    model_in_path = r"[^/]+(?=:|%3[Aa])"
     # Google's JSON takes each name in either spelling.
     system_fields = ("systemInstruction", "system_instruction")
     tool_fields = ("tools", "toolConfig")
@@ -150,6 +152,10 @@ class Gemini(Api):
         for candidate in as_objects(document.get("candidates")):
             candidate.pop("logprobsResult", None)
             as_object(candidate.get("groundingMetadata")).pop("groundingSupports", None)
+
+    def with_tools(self, body: Object, tools: list[Tool]) -> Object:
+        declarations = [tool.declaration("parametersJsonSchema") for tool in tools]
+        return body | {"tools": [{"functionDeclarations": declarations}]}
 
     def new_request(self, model: str, system: str | None, params: Object) -> tuple[str, Object]:
         body: Object = {"systemInstruction": {"parts": [{"text": system}]}} if system else {}

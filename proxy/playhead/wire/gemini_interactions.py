@@ -13,6 +13,7 @@ from playhead.wire.model import (
     Prompt,
     Reply,
     TextRef,
+    Tool,
     ToolCall,
     call_part,
     text_refs,
@@ -138,6 +139,9 @@ class GeminiInteractions(Api):
 
     def drop_copies(self, document: Object) -> None:
         document.pop("output_text", None)
+
+    def with_tools(self, body: Object, tools: list[Tool]) -> Object:
+        return body | {"tools": [{"type": "function", **tool.declaration()} for tool in tools]}
 
     def new_request(self, model: str, system: str | None, params: Object) -> tuple[str, Object]:
         return "/v1beta/interactions", {"model": model, **({"system_instruction": system} if system else {}), **params}

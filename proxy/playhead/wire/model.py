@@ -44,6 +44,18 @@ class Message(NamedTuple):
     text: str
 
 
+class Tool(NamedTuple):
+    """A function that a request offers to the model. `parameters` is a JSON Schema."""
+
+    name: str
+    description: str
+    parameters: Object
+
+    def declaration(self, schema_field: str = "parameters") -> Object:
+        described = {"description": self.description} if self.description else {}
+        return {"name": self.name, **described, schema_field: self.parameters}
+
+
 @dataclass(slots=True)
 class Prompt:
     """What a request asks of the model."""

@@ -35,6 +35,7 @@ _SAID_ONCE = ("role", "id", "type", "name", "channel")
 class OpenAiChat(Api):
     name = "openai-chat"
     route = r"/chat/completions"
+    model_in_path = r"(?<=/deployments/)[^/]+"
     finishes = {"stop": "stop", "length": "length", "content_filter": "content_filter", "refusal": "stop"}
     tool_finish = "tool_calls"
     protocol_fields = Api.protocol_fields | {"tool_call_id", "file_id", "thought_signature"}

@@ -12,6 +12,7 @@ from playhead.wire.model import (
     Reply,
     Signal,
     TextRef,
+    Tool,
     ToolCall,
     call_part,
     text_refs,
@@ -158,6 +159,10 @@ class OpenAiResponses(Api):
         for item in as_objects(document.get("output")):
             for part in as_objects(item.get("content")):
                 part.pop("logprobs", None)
+
+    def with_tools(self, body: Object, tools: list[Tool]) -> Object:
+        # Unlike Chat Completions, this API would make the schema strict, and so every argument required.
+        return body | {"tools": [{"type": "function", **tool.declaration(), "strict": False} for tool in tools]}
 
     def new_request(self, model: str, system: str | None, params: Object) -> tuple[str, Object]:
         return "/v1/responses", {"model": model, **({"instructions": system} if system else {}), **params}

@@ -67,3 +67,71 @@ def test_paths_are_relative_to_the_settings_file(saved, project):
         (project.folder / name).rename(inner / name)
 
     assert "4 replayed" in saved.playhead("--config", "inner/playhead.toml", "gate", "--mode", "replay").stdout
+
+
+SCHEMA = {"type": "object", "properties": {"city": {"type": "string"}}}
+BOOK = {"name": "book", "description": "Book a seat."}
+FUNCTION = {"type": "function", "function": BOOK | {"parameters": SCHEMA}}
+
+
+@pytest.mark.parametrize(
+    ("api", "offered"),
+    [
+        ("openai-chat", FUNCTION),
+        ("ollama", FUNCTION),
+        ("openai-responses", BOOK | {"type": "function", "parameters": SCHEMA, "strict": False}),
+        ("anthropic", BOOK | {"input_schema": SCHEMA}),
+        ("gemini", {"functionDeclarations": [BOOK | {"parametersJsonSchema": SCHEMA}]}),
+        ("gemini-interactions", BOOK | {"type": "function", "parameters": SCHEMA}),
+        ("bedrock-converse", {"toolSpec": BOOK | {"inputSchema": {"json": SCHEMA}}}),
+    ],
+)
+def test_a_registrys_tools_are_offered_in_the_form_of_the_versions_api(suite, project, provider, api, offered):
+    suite.golden([ticket(1)])
+    versions = {"v1": {"upstream": "ollama", "api": api}}
+    project.write("prompts.json", {"production": "v1", "tools": [BOOK | {"parameters": SCHEMA}], "versions": versions})
+
+    suite.save()
+
+    body = provider.requests[0].json
+    assert body.get("toolConfig", body)["tools"] == [offered]
+    assert project.rows()[0]["upstream"] == "ollama"
+
+
+def test_a_version_on_another_upstream_speaks_that_ones_api(suite, provider):
+    suite.prompts(v1={"upstream": "anthropic"})
+    suite.settings(api='"openai-responses"')
+
+    suite.save()
+
+    assert {seen.path for seen in provider.requests} == {"/v1/messages"}
+
+
+CHAT = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Yes?"}, {"role": "user", "content": "Bug"}]
+BRIEF = {"role": "system", "content": "Be brief."}
+
+
+@pytest.mark.parametrize(
+    ("user", "sent"),
+    [
+        (None, [BRIEF, *CHAT]),
+        ("{{request}}", [BRIEF, *CHAT]),
+        (
+            "Sum up: {{request}}",
+            [{"role": "user", "content": f"Sum up: {json.dumps([BRIEF, *CHAT], separators=',:')}"}],
+        ),
+    ],
+)
+def test_a_list_of_messages_is_sent_as_messages_unless_the_prompt_quotes_it(suite, provider, user, sent):
+    suite.golden([ticket(1, request=[BRIEF, *CHAT])])
+    suite.prompts(v1={"user": user})
+
+    suite.save()
+
+    assert provider.requests[0].json["messages"] == sent
+
+
+def test_a_message_that_is_not_text_is_refused(suite):
+    suite.golden([ticket(1, request=[{"role": "user", "content": [{"type": "image_url"}]}])])
+
+    assert "line 1: message 1 of `request` is not plain text" in suite.playhead("gate", code=2).stderr
