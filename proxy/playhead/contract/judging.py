@@ -85,7 +85,8 @@ def _hand_over(choice: Choice, text: str, contract: Contract | None, judgement: 
 
 def _call_reasons(call: ToolCall, prompt: Prompt, contract: Contract | None, judgement: Judgement) -> Iterator[Reason]:
     allowed = contract.tools if contract else None
-    if any(tools is not None and call.name not in tools for tools in (prompt.tools, allowed)):
+    defined = None if call.is_built_in else prompt.tools
+    if any(tools is not None and call.name not in tools for tools in (defined, allowed)):
         yield Reason("unknown_tool")
         return
     # A name that neither the request nor the contract gave may be the model's invention.

@@ -1,5 +1,7 @@
 """From a received reply to its verdict and what the app gets. Nothing here does I/O or keeps state."""
 
+import hashlib
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -213,14 +215,25 @@ def _withheld(request: PreparedRequest, contract: Contract, parsed: ParsedReply 
     if may_retry and api and parsed and parsed.reply and not parsed.carries_error:
         messages = retry_messages(parsed.reply.first, decision.reasons, contract)
         asked = jsonio.as_object(jsonio.loads(request.asked.body))
-        retry = Retry(request, jsonio.dumps(api.with_messages(asked, messages)), complaint=messages[-1].text)
+        body = jsonio.dumps(api.with_messages(asked, messages))
+        retry = Retry(request, body, messages[-1].text, api.thinking_fields(parsed.document))
         return replace(decision, action="retry", retry=retry)
     action: Action = "shadow" if request.is_shadowed else contract.on_refusal
     if api is None or action == "error" or not contract.fallback:
         response = error_response(api, RequestError(422, "reply_refused", _refusal_message(contract, decision)))
         return replace(decision, action=action if api else "error", response=response)
     framing = expected_framing(api, request.prompt.stream, request.call.query)
-    fallback = NewReply(f"playhead{request.key.digest}", contract.fallback)
-    document = api.new_reply(fallback, parsed.document if parsed else {}, request.prompt.model or "")
+    original = parsed.document if parsed else {}
+    fallback = NewReply(_fallback_id(request, original), contract.fallback)
+    document = api.new_reply(fallback, original, request.prompt.model or "")
+    if request.prompt.tools != {}:
+        api.add_thinking(document, original)
     response = AppResponse(200, {"content-type": framing.content_type}, write_document(api, framing, document))
     return replace(decision, action=action, response=response)
+
+
+def _fallback_id(request: PreparedRequest, original: Object) -> str:
+    """What makes a fallback's ids unique. Where the provider keeps the history, two turns can be the same request."""
+    if not request.prompt.state_ids:
+        return f"playhead{request.key.digest}"
+    return "playhead" + hashlib.sha256(jsonio.dumps([request.key.digest, original.get("id")])).hexdigest()[:20]

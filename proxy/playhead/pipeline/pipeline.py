@@ -16,6 +16,7 @@ from playhead.cassette.take import Response
 from playhead.errors import MissError, RequestError
 from playhead.files import display_path
 from playhead.pipeline.attempt import Attempt, exchange_of
+from playhead.pipeline.continuing import Continuations
 from playhead.pipeline.decide import Decision, decide, failed, is_tool_answer
 from playhead.pipeline.faults import changes_reply, fault_for, inject
 from playhead.pipeline.keep_alive import KeptAlive
@@ -54,6 +55,7 @@ class Pipeline:
         self._runs = runs
         self._player = player
         self._upstreams = upstreams
+        self._continuations = Continuations(preparer, upstreams)
         self._redactor = redactor
         self._log = log
         self._warnings: set[str] = set()
@@ -132,6 +134,7 @@ class Pipeline:
         # Better to know before paying for a reply that would be withheld.
         if self._log.failure and (error := await self._log_error(self._log.check(), lease.mode)):
             raise error
+        request = self._continuations.outgoing(request, attempt.run)
         if request.is_model_call:
             self._upstreams.count_call()
         attempt.went_live = True
@@ -158,6 +161,7 @@ class Pipeline:
         is_replay = attempt.source == "replay"
         self._preparer.note_reply(request, attempt.run, received.document, is_replay=is_replay)
         decision = decide(request, received, is_replay=is_replay)
+        decision = await self._continuations.settle(attempt, received.document, decision)
         if cassette is None or attempt.source != "live" or not decision.is_complete:
             return decision
         status = received.response.status

@@ -27,6 +27,7 @@ from playhead.settings.upstreams import AZURE, PROVIDERS, Upstream
 from playhead.wire import api_for, is_model_route, is_unread_text_route, reader_for
 from playhead.wire.api import Api
 from playhead.wire.conversation import Conversation, read_conversation
+from playhead.wire.marks import MARK, without_marks
 from playhead.wire.model import Prompt
 from playhead.wire.redaction import masked_for_provider, placeholders_written
 from playhead.wire.replies import ParsedReply
@@ -39,6 +40,8 @@ class Retry(NamedTuple):
     body: bytes
     # What the model is told was wrong.
     complaint: str
+    # What the provider wants on the message that quotes the refused reply. A take does not hold it.
+    thinking_fields: Object
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -94,7 +97,9 @@ class PreparedRequest:
     def may_flow(self) -> bool:
         """Whether a streamed reply may reach the app as it comes. Only a known API's can be unmasked on the way."""
         is_held_whole = self.contract is not None and self.is_held and not (self.contract.flows and self.api)
-        return not (is_held_whole or self.lost_kinds or (self.masked and self.api is None))
+        # A retry's thinking gets a mark, which is written into the whole reply.
+        needs_mark = self.retry is not None and self.api is not None and self.api.binds_thinking
+        return not (is_held_whole or needs_mark or self.lost_kinds or (self.masked and self.api is None))
 
     def finds_too_long(self, parsed: ParsedReply) -> bool:
         """Whether the contract would refuse this much of a reply, once it is unmasked."""
@@ -139,7 +144,8 @@ class Preparer:
         if run.model_choice:
             call = _with_model(call, run.model_choice)
         upstream = run.own_upstream or (call.captured.upstream if call.captured else self._route(call))
-        conversation = _read(call, retry.body if retry else call.body)
+        call = replace(call, path=call.path.replace(MARK, "")) if MARK in call.path else call
+        conversation = _read(call, retry.body if retry else without_marks(call.body))
         prompt = conversation.prompt(unquote(call.path))
         is_model_call = _is_model_call(call, conversation, prompt)
         api = api_for(call.method, call.path) if is_model_call else None
@@ -149,7 +155,7 @@ class Preparer:
         if api is None and not (is_model_call and is_unread_text_route(call.method, call.path)):
             contract = None
 
-        inherited = self._state.inherited(_scope(call, run), prompt.state_ids)
+        inherited = self._state.inherited(scope_of(call, run), prompt.state_ids)
         earlier = inherited or Inherited()
         written = placeholders_written(conversation)
         masked = Placeholders(written, earlier.masked)
@@ -189,7 +195,7 @@ class Preparer:
             lost_kinds=frozenset(masked_kinds if inherited is None else ()),
         )
         if prompt.state_ids and inherited is not None:
-            self._state.extend(_scope(call, run), prompt.state_ids, request.numbered)
+            self._state.extend(scope_of(call, run), prompt.state_ids, request.numbered)
         return request
 
     def note_reply(self, request: PreparedRequest, run: Run, received: Object, *, is_replay: bool) -> None:
@@ -197,7 +203,23 @@ class Preparer:
         is_needed = self._settings.privacy.mask or request.redaction.secrets or request.redaction.personal
         if is_needed and not request.lost_kinds:
             ids = filter(jsonio.as_text, request.sent.conversation.reader.offered_state(request.call.path, received))
-            self._state.remember(_scope(request.call, run), ids, request.numbered, is_replay=is_replay)
+            self._state.remember(scope_of(request.call, run), ids, request.numbered, is_replay=is_replay)
+
+    def masked_items(
+        self, request: PreparedRequest, run: Run, items: list[Object], ids: list[str], *, is_replay: bool
+    ) -> list[Object]:
+        """The items of a reply as the provider may get them back. A call that cites `ids` numbers on from them."""
+        kinds = self._settings.privacy.mask
+        if not kinds:
+            return items
+        field = request.asked.reader.history_fields[0]
+        placeholders = Placeholders(request.masked.reserved, request.masked.all_entries)
+        masked = self._masked(_read(request.call, jsonio.dumps({field: items})), request.api, kinds, placeholders)
+        if not request.lost_kinds:
+            numbered = request.numbered._replace(masked=placeholders.all_entries)
+            scope = scope_of(request.call, run)
+            self._state.remember(scope, ids, numbered, is_replay=is_replay)
+        return jsonio.as_objects(jsonio.dig(jsonio.loads(masked.body), field))
 
     def _route(self, call: AppRequest) -> Upstream:
         upstreams = self._settings.upstream_by_name
@@ -245,7 +267,7 @@ def _with_model(call: AppRequest, choice: ModelChoice) -> AppRequest:
     return choice.applied_to(call, conversation) if is_model_call else call
 
 
-def _scope(call: AppRequest, run: Run) -> Scope:
+def scope_of(call: AppRequest, run: Run) -> Scope:
     return Scope(call.upstream, call.token_name, run.id)
 
 

@@ -37,6 +37,7 @@ class Anthropic(Api):
     event_name_field = "type"
     finishes = {"stop": "end_turn", "length": "max_tokens", "content_filter": "refusal", "refusal": "refusal"}
     tool_finish = "tool_use"
+    binds_thinking = True
     protocol_fields = Api.protocol_fields | {"tool_use_id", "file_id", "encrypted_content", "encrypted_index"}
 
     def read_request(self, path: str, body: Object) -> Prompt:
@@ -151,6 +152,12 @@ class Anthropic(Api):
             "stop_sequence": None,
             "usage": {"input_tokens": 0, "output_tokens": 0} | as_object(original.get("usage")),
         }
+
+    def thinking_signatures(self, block: Object) -> list[TextRef]:
+        return text_refs(block, "data" if block.get("type") == "redacted_thinking" else "signature")
+
+    def reply_blocks(self, document: Object) -> list[Object]:
+        return as_objects(document.get("content"))
 
     def drop_copies(self, document: Object) -> None:
         # The API rejects an empty text block when the app sends the turn back.

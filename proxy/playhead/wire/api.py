@@ -26,6 +26,9 @@ _POLICY_ERRORS: dict[str, Signal] = {
     "misalignment_policy_violation": "provider_refusal",
 }
 
+# What Google documents as the thought signature of a call that its model did not write.
+UNSIGNED_CALL = "skip_thought_signature_validator"
+
 
 class Progress(Enum):
     OPEN = auto()
@@ -46,6 +49,10 @@ class Api(RequestReader, ABC):
     # Its word for each finish that it has, and for a stop that calls tools.
     finishes: ClassVar[dict[Finish, str]]
     tool_finish: ClassVar[str | None] = None
+    # The request's field that names the reply to go on from, and the reply's field that such a history gains.
+    chain_fields: ClassVar[tuple[str, str] | None] = None
+    # Whether thinking is signed together with all the messages before it.
+    binds_thinking: ClassVar[bool] = False
 
     @abstractmethod
     def read(self, document: Object) -> Reply | None:
@@ -93,6 +100,21 @@ class Api(RequestReader, ABC):
 
     def message(self, message: Message) -> Object:
         return {"role": message.role, "content": message.text}
+
+    def thinking_fields(self, original: Object) -> Object:
+        """The fields without which the model that wrote `original` rejects an assistant's message."""
+        return {}
+
+    def add_thinking(self, document: Object, original: Object) -> None:
+        """Give a reply of our own the signs of thinking that the model of `original` wants back, but no thoughts."""
+
+    def thinking_signatures(self, block: Object) -> list[TextRef]:
+        """The signature in a block of a message's content, if it is thinking that `binds_thinking` applies to."""
+        return []
+
+    def reply_blocks(self, document: Object) -> list[Object]:
+        """The blocks of a reply that may have `thinking_signatures`."""
+        return []
 
     def stream_framing(self, query: str) -> type[Framing]:
         """The framing in which a client with this query waits for a stream."""

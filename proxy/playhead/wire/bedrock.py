@@ -42,6 +42,7 @@ class BedrockConverse(Api):
     tool_fields = ("tools", "toolConfig")
     finishes = {"stop": "end_turn", "length": "max_tokens", "content_filter": "content_filtered", "refusal": "refusal"}
     tool_finish = "tool_use"
+    binds_thinking = True
     protocol_fields = Api.protocol_fields | {"toolUseId", "guardrailIdentifier"}
 
     def read_request(self, path: str, body: Object) -> Prompt:
@@ -142,6 +143,12 @@ class BedrockConverse(Api):
         specs = [tool.declaration("inputSchema") | {"inputSchema": {"json": tool.parameters}} for tool in tools]
         offered = {"tools": [{"toolSpec": spec} for spec in specs]}
         return body | {"toolConfig": as_object(body.get("toolConfig")) | offered}
+
+    def thinking_signatures(self, block: Object) -> list[TextRef]:
+        return text_refs(dig(block, "reasoningContent", "reasoningText"), "signature")
+
+    def reply_blocks(self, document: Object) -> list[Object]:
+        return as_objects(dig(document, "output", "message", "content"))
 
     def new_request(self, model: str, system: str | None, params: Object) -> tuple[str, Object]:
         inference = {

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
-from playhead.wire.api import Api, Progress, append, in_order, index_of, schema_or_none, word
+from playhead.wire.api import UNSIGNED_CALL, Api, Progress, append, in_order, index_of, schema_or_none, word
 from playhead.wire.framing import Framing, JsonArray
 from playhead.wire.gemini_arguments import add_partial_arguments
 from playhead.wire.gemini_schema import camel_keys, to_json_schema
@@ -147,6 +147,11 @@ class Gemini(Api):
         candidates = [{"content": content, "finishReason": finish, "index": index} for index in range(count)]
         kept = {name: original[name] for name in ("usageMetadata", "modelVersion", "responseId") if name in original}
         return {"candidates": candidates, "modelVersion": model} | kept
+
+    def add_thinking(self, document: Object, original: Object) -> None:
+        for part in (part for candidate in document["candidates"] for part in candidate["content"]["parts"]):
+            if "functionCall" in part:
+                part["thoughtSignature"] = UNSIGNED_CALL
 
     def drop_copies(self, document: Object) -> None:
         for candidate in as_objects(document.get("candidates")):

@@ -30,6 +30,7 @@ class GeminiInteractions(Api):
     event_name_field = "event_type"
     system_fields = ("system_instruction",)
     history_fields = ("input",)
+    chain_fields = ("previous_interaction_id", "steps")
     finishes = {"stop": "completed", "length": "incomplete"}
     tool_finish = "requires_action"
     protocol_fields = Api.protocol_fields | {"agent", "call_id", "previous_interaction_id"}

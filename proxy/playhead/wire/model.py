@@ -103,7 +103,7 @@ class TextRef:
 
     @text.setter
     def text(self, text: str) -> None:
-        holds_text = isinstance(self.value, str) or not self.is_arguments
+        holds_text = isinstance(self.value, str) or not (self.is_arguments or isinstance(self.value, list))
         self.value = text if holds_text else jsonio.loads(jsonio.encode(text or "{}"))
 
 
@@ -152,6 +152,8 @@ class ToolCall:
 
     name: str
     arguments: TextRef
+    # The provider defines the tool, so the request has no definition under this name.
+    is_built_in: bool = False
 
     @classmethod
     def at(cls, holder: Json, key: str, *, free_text: bool = False) -> "ToolCall":

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, dumps_text, total
-from playhead.wire.api import Api, Progress, append, in_order, index_of, schema_or_none, word
+from playhead.wire.api import UNSIGNED_CALL, Api, Progress, append, in_order, index_of, schema_or_none, word
 from playhead.wire.framing import DONE
 from playhead.wire.model import (
     Choice,
@@ -30,6 +30,8 @@ _SIGNALS: dict[str, Signal] = {
     "refusal": "provider_refusal",
 }
 _SAID_ONCE = ("role", "id", "type", "name", "channel")
+# Set in a folded document whose usage came on an ordinary chunk. Its reader may not expect one without choices.
+_INLINE_USAGE = "(inline usage)"
 
 
 class OpenAiChat(Api):
@@ -98,20 +100,24 @@ class OpenAiChat(Api):
                 choice["finish_reason"] = piece.get("finish_reason") or choice["finish_reason"]
                 if piece.get("usage"):
                     document["usage"] = piece["usage"]
+        if document.get("usage") and all(event.get("choices") for event in events if event.get("usage")):
+            document[_INLINE_USAGE] = True
         return document | {"object": "chat.completion", "choices": in_order(choices)}
 
     def unfold(self, document: Object) -> Iterator[Object]:
-        chunk = {name: value for name, value in document.items() if name != "usage"}
+        chunk = {name: value for name, value in document.items() if name not in ("usage", _INLINE_USAGE)}
+        usage = {"usage": document["usage"]} if document.get("usage") else {}
         chunk["object"] = "chat.completion.chunk"
+        last_chunk = chunk | usage if _INLINE_USAGE in document else chunk
         for choice in as_objects(document.get("choices")):
             delta = {"role": "assistant"} | as_object(choice.get("message"))
             calls = [call | {"index": index} for index, call in enumerate(as_objects(delta.pop("tool_calls", None)))]
             finish = choice.get("finish_reason") or "stop"
             for each in (delta, {"tool_calls": calls}) if calls else (delta,):
                 yield chunk | {"choices": [{"index": index_of(choice), "delta": each, "finish_reason": None}]}
-            yield chunk | {"choices": [{"index": index_of(choice), "delta": {}, "finish_reason": finish}]}
-        if document.get("usage"):
-            yield chunk | {"choices": [], "usage": document["usage"]}
+            yield last_chunk | {"choices": [{"index": index_of(choice), "delta": {}, "finish_reason": finish}]}
+        if usage and _INLINE_USAGE not in document:
+            yield chunk | {"choices": []} | usage
         yield DONE
 
     def new_reply(self, reply: NewReply, original: Object, model: str) -> Object:
@@ -127,8 +133,22 @@ class OpenAiChat(Api):
         finish = self.finish_of(reply)
         choices = [{"index": index, "message": message, "finish_reason": finish} for index in range(count)]
         blank = {"id": f"chatcmpl-{reply.unique}", "object": "chat.completion", "created": 0, "model": model}
-        kept = {name: original[name] for name in ("id", "created", "model", "usage") if original.get(name)}
+        kept = {
+            name: original[name] for name in ("id", "created", "model", "usage", _INLINE_USAGE) if original.get(name)
+        }
         return blank | {"choices": choices} | kept
+
+    def thinking_fields(self, original: Object) -> Object:
+        # DeepSeek and Kimi want the field on each turn once there are tools, and some models reject an empty one.
+        return {"reasoning_content": " "} if dig(original, "choices", 0, "message", "reasoning_content") else {}
+
+    def add_thinking(self, document: Object, original: Object) -> None:
+        said = as_object(dig(original, "choices", 0, "message"))
+        is_google = any(dig(part, "extra_content", "google") for part in [said, *as_objects(said.get("tool_calls"))])
+        for choice in document["choices"]:
+            choice["message"] |= self.thinking_fields(original)
+            for call in as_objects(choice["message"].get("tool_calls")) if is_google else ():
+                call["extra_content"] = {"google": {"thought_signature": UNSIGNED_CALL}}
 
     def drop_copies(self, document: Object) -> None:
         for choice in as_objects(document.get("choices")):

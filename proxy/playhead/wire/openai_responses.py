@@ -32,6 +32,7 @@ class OpenAiResponses(Api):
     event_name_field = "type"
     system_fields = ("instructions",)
     history_fields = ("input",)
+    chain_fields = ("previous_response_id", "output")
     finishes = {"stop": "completed", "length": "incomplete", "content_filter": "incomplete", "refusal": "completed"}
     protocol_fields = Api.protocol_fields | {
         *("call_id", "conversation", "encrypted_content", "file_id", "previous_response_id", "server_label")
@@ -65,7 +66,7 @@ class OpenAiResponses(Api):
             return "assistant", [call_part(message, arguments_field, call_id + text_refs(message, "id"))]
         if kind == "reasoning":
             return "assistant", thinking_parts(message, "summary", "content", is_signed=False)
-        if kind == "item_reference" or message.keys() == {"id"}:
+        if is_reference(message):
             return "assistant", [Part("reference", name=as_text(message.get("id")))]
         if "tools" in message:
             return role_of(message), [Part("tools", name=kind)]
@@ -182,6 +183,11 @@ class OpenAiResponses(Api):
         return flat | super().error_event(message)
 
 
+def is_reference(item: Object) -> bool:
+    """Whether an item of the input only names one that the provider keeps."""
+    return item.get("type") == "item_reference" or item.keys() == {"id"}
+
+
 def _signal(document: Object) -> Signal | None:
     if dig(document, "incomplete_details", "reason") == "content_filter":
         return "content_filter"
@@ -190,12 +196,18 @@ def _signal(document: Object) -> Signal | None:
 
 def _read_items(items: list[Object]) -> Choice:
     choice = Choice()
+    answered = [item.get("call_id") for item in items if as_text(item.get("type")).endswith("_output")]
     for item in items:
         kind = item.get("type")
         if kind == "function_call":
             choice.calls.append(ToolCall.at(item, "arguments"))
         elif kind == "custom_tool_call":
             choice.calls.append(ToolCall.at(item, "input", free_text=True))
+        elif kind == "mcp_approval_request":
+            name = f"{as_text(item.get('server_label'))}.{as_text(item.get('name'))}"
+            choice.calls.append(ToolCall(name, TextRef(item, "arguments", is_arguments=True), is_built_in=True))
+        elif _is_for_app(item) and item["call_id"] not in answered:
+            choice.calls.append(_built_in_call(item))
         elif kind not in ("message", "reasoning"):
             choice.has_other_output = True
         for part in as_objects(item.get("content")) if kind == "message" else ():
@@ -204,6 +216,18 @@ def _read_items(items: list[Object]) -> Choice:
             elif part.get("type") == "output_text":
                 choice.texts.append(TextRef(part, "text", is_aside=item.get("phase") == "commentary"))
     return choice
+
+
+def _is_for_app(item: Object) -> bool:
+    """Whether an item is a call that waits for the app's result. Told by its shape, as new kinds keep coming."""
+    is_hosted = item.get("execution") == "server" or dig(item, "environment", "type") == "container_reference"
+    return as_text(item.get("type")).endswith("_call") and bool(item.get("call_id")) and not is_hosted
+
+
+def _built_in_call(item: Object) -> ToolCall:
+    field = next((name for name in ("actions", "action", "operation") if item.get(name)), "arguments")
+    arguments = TextRef(item, field, is_arguments=not isinstance(item.get(field), list))
+    return ToolCall(item["type"].removesuffix("_call"), arguments, is_built_in=True)
 
 
 def _unfold_item(item: Object) -> Iterator[tuple[str, Object]]:
