@@ -15,7 +15,8 @@ def upstream_for_origin(settings: Settings, origin: URL, path: str) -> tuple[Ups
     upstreams = settings.upstream_by_name
     name = origin.host_port_subcomponent or ""
     listing = [each for each, table in settings.upstreams.items() if is_listed(origin, table.hosts)]
-    built_in = [each for each, provider in PROVIDERS.items() if URL(provider.url).origin() == origin]
+    # Compared as text, which leaves out the default port that CONNECT spells out.
+    built_in = [each for each, provider in PROVIDERS.items() if provider.url == str(origin)]
     upstream = upstreams.get(next(iter(listing + built_in), name)) or Upstream(name, str(origin), is_adopted=True)
     # A base URL in the environment says where that client goes. This one carries a key for the provider itself.
     if built_in and not listing and upstream.name not in settings.addressed:

@@ -1,4 +1,4 @@
-"""Clients with a hard-coded address, under `[capture]`. Every host is `.invalid`, or is mapped to a stand-in."""
+"""Clients with a hard-coded address, under `[capture]`. Every host is `.invalid`, a stand-in's, or only replayed."""
 
 import json
 import os
@@ -79,6 +79,25 @@ def test_a_model_s_call_is_checked_and_masked_and_a_tool_s_is_not(block, provide
         ("openai-chat", "refused"),
         (None, "unchecked"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("upstream", "host", "path"),
+    [
+        ("openai", "api.openai.com", "/v1/chat/completions"),
+        ("anthropic", "api.anthropic.com", "/v1/messages"),
+        ("gemini", "generativelanguage.googleapis.com", "/v1beta/models/m:generateContent"),
+    ],
+)
+def test_a_provider_s_own_host_replays_a_take_made_through_a_base_url(block, provider, upstream, host, path):
+    with block("auto", f'[upstreams.{upstream}]\nurl = "{provider.url}"'):
+        recorded = httpx.post(f"{os.environ['PLAYHEAD_URL']}/{upstream}{path}", json=chat_body())
+    with block("replay") as recording:
+        assert os.environ["HTTPS_PROXY"].startswith("http://127.0.0.1:")
+        replayed = httpx.post(f"https://{host}{path}", json=chat_body())
+
+    assert replayed.json() == recorded.json()
+    assert [(each.upstream, each.source) for each in recording.exchanges] == [(upstream, "replay")]
 
 
 def test_a_tool_s_404_headers_and_cookies(block, project, provider):
