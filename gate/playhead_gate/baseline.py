@@ -1,9 +1,11 @@
 """A suite's saved result: its format, and reading and writing its file."""
 
+import difflib
 import json
+from collections.abc import Iterable
 from pathlib import Path
 from statistics import fmean
-from typing import Annotated, Any, get_type_hints
+from typing import Annotated, Any, Literal, get_args, get_type_hints
 
 import msgspec
 from msgspec import Meta, Struct
@@ -13,19 +15,42 @@ from playhead.errors import PlayheadError, suggest
 
 FORMAT = 1
 Share = Annotated[float, Meta(ge=0, le=1)]
+Count = Annotated[int, Meta(ge=0)]
 Amount = Annotated[float, Meta(ge=0)]
+# What a case spends, and all that is compared with a baseline. Each is a key of a baseline's case.
+Usage = Literal["tokens_in", "tokens_out", "cost", "latency_ms", "calls"]
+Figure = Literal["passed", Usage]
+USAGES: tuple[Usage, ...] = get_args(Usage)
+# The total that holds each figure's mean.
+_MEANS: dict[Figure, str] = {
+    "passed": "accuracy",
+    "tokens_in": "tokens_in_mean",
+    "tokens_out": "tokens_out_mean",
+    "latency_ms": "latency_ms_mean",
+}
 # Names that hand-written baselines give to the totals.
-_ALIASES = {"exactitude": "accuracy", "json_valide": "valid_json", "tokens_entree_moyens": "tokens_in_mean"}
+_ALIASES = {
+    "exactitude": "accuracy",
+    "json_valide": "valid_json",
+    "tokens_entree_moyens": "tokens_in_mean",
+    "tokens_in_moy": "tokens_in_mean",
+}
 
 
 class Totals(Struct, omit_defaults=True):
-    cases: Annotated[int, Meta(ge=0)] | None = None
+    cases: Count | None = None
     accuracy: Share | None = None
     valid_json: Share | None = None
     tokens_in_mean: Amount | None = None
     tokens_out_mean: Amount | None = None
     latency_ms_mean: Amount | None = None
     cost: Amount | None = None
+
+    def mean(self, figure: Figure) -> float | None:
+        """The figure's mean over the cases, if these totals tell it."""
+        if figure == "cost" and self.cost and self.cases:
+            return self.cost / self.cases
+        return getattr(self, _MEANS[figure]) if figure in _MEANS else None
 
 
 class BaselineCase(Struct, omit_defaults=True):
@@ -36,7 +61,13 @@ class BaselineCase(Struct, omit_defaults=True):
     # Digests, which show when a case is rewritten under its old id.
     input: str | None = None
     expected: str | None = None
-    tokens_in: Annotated[int, Meta(ge=0)] | Amount | None = None
+    tokens_in: Count | Amount | None = None
+    tokens_out: Count | Amount | None = None
+    cost: Count | Amount | None = None
+    latency_ms: Count | Amount | None = None
+    calls: Count | Amount | None = None
+    # Its figures in the best saved result, where those differ.
+    best: dict[str, Count | Amount] = {}
     why: list[str] = []
     got: Any = None
     # If `got` holds placeholders: a digest of the masked input and expectation whose numbering they continue.
@@ -63,7 +94,7 @@ def load_baseline(file: Path) -> Baseline | None:
     if not file.exists():
         return None
     data = files.convert(files.read_json(file), dict[str, Any], file)
-    baseline = _from_saved(data, file) if "format" in data or "totals" in data else _from_totals(data, file)
+    baseline = _from_saved(data, file) if _is_saved(data) else _from_totals(data, file)
     totals = baseline.totals
     cases = baseline.cases
     if cases == {} or (cases is None and (totals.accuracy, totals.valid_json, totals.tokens_in_mean) == (None,) * 3):
@@ -72,6 +103,7 @@ def load_baseline(file: Path) -> Baseline | None:
     if cases and totals.cases not in (None, len(cases)):
         problem = f"it lists {len(cases)} cases but its totals count {totals.cases}"
         raise PlayheadError(f"{file}: {problem}. Restore it from git; `playhead golden retire` takes a case out.")
+    _check_spelling(data, file)
     return baseline
 
 
@@ -105,10 +137,36 @@ def retire(file: Path, case_ids: tuple[str, ...], reason: str) -> None:
     kept = baseline.cases.values()
     totals = baseline.totals
     totals.cases = len(kept)
-    totals.accuracy = round(fmean(case.passed for case in kept), 6)
-    if tokens := [case.tokens_in for case in kept if case.tokens_in is not None]:
-        totals.tokens_in_mean = round(fmean(tokens), 6)
+    for figure, name in _MEANS.items():
+        if figures := [value for case in kept if (value := getattr(case, figure)) is not None]:
+            setattr(totals, name, round(fmean(figures), 6))
+    if costs := [case.cost for case in kept if case.cost is not None]:
+        totals.cost = round(sum(costs), 6)
     save_baseline(file, baseline)
+
+
+def _is_saved(data: dict[str, Any]) -> bool:
+    return "format" in data or "totals" in data
+
+
+def _check_spelling(data: dict[str, Any], file: Path) -> None:
+    """Raises for a misspelt key, which would switch a rule off. Keys that resemble none of ours are ignored."""
+    if not _is_saved(data):
+        _check_keys(data, [*Totals.__struct_fields__, *_ALIASES], f"{file}: ")
+        return
+    _check_keys(data, Baseline.__struct_fields__, f"{file}: ")
+    _check_keys(data["totals"], Totals.__struct_fields__, f"{file}: totals.")
+    for case_id, case in jsonio.as_object(data.get("cases")).items():
+        _check_keys(jsonio.as_object(case), BaselineCase.__struct_fields__, f"{file}: cases.{case_id}.")
+
+
+def _check_keys(data: dict[str, Any], known: Iterable[str], location: str) -> None:
+    given = {_ALIASES.get(name, name) for name in data}
+    for name in sorted(data.keys() - known):
+        nearest = next(iter(difflib.get_close_matches(name.lower(), list(known), n=1, cutoff=0.8)), None)
+        # Beside the real key, a similar one is somebody's own figure, such as `accuracy_sd`.
+        if nearest and _ALIASES.get(nearest, nearest) not in given:
+            raise PlayheadError(f"{location}{name}: no such key. Did you mean `{nearest}`? Correct it, or remove it.")
 
 
 def _from_saved(data: dict[str, Any], file: Path) -> Baseline:

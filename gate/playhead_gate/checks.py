@@ -2,7 +2,9 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import suppress
 
+from playhead import files, jsonio
 from playhead.cassette.inspection import problems_in
 from playhead.cassette.stubs import STUBS_FILE, load_stubs
 from playhead.errors import PlayheadError
@@ -10,7 +12,7 @@ from playhead.proxy import Proxy
 from playhead.settings import Settings
 from playhead_gate.run.candidate import Candidate, load_every_version
 from playhead_gate.scoring.rules import missing_cases, scoring_changes
-from playhead_gate.suite import load_suite
+from playhead_gate.suite import baseline_file, load_suite
 
 logger = logging.getLogger("playhead")
 
@@ -30,6 +32,7 @@ def check_project(settings: Settings) -> Iterator[PlayheadError]:
             yield from map(FailedCheckError, _baseline_problems(candidates[0]))
         except PlayheadError as error:
             yield error
+    yield from map(FailedCheckError, _baselines_without_a_suite(settings))
     for file in sorted(proxy.cassettes.root.rglob(STUBS_FILE)):
         try:
             load_stubs(file)
@@ -37,6 +40,22 @@ def check_project(settings: Settings) -> Iterator[PlayheadError]:
             yield error
     for name in proxy.cassettes.names():
         yield from map(FailedCheckError, problems_in(proxy.cassettes.cassette(name), proxy.secret_finder, finder=None))
+
+
+def _baselines_without_a_suite(settings: Settings) -> Iterator[str]:
+    """A message for each saved baseline that no suite uses, beside the settings or beside one that is used."""
+    used = {baseline_file(settings, name).resolve() for name in settings.suites}
+    for folder in sorted({settings.path(".").resolve(), *(file.parent for file in used)}):
+        # A baseline there may belong to the suites of another settings file.
+        others = [file for file in folder.glob("*.toml") if file != settings.file.resolve()]
+        if any(b"suites." in file.read_bytes() for file in others):
+            continue
+        for file in sorted(folder.glob("*baseline*.json")):
+            with suppress(PlayheadError):
+                keys = jsonio.as_object(files.read_json(file)).keys()
+                if file.resolve() not in used and keys >= {"format", "scoring", "totals"}:
+                    problem = "no suite has this baseline, so its cases are not checked"
+                    yield f"{files.display_path(file)}: {problem}. Put the suite back, or delete the file."
 
 
 def _baseline_problems(candidate: Candidate) -> Iterator[str]:
@@ -49,6 +68,8 @@ def _baseline_problems(candidate: Candidate) -> Iterator[str]:
         # Every new suite starts like this, and the gate itself never passes it.
         logger.warning("%s: there is no baseline yet. Run %s.", file, save)
         return
+    if baseline.totals.accuracy == 0:
+        yield f"{file}: it passed no case, so it protects none. Mend the suite, and run {save}."
     if registry and baseline.version and baseline.fingerprint:
         if baseline.version not in registry.versions:
             yield f"{registry.file}: the baseline's version `{baseline.version}` is gone. Put it back, or run {save}."

@@ -19,7 +19,7 @@ from playhead_gate.reports.summary import Report, SuiteSummary, summarise
 from playhead_gate.run.candidate import Candidate, load_candidates, load_every_version
 from playhead_gate.run.results import SuiteResult
 from playhead_gate.run.runner import Runner
-from playhead_gate.scoring.rules import why_not_a_baseline
+from playhead_gate.scoring.rules import keep_best, why_not_a_baseline
 from playhead_gate.suite import load_suites
 
 
@@ -140,7 +140,10 @@ def _save_as_baseline(result: SuiteResult, redactor: ReportRedactor, *, accept: 
         result.notes.append(f"The baseline was not saved: {problem}.")
         return UndecidedError.exit_code if result.undecided and not result.failures else 1
     file = result.suite.baseline_file
-    save_baseline(file, result.as_baseline(redactor))
+    baseline = result.as_baseline(redactor)
+    if not accept:
+        keep_best(result, baseline)
+    save_baseline(file, baseline)
     note = f"Saved the baseline in {file}."
     if wrong := sum(not case.passed for case in result.cases):
         note += f" {wrong} of its {len(result.cases)} cases fail, and cannot break until they are fixed."

@@ -16,6 +16,17 @@ from playhead.settings.tables import ReplyTable, Table, about
 TARGET_KEYS = ("prompts", "command", "function", "url")
 _SUPPORT_SCORING = ("judge", "extra_sources", *ReplyTable.__struct_fields__)
 _OWN_KEYS = {"fields": ("input", "turns", "expect"), "support": ("knowledge", *_SUPPORT_SCORING)}
+_LIMITS = (
+    "tolerance",
+    "max_token_growth",
+    "max_output_growth",
+    "max_cost_growth",
+    "max_latency_growth",
+    "max_call_growth",
+    "repeat",
+    "confirm",
+)
+_Growth = Annotated[float, msgspec.Meta(ge=0, le=1000)]
 
 
 class MarginTable(Table):
@@ -58,8 +69,15 @@ class SuiteTable(ReplyTable, kw_only=True):
     )
     tolerance: Annotated[float, about("How far accuracy may fall below the baseline's.", ge=0, le=1)] = 0.05
     max_token_growth: Annotated[float, about("How much mean input tokens may grow.", ge=0, le=1000)] = 0.5
+    max_output_growth: Annotated[_Growth | None, about("How much mean output tokens may grow.")] = None
+    max_cost_growth: Annotated[_Growth | None, about("How much the mean cost may grow, at list prices.")] = None
+    max_latency_growth: Annotated[_Growth | None, about("How much the mean recorded latency may grow.")] = None
+    max_call_growth: Annotated[_Growth | None, about("How much the mean number of model calls may grow.")] = None
     repeat: Annotated[int, about("How often each case is asked. It must be right every time.", ge=1, le=100)] = 1
-    confirm: Annotated[int, about("How often a case that broke is asked again.", ge=0, le=100)] = 0
+    confirm: Annotated[
+        Annotated[int, msgspec.Meta(ge=0, le=100)] | Literal["auto"],
+        about("How often a case that broke is asked again; `auto` asks until a sequential test decides."),
+    ] = 0
     concurrency: Annotated[int, about("How many cases run at once.", ge=1, le=256)] = 4
     timeout: Annotated[float, about("Seconds that an app gets for one case.", gt=0, le=86400)] = 120
     knowledge: Annotated[str | None, about("Support: the folder of articles.")] = None
@@ -87,7 +105,7 @@ class Suite:
 
     @property
     def baseline_file(self) -> Path:
-        return self.settings.path(self.table.baseline or f"{self.name}.baseline.json")
+        return self.settings.path(self.table.baseline or _default_baseline(self.name))
 
     @property
     def matchers(self) -> dict[str, Matcher]:
@@ -108,10 +126,19 @@ class Suite:
         own = {"expect": dict(sorted(self.matchers.items()))}
         if self.is_support:
             own = {name: getattr(self.table, name) for name in _SUPPORT_SCORING}
-        limits = {name: getattr(self.table, name) for name in ("tolerance", "max_token_growth", "repeat", "confirm")}
+        limits = {name: value for name in _LIMITS if (value := getattr(self.table, name)) is not None}
         contract = {"contract": self.table.contract} if self.table.contract else {}
         scoring: dict[str, Any] = msgspec.to_builtins(own | {"json": self.wants_json} | contract | limits)
         return scoring
+
+
+def baseline_file(settings: Settings, name: str) -> Path:
+    """A suite's baseline file, even if its table cannot be loaded."""
+    return settings.path(jsonio.as_text(jsonio.dig(settings.suites[name], "baseline")) or _default_baseline(name))
+
+
+def _default_baseline(name: str) -> str:
+    return f"{name}.baseline.json"
 
 
 def load_suites(settings: Settings, names: tuple[str, ...] = ()) -> list[Suite]:
@@ -172,7 +199,6 @@ def _check_files(suite: Suite) -> None:
         raise PlayheadError(
             f"{suite.location}: a suite records into the cassette of its own name, and {error}"
         ) from None
-    for other, data in settings.suites.items():
-        theirs = settings.path(jsonio.as_text(jsonio.dig(data, "baseline")) or f"{other}.baseline.json")
-        if other != suite.name and theirs.resolve() == suite.baseline_file.resolve():
+    for other in settings.suites:
+        if other != suite.name and baseline_file(settings, other).resolve() == suite.baseline_file.resolve():
             raise PlayheadError(f"{suite.location}.baseline: `{other}` has the same file. Give each suite its own.")

@@ -40,11 +40,70 @@ def test_an_app_that_never_answers_does_not_become_the_first_baseline(suite, pro
     assert not (project.folder / "baseline.json").exists()
 
 
-def test_a_baseline_that_protects_nothing_says_so_on_every_run(suite, provider):
+def test_nothing_right_never_passes_even_against_a_baseline_of_nothing(suite, provider):
     provider.reply = category("other")
+    suite.save(code=1)
+    suite.save("--accept")
+
+    assert "skipped accuracy: the baseline passed no case" in suite.playhead("gate", code=1).stdout
+    assert "it passed no case" in suite.playhead("check", code=1).output
+
+
+def test_nothing_right_never_passes_a_baseline_with_no_accuracy(suite, project, provider):
+    project.write("baseline.json", {"tokens_in_moy": 100, "author": "Ada", "tokens_in_max": 120})
+    assert suite.gate()["baseline"]["tokens_in_mean"] == 100
+
+    provider.reply = category("other")
+    assert rules(suite.candidate(code=1)) == ["accuracy"]
+
+
+@pytest.mark.parametrize("first", [None, {"accuracy": 1}])
+def test_the_tolerance_counts_from_the_best_saved_result_until_it_is_accepted(suite, project, first):
+    suite.settings(tolerance=0.25)
+    if first:
+        project.write("baseline.json", first)
+    else:
+        suite.save()
+    suite.replies[1] = category("other")
+    suite.save("--mode", "record")
     suite.save()
 
-    assert "skipped accuracy: the baseline passed no case" in suite.playhead("gate").stdout
+    suite.replies[2] = category("other")
+    (reason,) = suite.save("--mode", "record", code=1)["reasons"]
+    assert "50.0% (2/4) against the best saved result's 100.0%" in reason["message"]
+
+    suite.save("--accept")
+    suite.replies[3] = category("other")
+    assert suite.gate("--mode", "record")["passed"]
+
+
+def test_new_cases_that_crash_block_until_they_are_accepted(suite):
+    suite.golden([ticket(1)])
+    suite.command("assert case['request'] == 'Ticket 1'\nprint(ask(case['request']))")
+    suite.save()
+    suite.golden([ticket(1), ticket(2)])
+
+    assert rules(suite.save(code=1)) == ["crashed"]
+    suite.save("--accept")
+    assert suite.gate()["passed"]
+
+
+def test_check_finds_a_baseline_whose_suite_is_gone(saved, project):
+    saved.playhead("check")
+    project.settings("")
+
+    assert "baseline.json: no suite has this baseline" in saved.playhead("check", code=1).output
+
+
+def test_a_retired_id_cannot_be_added_again(saved, project):
+    saved.golden([ticket(1), ticket(2), ticket(3)])
+    saved.playhead("golden", "retire", "tickets", "t4", "--reason", "Obsolete.")
+    before = project.read("golden.jsonl")
+
+    assert (
+        "is retired" in saved.playhead("golden", "add", "tickets", "id=t4", "request=Hi", "category=bug", code=2).stderr
+    )
+    assert project.read("golden.jsonl") == before
 
 
 def test_a_full_disk_leaves_the_old_baseline(saved, project):
@@ -128,6 +187,11 @@ def test_totals_are_compared_as_the_fractions_that_they_stand_for(suite, project
         ('{"acuracy": 1}', "no case and no `accuracy`"),
         ('{"format": 1, "totals": {"cases": 4}}', "no case and no `accuracy`"),
         ('{"format": 1, "totals": {"accuracy": 1}, "cases": {}}', "no case and no `accuracy`"),
+        ('{"acuracy": 1, "valid_json": 1}', "Did you mean `accuracy`?"),
+        ('{"accuracy": 1, "Tokens_In_Mean": 9}', "Did you mean `tokens_in_mean`?"),
+        ('{"totals": {"acuracy": 1, "valid_json": 1}}', "totals.acuracy"),
+        ('{"totals": {"accuracy": 1}, "scorring": {}}', "Did you mean `scoring`?"),
+        ('{"totals": {}, "cases": {"t1": {"passed": true, "critcal": true}}}', "cases.t1.critcal"),
         ('{"accuracy": NaN}', "JSON has no NaN"),
         ('{"exactitude": 95}', "exactitude: Expected `float` <= 1"),
         ('{"format": 99}', "Upgrade Playhead"),

@@ -7,6 +7,7 @@ from datetime import date
 
 from playhead.errors import PlayheadError, suggest
 from playhead.words import folded
+from playhead_gate.baseline import load_baseline
 from playhead_gate.golden.cases import Case
 from playhead_gate.golden.sheet import Row, cell_text
 from playhead_gate.run.candidate import scorer_for
@@ -27,6 +28,10 @@ def add_case(suite: Suite, fields: Mapping[str, str]) -> Case:
     sheet = scorer.open()
     new_fields = scorer.row_fields(fields)
     case = scorer.cases([*sheet.rows, Row("The new case", 0, new_fields, sheet.is_text)])[-1]
+    baseline = load_baseline(suite.baseline_file)
+    if baseline and case.id in baseline.retired:
+        cure = "Give the case another `id`, or delete that line under `retired`."
+        raise PlayheadError(f"{suite.baseline_file}: `{case.id}` is retired, so it would never be asked. {cure}")
     sheet.append(new_fields)
     sheet.save()
     return case

@@ -56,6 +56,7 @@ def labelled_messages(summary: SuiteSummary) -> list[tuple[str, str]]:
         *((f"failed {entry.rule}", entry.message) for entry in summary.reasons),
         *(("undecided", message) for message in summary.undecided),
         *((f"skipped {entry.rule}", entry.message) for entry in summary.skipped),
+        *((f"warning {entry.rule}", entry.message) for entry in summary.warnings),
         *((f"by {group}", tally) for group in ("type", "topic") if (tally := _tally(summary.results, group))),
         *(("warning", f"{case.id}: {warning}") for case in summary.results for warning in case.warnings),
         *([("judge", _judge_cost(summary.judge))] if summary.judge else []),

@@ -1,6 +1,6 @@
 """A gate's result as plain data that is safe to show. As JSON, this is what `--json` prints."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 
 import msgspec
 
@@ -78,6 +78,8 @@ class SuiteSummary:
     results: list[CaseSummary]
     # The model is from --model, and not the target's own.
     model_given: bool = False
+    # Reports that an earlier release logged have none.
+    warnings: list[RuleMessage] = field(default_factory=list)
 
     @property
     def title(self) -> str:
@@ -146,6 +148,7 @@ def summarise(result: SuiteResult, exit_code: int, redactor: ReportRedactor) -> 
         baseline=_baseline_figures(baseline) if baseline else None,
         reasons=result.failures,
         skipped=result.skipped,
+        warnings=result.warnings,
         undecided=result.undecided,
         notes=result.notes,
         results=cases,

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
@@ -11,12 +12,25 @@ import msgspec
 from playhead.audit.exchange import Exchange
 from playhead.audit.prices import PriceList
 from playhead.jsonio import Json
-from playhead_gate.baseline import FORMAT, Baseline, BaselineCase, Totals
+from playhead_gate.baseline import FORMAT, USAGES, Baseline, BaselineCase, Totals, Usage
 from playhead_gate.golden.cases import Case, digest
 from playhead_gate.redact import ReportRedactor
 from playhead_gate.suite import Suite
 
-Rule = Literal["accuracy", "valid_json", "tokens", "shrunk", "scoring_changed", "critical", "broken"]
+Rule = Literal[
+    "accuracy",
+    "valid_json",
+    "tokens",
+    "output",
+    "cost",
+    "latency",
+    "calls",
+    "shrunk",
+    "scoring_changed",
+    "critical",
+    "broken",
+    "crashed",
+]
 Change = Literal["broke", "fixed", "new", "same"]
 
 
@@ -62,6 +76,21 @@ class Trial:
         ]
         return None if None in counts else sum(counts)
 
+    def usage(self, figure: Usage, prices: PriceList) -> int | Fraction | None:
+        """What its model calls spent, or None if one of them does not tell."""
+        if figure in ("tokens_in", "tokens_out"):
+            return self.tokens(figure)
+        if figure == "calls":
+            return len(self.answered)
+        paid = [row for row in self.answered if row.source != "stub" and (row.api or row.tokens_in is not None)]
+        if figure == "latency_ms":
+            times = [row.provider_ms for row in paid]
+            return None if None in times else sum(filter(None, times))
+        costs = [prices.cost(row.model, row.tokens_in, row.tokens_out, row.tokens_cached) for row in paid]
+        if None in costs or self.tokens("tokens_out") is None:
+            return None
+        return round(Fraction(sum(filter(None, costs))), 8)
+
 
 @dataclass(slots=True)
 class CaseResult:
@@ -72,6 +101,8 @@ class CaseResult:
     before: BaselineCase | None
     # A round is `repeat` trials, and passes if all do. Rounds after the first are confirmations.
     rounds: list[list[Trial]] = field(default_factory=list)
+    # Set when the sequential test has shown that failures are not chance.
+    needs_every_round: bool = False
 
     @property
     def used_a_stub(self) -> bool:
@@ -92,7 +123,7 @@ class CaseResult:
     @property
     def passed(self) -> bool:
         """Whether the case passed: at least half of its rounds did, or all of them if it is critical."""
-        if self.is_undecided or (self.is_critical and self.why):
+        if self.is_undecided or ((self.is_critical or self.needs_every_round) and self.why):
             return False
         good = sum(not any(trial.why for trial in trials) for trials in self.rounds)
         return 2 * good >= len(self.rounds)
@@ -138,22 +169,27 @@ class CaseResult:
     def tokens(self, direction: Literal["tokens_in", "tokens_out"] = "tokens_in") -> Fraction | None:
         return mean(trial.tokens(direction) for trial in self.rounds[0])
 
-    def as_baseline(self, redactor: ReportRedactor) -> BaselineCase:
-        # What a case spent before it crashed is no measure of what it needs.
-        tokens = None if self.main_trial.ended_early else self.tokens()
-        is_integer = tokens is not None and tokens.denominator == 1
+    def usage(self, figure: Usage, prices: PriceList) -> Fraction | None:
+        return mean(trial.usage(figure, prices) for trial in self.rounds[0])
+
+    def as_baseline(self, redactor: ReportRedactor, prices: PriceList) -> BaselineCase:
         answer = self.main_trial.got
         got, numbering = redactor.for_case(self.case, answer).for_baseline(answer)
-        return BaselineCase(
+        saved = BaselineCase(
             passed=self.passed,
             critical=self.case.critical,
             input=digest(self.case.input),
             expected=digest(self.case.expected),
-            tokens_in=int(tokens or 0) if is_integer else _float(tokens),
             why=self.why,
             got=got,
             numbering=numbering,
         )
+        # What a case spent before it crashed is no measure of what it needs.
+        if not self.main_trial.ended_early:
+            for figure in USAGES:
+                if (value := self.usage(figure, prices)) is not None:
+                    setattr(saved, figure, as_number(value))
+        return saved
 
 
 @dataclass(frozen=True, slots=True)
@@ -178,6 +214,11 @@ class SuiteResult:
     skipped: list[RuleMessage] = field(default_factory=list)
     undecided: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    warnings: list[RuleMessage] = field(default_factory=list)
+
+    @cached_property
+    def prices(self) -> PriceList:
+        return PriceList(self.suite.settings.fixed_path(".playhead/prices.json"))
 
     @property
     def exit_code(self) -> int:
@@ -204,8 +245,7 @@ class SuiteResult:
         trials = [trial for case in self.cases for trial in case.rounds[0] if not trial.is_undecided]
         decided = [case for case in self.cases if not case.is_undecided]
         answered = [exchange for trial in trials for exchange in trial.answered if exchange.tokens_in is not None]
-        prices = PriceList(self.suite.settings.fixed_path(".playhead/prices.json"))
-        costs = [prices.cost(row.model, row.tokens_in, row.tokens_out, row.tokens_cached) for row in answered]
+        costs = [self.prices.cost(row.model, row.tokens_in, row.tokens_out, row.tokens_cached) for row in answered]
         return Totals(
             cases=len(self.cases),
             accuracy=float(Fraction(sum(case.passed for case in self.cases), len(self.cases))),
@@ -227,7 +267,7 @@ class SuiteResult:
             model=self.model,
             scoring=self.suite.scoring(),
             totals=msgspec.structs.replace(totals, **rounded),
-            cases={result.case.id: result.as_baseline(redactor) for result in self.cases},
+            cases={result.case.id: result.as_baseline(redactor, self.prices) for result in self.cases},
             retired=self.baseline.retired if self.baseline else {},
         )
 
@@ -238,6 +278,11 @@ def mean(values: Iterable[int | Fraction | None]) -> Fraction | None:
     # Adding fractions is slow, and nearly all of these are integers.
     known = [value.numerator if value.denominator == 1 else value for value in listed if value is not None]
     return Fraction(sum(known), len(known)) if known and len(known) == len(listed) else None
+
+
+def as_number(value: Fraction) -> int | float:
+    """The fraction as a baseline stores it."""
+    return int(value) if value.denominator == 1 else float(value)
 
 
 def _float(value: Fraction | None) -> float | None:

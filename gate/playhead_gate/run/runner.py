@@ -17,7 +17,7 @@ from playhead_gate.golden.cases import Case
 from playhead_gate.run.candidate import Candidate
 from playhead_gate.run.client import JudgeClient, RetryingClient
 from playhead_gate.run.results import CaseResult, SuiteResult, Trial
-from playhead_gate.run.sampling import rounds_to_ask
+from playhead_gate.run.sampling import Round, batches_to_ask
 from playhead_gate.scoring.rules import apply_rules, join_ids
 from playhead_gate.scoring.trial import score_trial
 from playhead_gate.targets.turns import converse
@@ -43,10 +43,13 @@ class Runner:
         target = candidate.target
         baseline_cases = (candidate.baseline and candidate.baseline.cases) or {}
         results = [CaseResult(case, baseline_cases.get(case.id)) for case in candidate.cases]
+        result = SuiteResult(self._suite, target.version, target.fingerprint, target.model, candidate.baseline, results)
+        prefix = f"gate-{re.sub(r'[^A-Za-z0-9_-]', '_', self._suite.name)}-{os.urandom(3).hex()}"
+        task_ids = [f"{prefix}-{number}" for number in range(self._suite.table.concurrency)]
         async with AsyncExitStack() as stack:
             await target.start(self._proxy, stack)
-            await self._run_cases(iter(results), on_case)
-        result = SuiteResult(self._suite, target.version, target.fingerprint, target.model, candidate.baseline, results)
+            for number, batch in enumerate(batches_to_ask(result)):
+                await self._ask(iter(batch), task_ids, None if number else on_case)
         apply_rules(result)
         result.notes += self._notes(result)
         return result
@@ -62,28 +65,23 @@ class Runner:
         if left_out := self._candidate.left_out:
             yield f"Retired, and so not asked, though still in {self._suite.golden_file}: {join_ids(left_out)}."
 
-    async def _run_cases(self, pending: Iterator[CaseResult], on_case: Callable[[], None]) -> None:
-        """Run the cases on `concurrency` tasks, each of which asks one at a time."""
+    async def _ask(self, pending: Iterator[Round], task_ids: list[str], on_round: Callable[[], None] | None) -> None:
+        """Ask the rounds on a task for each id, each of which asks one at a time."""
 
-        async def run_pending(task_id: str) -> None:
-            for result in pending:
-                await self._run_case(result, task_id)
-                on_case()
+        async def ask_pending(task_id: str) -> None:
+            for case, samples, trials in pending:
+                for sample in samples:
+                    trials.append(await self._trial(case, sample, task_id))
+                if on_round:
+                    on_round()
 
-        prefix = f"gate-{re.sub(r'[^A-Za-z0-9_-]', '_', self._suite.name)}-{os.urandom(3).hex()}"
-        tasks = [
-            asyncio.create_task(run_pending(f"{prefix}-{number}")) for number in range(self._suite.table.concurrency)
-        ]
+        tasks = [asyncio.create_task(ask_pending(task_id)) for task_id in task_ids]
         try:
             await asyncio.gather(*tasks)
         finally:
             for task in tasks:
                 task.cancel()
             await asyncio.wait(tasks)
-
-    async def _run_case(self, result: CaseResult, task_id: str) -> None:
-        for samples in rounds_to_ask(result, self._suite.table, self._candidate.baseline):
-            result.rounds.append([await self._trial(result.case, sample, task_id) for sample in samples])
 
     async def _trial(self, case: Case, sample: int, task_id: str) -> Trial:
         suite = self._suite

@@ -3,11 +3,14 @@
 import shlex
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import get_args
 
 from playhead import jsonio
-from playhead_gate.baseline import Baseline
+from playhead_gate.baseline import Baseline, Figure
 from playhead_gate.golden.cases import Case
-from playhead_gate.run.results import Rule, RuleMessage, SuiteResult, mean
+from playhead_gate.run.results import Rule, RuleMessage, SuiteResult, as_number
+from playhead_gate.scoring.budgets import BUDGETS, apply_budgets
+from playhead_gate.scoring.comparison import as_fraction, compare, limit
 from playhead_gate.suite import Suite
 
 _MOST_IDS = 10
@@ -22,15 +25,20 @@ def apply_rules(result: SuiteResult) -> None:
         codes = ", ".join(sorted({code for case in undecided for code in case.main_trial.why}))
         result.undecided.append(f"{len(undecided)} of {len(cases)} cases could not be checked ({codes})")
     failures: dict[Rule, str | None] = {
-        "accuracy": _accuracy(result, baseline) if baseline else None,
+        "accuracy": _accuracy(result) if baseline else None,
         "valid_json": _valid_json(result),
-        "tokens": _tokens(result, baseline) if baseline else None,
         "shrunk": missing_cases(suite, baseline, cases) if baseline else None,
         "scoring_changed": scoring_changes(suite, baseline, cases) if baseline else None,
         "critical": _critical(result),
         "broken": _broken(result) if suite.is_support else None,
+        "crashed": _crashed(result) if baseline and not suite.is_support else None,
     }
     result.failures += [RuleMessage(rule, message) for rule, message in failures.items() if message]
+    apply_budgets(result)
+    is_blocked = result.failed_rules - {"scoring_changed"}
+    if not is_blocked and not any(case.passed or case.is_undecided for case in result.cases):
+        result.failures.append(RuleMessage("accuracy", "no case is right, and that never passes"))
+    result.failures.sort(key=lambda failure: get_args(Rule).index(failure.rule))
     if baseline and baseline.cases is None and baseline.totals.cases is None:
         result.skipped.append(RuleMessage("shrunk", "the baseline does not say which cases it had"))
     if baseline and baseline.scoring is None:
@@ -44,9 +52,25 @@ def why_not_a_baseline(result: SuiteResult, *, accept: bool) -> str | None:
         return "not everything could be checked"
     if "shrunk" in failed:
         return "even --accept does not drop a case; `playhead golden retire` does"
-    if not accept and (failed or all(trial.ended_early for trial in result.trials)):
+    if not accept and failed:
         return "the result fails. Add --accept to make it the baseline all the same"
     return None
+
+
+def keep_best(result: SuiteResult, new: Baseline) -> None:
+    """Note in the result's new baseline the old figures that were better, so that limits still count from those."""
+    limited = [budget.figure for budget in BUDGETS if getattr(result.suite.table, budget.key) is not None]
+    figures: list[Figure] = ["passed", *limited]
+    new_cases = new.cases or {}
+    for figure in figures:
+        comparison = compare(result, figure)
+        pairs = [(new_cases[case.case.id], best) for case, best in zip(comparison.cases, comparison.best, strict=True)]
+        known = [(case, best) for case, best in pairs if getattr(case, figure) is not None]
+        now = [as_fraction(getattr(case, figure)) for case, _ in known]
+        if comparison.before and comparison.is_worse(now, [best for _, best in known]):
+            for (case, best), value in zip(known, now, strict=True):
+                if value != best:
+                    case.best[figure] = as_number(best)
 
 
 def missing_cases(suite: Suite, baseline: Baseline, cases: list[Case]) -> str | None:
@@ -81,27 +105,11 @@ def join_ids(ids: Iterable[str]) -> str:
     return ", ".join(names[:_MOST_IDS]) + (f" and {len(names) - _MOST_IDS} more" if len(names) > _MOST_IDS else "")
 
 
-def _as_fraction(number: float) -> Fraction:
-    """The fraction that a stored figure stands for: 0.9166666666666666 is 11/12."""
-    return Fraction(str(number)).limit_denominator(10**7)
-
-
-def _limit(result: SuiteResult, name: str) -> Fraction:
-    """The stricter of today's limit and the baseline's, so that saving a looser one cannot let a regression in."""
-    frozen = (result.baseline.scoring or {}).get(name) if result.baseline else None
-    current: float = getattr(result.suite.table, name)
-    return _as_fraction(min(current, frozen) if isinstance(frozen, int | float) else current)
-
-
-def _accuracy(result: SuiteResult, baseline: Baseline) -> str | None:
-    if baseline.cases is None:
-        compared = result.cases
-        scope = ""
-        before = None if baseline.totals.accuracy is None else _as_fraction(baseline.totals.accuracy)
-    else:
-        compared = [case for case in result.cases if case.before]
-        before = mean(case.before.passed for case in compared if case.before)
-        scope = "" if len(compared) == len(result.cases) else " on the cases shared with the baseline"
+def _accuracy(result: SuiteResult) -> str | None:
+    comparison = compare(result, "passed")
+    compared = comparison.cases
+    before = comparison.before
+    scope = "" if len(compared) == len(result.cases) else " on the cases shared with the baseline"
     if not before:
         gap = "has no accuracy for these cases" if before is None else "passed no case, so none can break"
         result.skipped.append(RuleMessage("accuracy", f"the baseline {gap}"))
@@ -109,11 +117,13 @@ def _accuracy(result: SuiteResult, baseline: Baseline) -> str | None:
     # Cases that could not be checked get the benefit of the doubt: this rule fails only on what is known.
     right = sum(case.passed or case.is_undecided for case in compared)
     now = Fraction(right, len(compared))
-    tolerance = _limit(result, "tolerance")
+    tolerance = limit(result, "tolerance") or 0
     if before - now <= tolerance:
         return None
     bound = "at most " if any(case.is_undecided for case in compared) else ""
-    figures = f"{bound}{float(now):.1%} ({right}/{len(compared)}){scope} against the baseline's {float(before):.1%}"
+    figures = (
+        f"{bound}{float(now):.1%} ({right}/{len(compared)}){scope} against {comparison.source} {float(before):.1%}"
+    )
     return f"{figures}: {float(before - now) * 100:.1f} points lower, and the tolerance is {float(tolerance * 100):g}"
 
 
@@ -135,24 +145,16 @@ def _broken(result: SuiteResult) -> str | None:
     return f"questions fail, and the baseline has not accepted that: {join_ids(failed)}" if failed else None
 
 
-def _tokens(result: SuiteResult, baseline: Baseline) -> str | None:
-    if result.undecided:
-        return None
-    if baseline.cases is None:
-        compared = result.cases
-        before = None if baseline.totals.tokens_in_mean is None else _as_fraction(baseline.totals.tokens_in_mean)
-    else:
-        compared = [case for case in result.cases if case.before and case.before.tokens_in is not None]
-        before = mean(_as_fraction(case.before.tokens_in or 0) for case in compared if case.before)
-    now = mean(case.tokens() for case in compared)
-    growth = _limit(result, "max_token_growth")
-    if not before:
-        result.skipped.append(RuleMessage("tokens", "the baseline has no figure for input tokens"))
-    elif now is None:
-        result.undecided.append("input tokens could not be checked: some replies carry no token count")
-    elif not now:
-        result.undecided.append("input tokens could not be checked: none came through the proxy, unlike the baseline's")
-    elif now > before * (1 + growth):
-        figures = f"{float(now):.1f} input tokens a case against the baseline's {float(before):.1f}"
-        return f"{figures}: {float(now / before - 1):.1%} more, and the limit is {float(growth * 100):g}%"
-    return None
+def _crashed(result: SuiteResult) -> str | None:
+    """A message for crashes that `accuracy` cannot see, as their cases are new or failed already."""
+    passed = compare(result, "passed")
+    seen = {case.case.id for case, before in zip(passed.cases, passed.last, strict=True) if before}
+    crashed = [
+        case.case.id
+        for case in result.cases
+        if case.case.id not in seen
+        and any(trial.ended_early for trial in case.trials)
+        and not (case.before and {"crashed", "timeout"}.intersection(case.before.why))
+    ]
+    problem = "the app crashed or ran out of time, and the baseline has not accepted that"
+    return f"{problem}: {join_ids(crashed)}" if crashed else None

@@ -79,8 +79,52 @@ def test_a_change_that_could_be_chance_still_blocks(saved):
     assert "(95% interval 30% to 95%; McNemar mid-p 0.5)" in saved.playhead("gate", "--version", "v2", code=1).stdout
 
 
+@pytest.mark.parametrize(
+    ("replies", "code", "said"),
+    [
+        ({}, 0, ""),
+        ({1: "-"}, 0, "Chance explains that"),
+        ({1: "-" * 99}, 1, "Chance does not explain that"),
+        (dict.fromkeys(range(1, 5), "+-++-+++-") | {1: "-"}, 1, "Chance does not explain that"),
+    ],
+)
+def test_auto_samples_until_it_knows_and_replays_the_same_takes_at_any_concurrency(suite, project, replies, code, said):
+    suite.settings(confirm='"auto"', concurrency=1)
+    suite.save()
+    suite.replies = {number: [REPLIES[sign] for sign in signs.ljust(99, "+")] for number, signs in replies.items()}
+    live = suite.candidate(code=code)
+    suite.settings(confirm='"auto"', concurrency=7)
+    replayed = suite.candidate("--mode", "replay", code=code)
+
+    assert said in "".join(live["notes"])
+    assert (live["live_calls"] > 4) == bool(replies)
+    assert live["live_calls"] == replayed["replayed"] == len(project.takes()) - 4
+    assert replayed["results"] == live["results"]
+
+
+def test_what_auto_cannot_tell_by_its_cap_is_undecided(suite):
+    suite.golden([ticket(1)])
+    suite.settings(confirm='"auto"')
+    suite.save()
+    # One wrong reply in 15 lies between a usual model and a worse one.
+    suite.replies[1] = [REPLIES[sign] for sign in ("-" + "+" * 14) * 33]
+    summary = suite.candidate(code=3)
+
+    assert summary["live_calls"] == 481
+    assert "neither shows a worse candidate nor rules one out" in summary["undecided"][0]
+
+
+def test_auto_stops_at_the_call_cap_and_excuses_nothing(suite):
+    suite.settings(confirm='"auto"')
+    suite.save()
+    suite.replies[1] = [REPLIES[sign] for sign in "-" + "+" * 9]
+
+    assert suite.candidate("--max-calls", "6", code=3)["live_calls"] == 6
+
+
 def test_the_simulation_is_seeded_and_agrees_with_arithmetic(project):
     command = (sys.executable, REPOSITORY / "scripts/simulate-gate", "--runs", "250", "--cases", "12")
+    command += ("--confirm", "0", "2")
     table = project.run(*command, code=0).stdout
     false_alarms = {
         row[2].strip(): float(row[3].strip(" %")) for row in (line.split("|") for line in table.splitlines()[2:])
@@ -89,3 +133,12 @@ def test_the_simulation_is_seeded_and_agrees_with_arithmetic(project):
     assert project.run(*command).stdout == table
     assert false_alarms["0"] == pytest.approx(100 * (1 - 0.98**12), abs=5)
     assert false_alarms["2"] < 3
+
+
+def test_auto_raises_few_false_alarms_and_catches_most_models_that_fell(project):
+    options = ("--runs", "250", "--cases", "12", "--confirm", "auto")
+    row = project.run(sys.executable, REPOSITORY / "scripts/simulate-gate", *options, code=0).stdout.splitlines()[2]
+    unchanged, always_wrong, _, fallen = (float(cell.strip(" %")) for cell in row.split("|")[3:7])
+
+    assert (unchanged, always_wrong) == (0, 100)
+    assert fallen >= 80
