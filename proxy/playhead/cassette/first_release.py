@@ -69,3 +69,9 @@ def _redacted(data: bytes, echoes: list[bytes]) -> bytes:
     for shape in _SHAPES:
         data = shape.sub(_MARK, data)
     return _URL_PASSWORD.sub(rb"\1" + _MARK, _URL_SECRET.sub(rb"\1" + _MARK, data))
+
+
+def with_first_release_fallbacks(body: bytes) -> bytes:
+    """A request whose history has fallbacks as the first release wrote them: with one id, and no reasoning."""
+    body = re.sub(rb'"msg_playhead[0-9a-f]{20}"', b'"msg_playhead"', body)
+    return re.sub(rb', ?"reasoning_content": ?" "', b"", body)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from playhead import jsonio
-from playhead.cassette.first_release import as_first_release_stored
+from playhead.cassette.first_release import as_first_release_stored, with_first_release_fallbacks
 from playhead.cassette.key import Key, Keyer
 from playhead.cassette.redaction import Redaction, with_values
 from playhead.cassette.take import STORED_REQUEST_HEADERS, Response, StoredRequest
@@ -118,6 +118,7 @@ class PreparedRequest:
     def old_forms(self) -> list[StoredRequest]:
         """The request as the first release stored it: masked and, since that release found less, unmasked."""
         bodies = dict.fromkeys([self.sent.body, self.asked.body])
+        bodies |= dict.fromkeys(map(with_first_release_fallbacks, bodies))
         keys = _own_keys(self.upstream)
         return [as_first_release_stored(replace(self.sent, body=body), self.call.headers, keys) for body in bodies]
 

@@ -1,6 +1,7 @@
 """After a retry, a fallback or a cleaned reply, the model is shown the conversation that the app saw."""
 
 import json
+import shutil
 from functools import partial
 
 import openai
@@ -8,6 +9,7 @@ import pytest
 
 from tests.support.clients import anthropic_client, gemini_client, openai_client
 from tests.support.dialects import Say
+from tests.support.project import REPOSITORY
 from tests.support.provider import Raw
 from tests.support.strict import StrictProvider, words
 
@@ -139,6 +141,16 @@ def test_a_conversation_goes_on_from_what_the_app_saw_and_replays(servers, modul
         assert len(strict.contexts) == len(SCRIPT)
     assert all(context.count("user: Two") <= 1 for context in strict.contexts)
     assert not any(b"example.com" in seen.body for seen in module_provider.requests)
+
+
+@pytest.mark.parametrize("app", ["chat", "resent"])
+def test_released_takes_of_a_retry_and_a_fallback_replay(servers, module_project, monkeypatch, app):
+    shutil.copytree(REPOSITORY / "tests/frozen/1/fallbacks" / app, module_project.folder / "cassettes" / app)
+    monkeypatch.setattr(f"{__name__}.QUESTIONS", ["One", "Two", "Three", "Four"])
+
+    answers = APPS[app](f"{servers['replay']}/cassette/{app}/contract/ticket", stream=False)
+
+    assert [json.loads(answer)["to"] for answer in answers] == ["1", "2", "desk@example.com", "4"]
 
 
 def test_a_fallback_holds_none_of_the_refused_reasoning(servers, module_provider):
