@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
 import msgspec
 
@@ -13,9 +13,10 @@ from playhead.errors import PlayheadError, RequestError, suggest
 from playhead.settings import Settings
 from playhead.settings.tables import ReplyTable, Table, about
 
+DEFAULT_TIMEOUT = 120
 TARGET_KEYS = ("prompts", "command", "function", "url")
 _SUPPORT_SCORING = ("judge", "extra_sources", *ReplyTable.__struct_fields__)
-_OWN_KEYS = {"fields": ("input", "turns", "expect"), "support": ("knowledge", *_SUPPORT_SCORING)}
+_OWN_KEYS = {"fields": ("input", "turns", "expect", "optional"), "support": ("knowledge", *_SUPPORT_SCORING)}
 _LIMITS = (
     "tolerance",
     "max_token_growth",
@@ -29,12 +30,20 @@ _LIMITS = (
 _Growth = Annotated[float, msgspec.Meta(ge=0, le=1000)]
 
 
-class MarginTable(Table):
-    margin: Annotated[float, about("How far a number may be from the expected one.", ge=0, le=1e300)]
+class MatcherTable(Table, omit_defaults=True):
+    margin: Annotated[float, about("How far a number may be from the expected one.", ge=0, le=1e300)] | None = None
+    rubric: Annotated[str, about("Or else what the suite's judge requires of the field.", pattern=r"\S")] | None = None
+    scorer: Annotated[str, about("Or else `module:function`, which says what is wrong.", pattern=r"\S")] | None = None
 
 
-MatcherName = Literal["exact", "one_of", "contains", "pattern"]
-Matcher = MatcherName | MarginTable
+CallMatcherName = Literal["calls", "calls_in_order", "calls_exactly", "never_calls"]
+MatcherName = Literal["exact", "one_of", "contains", "pattern", "excludes", "means", CallMatcherName]
+Matcher = MatcherName | MatcherTable
+CALL_MATCHERS = get_args(CallMatcherName)
+
+
+def is_judged(matcher: Matcher) -> bool:
+    return matcher.rubric is not None if isinstance(matcher, MatcherTable) else matcher == "means"
 
 
 class JudgeTable(Table, omit_defaults=True):
@@ -43,6 +52,7 @@ class JudgeTable(Table, omit_defaults=True):
     api: Annotated[str | None, about("Its API, when that is not the upstream's usual one.")] = None
     params: Annotated[dict[str, Any], about("More fields for its requests, such as `temperature`.")] = {}
     nli: Annotated[str | None, about("Or else a local entailment model; needs the `nli` extra.")] = None
+    function: Annotated[str | None, about("Or else `module:function`, a judge of your own.")] = None
 
 
 class SuiteTable(ReplyTable, kw_only=True):
@@ -55,6 +65,7 @@ class SuiteTable(ReplyTable, kw_only=True):
     expect: Annotated[
         list[str] | dict[str, Matcher], about("The expected fields, or a matcher for each. Dots nest.")
     ] = []
+    optional: Annotated[list[str], about("The expected fields that a case may leave out.")] = []
     baseline: Annotated[str | None, about("The baseline's file; by default `NAME.baseline.json`.")] = None
     contract: Annotated[str | None, about("A contract for the cases' model calls.")] = None
     prompts: Annotated[str | None, about("Target: a prompt registry.")] = None
@@ -79,11 +90,11 @@ class SuiteTable(ReplyTable, kw_only=True):
         about("How often a case that broke is asked again; `auto` asks until a sequential test decides."),
     ] = 0
     concurrency: Annotated[int, about("How many cases run at once.", ge=1, le=256)] = 4
-    timeout: Annotated[float, about("Seconds that an app gets for one case.", gt=0, le=86400)] = 120
+    timeout: Annotated[float, about("Seconds that an app gets for one case.", gt=0, le=86400)] = DEFAULT_TIMEOUT
     knowledge: Annotated[str | None, about("Support: the folder of articles.")] = None
-    judge: Annotated[Literal["lexical", "nli"] | JudgeTable, about("Support: who judges an answer's substance.")] = (
-        "lexical"
-    )
+    judge: Annotated[
+        Literal["lexical", "nli"] | JudgeTable, about("Who judges a support answer, `means` and a `rubric`.")
+    ] = "lexical"
     extra_sources: Annotated[bool, about("Support: allow citing articles besides the expected ones.")] = False
 
 
@@ -113,17 +124,31 @@ class Suite:
         return expect if isinstance(expect, dict) else dict.fromkeys(expect, "exact")
 
     @property
+    def call_fields(self) -> list[str]:
+        """The expected fields that list tool calls."""
+        return [name for name, matcher in self.matchers.items() if matcher in CALL_MATCHERS]
+
+    @property
+    def has_judged_fields(self) -> bool:
+        return any(map(is_judged, self.matchers.values()))
+
+    @property
     def is_support(self) -> bool:
         return self.table.kind == "support"
 
     @property
     def wants_json(self) -> bool:
         is_prose = self.table.citation or self.table.handoff_phrase
-        return not is_prose if self.table.json is None else self.table.json
+        expects_only_calls = bool(self.matchers) and len(self.call_fields) == len(self.matchers)
+        return not (is_prose or expects_only_calls) if self.table.json is None else self.table.json
 
     def scoring(self) -> dict[str, Any]:
         """Everything that decides a score. A baseline keeps it, so that nobody loosens it unnoticed."""
-        own = {"expect": dict(sorted(self.matchers.items()))}
+        own: dict[str, Any] = {"expect": dict(sorted(self.matchers.items()))}
+        if self.table.optional:
+            own["optional"] = sorted(set(self.table.optional))
+        if self.has_judged_fields:
+            own["judge"] = self.table.judge
         if self.is_support:
             own = {name: getattr(self.table, name) for name in _SUPPORT_SCORING}
         limits = {name: value for name in _LIMITS if (value := getattr(self.table, name)) is not None}
@@ -166,10 +191,16 @@ def load_suite(settings: Settings, name: str) -> Suite:
     if sum(getattr(table, key) is not None for key in TARGET_KEYS) != 1:
         raise PlayheadError(f"{suite.location}: a suite tests one thing. Set exactly one of: {', '.join(TARGET_KEYS)}.")
     other = "fields" if suite.is_support else "support"
-    if misplaced := next((name for name in _OWN_KEYS[other] if name in data), None):
+    shared = ["judge"] if suite.has_judged_fields else []
+    if misplaced := next((name for name in _OWN_KEYS[other] if name in data and name not in shared), None):
         raise PlayheadError(f'{suite.location}: `{misplaced}` is for kind = "{other}". Remove it, or set that kind.')
     if not table.expect and not suite.is_support:
         raise PlayheadError(f'{suite.location}: nothing is expected, so nothing could fail. Add expect = ["a_field"].')
+    for field in table.optional:
+        if field not in suite.matchers:
+            raise PlayheadError(
+                f"{suite.location}.optional: `{field}` is not expected. {suggest(field, suite.matchers)}"
+            )
     for field, value, known in (
         ("contract", table.contract, settings.contracts),
         ("upstream", table.upstream, settings.upstream_by_name),
@@ -183,12 +214,23 @@ def load_suite(settings: Settings, name: str) -> Suite:
 def _matchers(table: dict[str, Any], file: Path, key: str, prefix: str = "") -> Iterator[tuple[str, Any]]:
     """Each field's path and matcher. TOML reads `a.b = "exact"` as a table in a table, which here is a path."""
     for name, rule in table.items():
-        if rule and isinstance(rule, dict) and all(isinstance(inner, str | dict) for inner in rule.values()):
+        if _is_path(rule):
             yield from _matchers(rule, file, key, f"{prefix}{name}.")
-        else:
-            shape: Any = MarginTable if isinstance(rule, dict) else MatcherName
-            files.convert(rule, shape, file, f"{key}.{prefix}{name}")
-            yield prefix + name, rule
+            continue
+        shape: Any = MatcherTable if isinstance(rule, dict) else MatcherName
+        files.convert(rule, shape, file, f"{key}.{prefix}{name}")
+        if isinstance(rule, dict) and len(rule) != 1:
+            cure = f"Set exactly one of: {', '.join(MatcherTable.__struct_fields__)}."
+            raise PlayheadError(f"{file}: {key}.{prefix}{name}: a field has one matcher. {cure}")
+        yield prefix + name, rule
+
+
+def _is_path(rule: Any) -> bool:
+    """Whether a table holds the matchers of nested fields, one of which may itself be named `rubric` or `scorer`."""
+    if not (rule and isinstance(rule, dict) and all(isinstance(inner, str | dict) for inner in rule.values())):
+        return False
+    texts = [rule[name] for name in ("rubric", "scorer") if isinstance(rule.get(name), str)]
+    return all(text in get_args(MatcherName) for text in texts)
 
 
 def _check_files(suite: Suite) -> None:

@@ -12,12 +12,15 @@ if TYPE_CHECKING:
     from playhead.contract.verdict import Checked, Reason
     from playhead.errors import CassetteMissError, PlayheadError
     from playhead.testing.checking import ReplyChecker
+    from playhead.testing.judging import Doubt, JudgeRequest
     from playhead.testing.recording import Recording, stub, use_cassette
 
 __all__ = [
     "CassetteMissError",
     "Checked",
+    "Doubt",
     "Exchange",
+    "JudgeRequest",
     "PlayheadError",
     "Reason",
     "Recording",
@@ -31,7 +34,9 @@ __all__ = [
 _HOMES = {
     "CassetteMissError": "errors",
     "Checked": "contract.verdict",
+    "Doubt": "testing.judging",
     "Exchange": "audit.exchange",
+    "JudgeRequest": "testing.judging",
     "PlayheadError": "errors",
     "Reason": "contract.verdict",
     "Recording": "testing.recording",

@@ -9,6 +9,8 @@ import yaml
 from playhead.settings import load_settings
 from playhead_gate.golden.sheet import Row
 from playhead_gate.run.results import Trial
+from playhead_gate.scoring.check import Observed
+from playhead_gate.scoring.trial import score_reply
 from playhead_gate.suite import load_suite
 from playhead_gate.support.grading import SupportScorer
 
@@ -45,5 +47,5 @@ def _grade_entry(scorer, entry, article):
         for label in (key for key in labelled if key not in _ABOUT):
             for answer in labelled[label]:
                 reply, trial = {"answer": answer, "sources": [] if handoff else sources, "handoff": handoff}, Trial([])
-                asyncio.run(scorer.compare(case, json.dumps(reply), trial, None))
+                asyncio.run(score_reply(scorer, case, Observed(json.dumps(reply), [], None), trial))
                 yield Graded(answer, label, trial)

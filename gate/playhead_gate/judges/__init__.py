@@ -1,6 +1,6 @@
 """Judges decide what code cannot: whether an answer gives a fact, and whether its sources support it.
 
-- A *judge* is lexical, a local entailment model (`nli`) or a language model (`llm`).
+- A *judge* is lexical, a local entailment model (`nli`), a language model (`llm`) or the user's `function`.
 - A *verdict* says whether the answer has one kind of *fault*. A fault that the judge is not sure of is a warning.
 - *Calibration* measures a judge on answers whose truth is known.
 """
@@ -8,10 +8,10 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 
-from playhead.errors import UndecidedError
+from playhead.errors import PlayheadError, UndecidedError
 from playhead.settings import Settings
 from playhead_gate.run.client import JudgeClient
-from playhead_gate.suite import JudgeTable
+from playhead_gate.suite import DEFAULT_TIMEOUT, JudgeTable
 
 
 class JudgeFailedError(UndecidedError):
@@ -64,12 +64,26 @@ class Judge(ABC):
         """A fault if the answer claims something that the sources do not."""
 
 
-def load_judge(choice: str | JudgeTable, settings: Settings, location: str) -> Judge:
-    """The judge that a suite or `--judge` names."""
+class RubricJudge(Judge):
+    """A judge that can also follow the user's own instructions."""
+
+    @abstractmethod
+    async def breaks_rubric(self, judge_input: JudgeInput, rubric: str, expected: str) -> JudgeVerdict:
+        """A fault if the answer does not meet the rubric. `expected` is the case's own addition, and may be empty."""
+
+
+def load_judge(choice: str | JudgeTable, settings: Settings, location: str, timeout: float = DEFAULT_TIMEOUT) -> Judge:
+    """The judge that a suite or `--judge` names. A function gets `timeout` seconds for each verdict."""
+    from playhead_gate.judges.function import FunctionJudge
     from playhead_gate.judges.lexical import LexicalJudge
     from playhead_gate.judges.llm import LlmJudge
     from playhead_gate.judges.nli import DEFAULT_MODEL, NliJudge
+    from playhead_gate.scoring.user_code import UserFunction
 
     if isinstance(choice, str):
         return NliJudge(DEFAULT_MODEL, location) if choice == "nli" else LexicalJudge()
+    if choice.function:
+        if choice.model or choice.nli:
+            raise PlayheadError(f"{location}: a suite has one judge. Set only one of: function, model, nli.")
+        return FunctionJudge(choice.function, UserFunction(choice.function, settings.folder, location, timeout))
     return NliJudge(choice.nli, location) if choice.nli else LlmJudge(choice, settings, location)

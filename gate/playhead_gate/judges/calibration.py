@@ -16,8 +16,7 @@ from playhead.words import yes_or_no
 from playhead_gate.golden import open_sheet
 from playhead_gate.golden.sheet import Columns, Row, cell_text
 from playhead_gate.judges import Judge, JudgeFailedError, JudgeInput, JudgeVerdict, load_judge
-from playhead_gate.run.client import JudgeClient, RetryingClient
-from playhead_gate.scoring.trial import why_unanswered
+from playhead_gate.run.client import JudgeClient, RetryingClient, why_unanswered
 from playhead_gate.suite import JudgeTable
 
 _FIELDS = ("question", "source", "answer", "supported")
@@ -47,6 +46,8 @@ def parse_judge(text: str) -> str | JudgeTable:
         raise PlayheadError(f"--judge: `{text}` is not a judge. Write lexical, nli, nli:MODEL or UPSTREAM:MODEL.")
     if not model:
         return text
+    if name == "function":
+        return JudgeTable(function=model)
     return JudgeTable(nli=model) if name == "nli" else JudgeTable(upstream=name, model=model)
 
 
@@ -88,7 +89,7 @@ async def _judge_rows(judge: Judge, rows: list[Row], settings: Settings, cassett
             try:
                 return await judge.overclaims(JudgeInput(question, answer, judge_client), [source])
             except JudgeFailedError as error:
-                if cause := why_unanswered(judge_client.runs[-1]):
+                if judge_client.runs and (cause := why_unanswered(judge_client.runs[-1])):
                     raise JudgeFailedError(f"{row.location}: {error} {cause[1] or ''}".strip()) from None
                 return None
 

@@ -73,10 +73,18 @@ def case_lines(case: CaseSummary) -> list[tuple[str, str]]:
                 display_value(case.expected) + (" (changed since the baseline)" if case.expectation_changed else ""),
             )
         )
+    if case.tool_calls is not None:
+        lines.append(("calls", display_calls(case)))
     if case.got is not None:
         lines.append(("got", display_value(case.got)))
     extras = {"quote": case.quote, "detail": case.detail, "judge": case.decided_by}
     return lines + [(label, text) for label, text in extras.items() if text]
+
+
+def display_calls(case: CaseSummary) -> str:
+    """The tool calls that the app received, one to a line."""
+    lines = [f"{call['name']} {display_value(call['arguments'])}" for call in case.tool_calls or ()]
+    return "\n".join(lines) or "none"
 
 
 def case_group(case: CaseSummary) -> str:

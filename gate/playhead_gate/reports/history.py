@@ -31,7 +31,17 @@ def save_to_log(report: Report, proxy: Proxy) -> None:
 
 def _as_logged(case: CaseSummary, text_setting: str) -> CaseSummary:
     if text_setting == "none":
-        return replace(case, input="", expected="", got=None, baseline_got=None, detail=None, quote=None, warnings=[])
+        return replace(
+            case,
+            input="",
+            expected="",
+            got=None,
+            baseline_got=None,
+            detail=None,
+            quote=None,
+            warnings=[],
+            tool_calls=None,
+        )
     if text_setting == "full":
         return case
     # A baseline does not say whether its reply was refused, so only one that passed is known not to be.

@@ -11,6 +11,7 @@ from playhead_gate.reports.figures import (
     case_table,
     case_tags,
     comparison_rows,
+    display_calls,
     display_value,
     labelled_messages,
     score_line,
@@ -47,17 +48,25 @@ def _version_lines(summary: SuiteSummary) -> Iterator[str]:
     yield from (f"- {_code(note)}" for note in summary.notes)
     yield ""
     failing = summary.failing_cases
+    has_calls = any(case.tool_calls is not None for case in failing)
     rows = [
         [
             _code(f"{case_group(case)}: {case.id}" if case.type else case.id),
             case_tags(case) + (f" by {_code(case.decided_by)}" if case.decided_by else ""),
             *(_code(display_value(value)) for value in (case.input, case.expected, _got(case))),
+            *([_calls_cell(case)] if has_calls else []),
         ]
         for case in failing[:_MOST_CASES]
     ]
-    yield from _table(["case", "why", "input", "expected", "got"], rows) if rows else ()
+    yield from (
+        _table(["case", "why", "input", "expected", "got", *(["calls"] if has_calls else [])], rows) if rows else ()
+    )
     if len(failing) > _MOST_CASES:
         yield f"And {len(failing) - _MOST_CASES} more.\n"
+
+
+def _calls_cell(case: CaseSummary) -> str:
+    return _code("; ".join(display_calls(case).splitlines()), 1000)
 
 
 def _got(case: CaseSummary) -> Json:

@@ -32,12 +32,14 @@ class CaseSummary:
     calls: int
     tokens_in: float | None
     refused: bool
-    # The rest is for support suites.
+    # These are for support suites and judged fields.
     type: str | None
     topic: str | None
     decided_by: str | None
     quote: str | None
     warnings: list[str]
+    # The calls that the app received, if the suite expects any. Reports in older logs lack the field.
+    tool_calls: list[jsonio.Object] | None = None
 
 
 @dataclass(frozen=True)
@@ -180,7 +182,7 @@ def _case_summary(result: CaseResult, has_cases: bool, is_support: bool, redacto
     case = result.case
     shown = result.main_trial
     tokens = result.tokens()
-    masked = redactor.for_case(case, shown.got, result.before)
+    masked = redactor.for_case(case, [shown.got, shown.tool_calls], result.before)
     redact = masked.redact
     return CaseSummary(
         id=case.id,
@@ -204,4 +206,5 @@ def _case_summary(result: CaseResult, has_cases: bool, is_support: bool, redacto
         decided_by=shown.decided_by,
         quote=redact(shown.quote),
         warnings=redact(shown.warnings),
+        tool_calls=redact(shown.tool_calls),
     )

@@ -79,7 +79,9 @@ def _version_lines(summary: SuiteSummary) -> Iterator[str]:
             yield f"\n{click.style(escape_controls(group), underline=True)}"
         yield f"\n  {click.style(escape_controls(case.id), bold=True)}  {case_tags(case)}"
         for label, text in case_lines(case):
-            lines = text.splitlines() if label == "detail" else [text if len(text) <= 400 else f"{text[:400]}..."]
+            lines = text.splitlines() if label in ("detail", "calls") else [text]
+            if label != "detail":
+                lines = [line if len(line) <= 400 else f"{line[:400]}..." for line in lines]
             # A CI runner takes a line that starts with `::` as a command, however far it is indented.
             yield from (
                 f"    {'|' if number else label:<9}{escape_controls(line)}" for number, line in enumerate(lines)

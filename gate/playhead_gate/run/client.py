@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from playhead import jsonio
+from playhead.audit.exchange import Exchange
 from playhead.contract.contract import Contract
 from playhead.errors import PlayheadError, suggest
 from playhead.jsonio import Object
@@ -99,6 +100,24 @@ class JudgeClient:
         self.runs.append(run)
         async with self._client.proxy.run(run):
             return await self._client.send(replace(request, app="judge"), run)
+
+
+def why_unanswered(run: Run) -> tuple[str, str | None] | None:
+    """The code and detail of what kept a model from answering, even if the target swallowed the error."""
+    if run.misses:
+        return "miss", run.misses[0].detail
+    if failures := run.failures:
+        last = failures[-1]
+        was_held_back = last.source == "live" and not last.went_live
+        return "not_sent" if was_held_back else "upstream_error", _failure_detail(last)
+    return ("not_sent", run.unanswered[0]) if run.unanswered else None
+
+
+def _failure_detail(exchange: Exchange) -> str:
+    detail = exchange.detail or f"the provider answered {exchange.status}"
+    if exchange.status in (401, 403) and (provider := PROVIDERS.get(exchange.upstream)):
+        return f"{detail}\nCheck the key in {provider.key_variables[0]}."
+    return detail
 
 
 def _is_transient(response: AppResponse) -> bool:

@@ -9,7 +9,7 @@ from typing import Literal
 
 import msgspec
 
-from playhead.audit.exchange import Exchange
+from playhead.audit.exchange import CalledTool, Exchange
 from playhead.audit.prices import PriceList
 from playhead.jsonio import Json
 from playhead_gate.baseline import FORMAT, USAGES, Baseline, BaselineCase, Totals, Usage
@@ -44,13 +44,15 @@ class Trial:
     # The codes of what was wrong. Empty when the trial passed.
     why: list[str] = field(default_factory=list)
     got: Json = None
+    # The tool calls that the app received, if the suite expects any.
+    tool_calls: list[CalledTool] | None = None
     detail: str | None = None
     # None when there was no reply to look at.
     is_json: bool | None = None
     # A miss, a failing upstream or the call cap: nothing is known of the target.
     is_undecided: bool = False
     is_refused: bool = False
-    # For a support case: `code` or the judge's name, the sentence at fault, its doubts and its own model calls.
+    # For a judged case: `code` or the judge's name, the sentence at fault, its doubts and its own model calls.
     decided_by: str | None = None
     quote: str | None = None
     warnings: list[str] = field(default_factory=list)

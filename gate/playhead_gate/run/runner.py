@@ -5,8 +5,9 @@ import itertools
 import os
 import re
 import shlex
+import sys
 from collections.abc import Callable, Iterator
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, redirect_stdout
 
 from playhead import jsonio
 from playhead.cassette.redaction import CaseInput
@@ -18,6 +19,7 @@ from playhead_gate.run.candidate import Candidate
 from playhead_gate.run.client import JudgeClient, RetryingClient
 from playhead_gate.run.results import CaseResult, SuiteResult, Trial
 from playhead_gate.run.sampling import Round, batches_to_ask
+from playhead_gate.scoring.calls import report_unoffered_tools
 from playhead_gate.scoring.rules import apply_rules, join_ids
 from playhead_gate.scoring.trial import score_trial
 from playhead_gate.targets.turns import converse
@@ -48,8 +50,11 @@ class Runner:
         task_ids = [f"{prefix}-{number}" for number in range(self._suite.table.concurrency)]
         async with AsyncExitStack() as stack:
             await target.start(self._proxy, stack)
+            # What the user's scorers and judges print must stay out of the report.
+            stack.enter_context(redirect_stdout(sys.stderr))
             for number, batch in enumerate(batches_to_ask(result)):
                 await self._ask(iter(batch), task_ids, None if number else on_case)
+        report_unoffered_tools(result)
         apply_rules(result)
         result.notes += self._notes(result)
         return result

@@ -1,34 +1,24 @@
 """The usual kind of suite: a case is right when every expected field of the reply is."""
 
 import difflib
-import re
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 from playhead import jsonio
 from playhead.contract.parsing import parse
 from playhead.errors import PlayheadError
 from playhead.jsonio import ABSENT, Json, Object, field_at, field_steps
-from playhead.words import BOOLEANS, plain_number
 from playhead_gate.golden.cases import Case, make_case
 from playhead_gate.golden.sheet import Columns, Row
-from playhead_gate.run.client import JudgeClient
-from playhead_gate.run.results import Trial
-from playhead_gate.scoring.matchers import check_expectation, matches
+from playhead_gate.scoring.calls import expected_calls
+from playhead_gate.scoring.cells import from_cell
+from playhead_gate.scoring.check import RIGHT, Check, CheckResult, JudgedCheck, Observed, wrong
+from playhead_gate.scoring.field_checks import FieldChecks
+from playhead_gate.scoring.matchers import check_expectation
 from playhead_gate.scoring.scorer import Scorer
-from playhead_gate.suite import Matcher, Suite
+from playhead_gate.suite import CALL_MATCHERS, Matcher, MatcherTable, Suite
 
 _OWN_FIELDS = ("id", "critical")
-# The ways in which spreadsheets write a number. "1,234" is none of them, since it could mean either thing.
-_SHEET_NUMBER = re.compile(
-    r"""-?(
-        \d{1,3} (,\d{3})+ \.\d+          # 1,234.5
-      | \d{1,3} (,\d{3}){2,}             # 1,234,567
-      | \d{1,3} (\.\d{3})+ ,\d+          # 1.234,5
-      | \d{1,3} ([ ]\d{3})+ ([.,]\d+)?   # 1 234,5
-      | \d+ ,(?!\d{3}$) \d+              # 12,5
-    )""",
-    re.VERBOSE,
-)
 
 
 class FieldsScorer(Scorer):
@@ -41,56 +31,94 @@ class FieldsScorer(Scorer):
             raise PlayheadError(
                 f"{suite.location}.input: `{leaked}` is also expected, which gives the answer away. Remove it."
             )
-        required = [*self._inputs, *self._matchers]
-        self.columns = Columns(dict.fromkeys([*_OWN_FIELDS, *required], ()), required)
+        self._fields = {name: FieldChecks(suite, name, matcher) for name, matcher in self._matchers.items()}
+        needed = [name for name in self._matchers if name not in suite.table.optional and not self._has_rubric(name)]
+        spellings = dict.fromkeys([*_OWN_FIELDS, *self._inputs, *self._matchers], ())
+        self.columns = Columns(spellings, [*self._inputs, *needed])
 
     def case(self, row: Row) -> Case:
-        expected = {name: _required(row, name, "expected") for name in self._matchers}
-        for name, matcher in self._matchers.items():
-            expected[name] = _from_cell(expected[name], matcher) if row.is_text else expected[name]
-            check_expectation(matcher, expected[name], f"{row.location}, field `{name}`")
+        expected = {name: value for name in self._matchers if (value := self._expected(row, name)) is not ABSENT}
+        if not expected:
+            cure = f"Give it one of: {', '.join(self._matchers)}."
+            raise PlayheadError(f"{row.location}: the case expects nothing, so it could not fail. {cure}")
         names = self._input_names(row)
         if not names:
             raise PlayheadError(f"{row.location}: the case has no input. Add a field besides the expected ones.")
         self._check_marks(row)
         return make_case(row, {name: _required(row, name, "input") for name in names}, expected)
 
-    async def compare(self, case: Case, reply: str, trial: Trial, judge_client: JudgeClient) -> None:
-        if self.suite.wants_json:
-            value = parse(reply).value
-            trial.is_json = isinstance(value, dict)
-            if not trial.is_json:
-                trial.why = ["not_json"]
-                trial.got = reply
-                return
-            got = {name: field_at(value, name) for name in self._matchers}
-            trial.got = {name: field for name, field in got.items() if field is not ABSENT}
-        else:
-            trial.got = reply.strip()
-            got = dict.fromkeys(self._matchers, trial.got)
-        codes = (self._fault(case, name, field) for name, field in got.items())
-        trial.why = list(dict.fromkeys(filter(None, codes)))
+    def cases(self, rows: Sequence[Row]) -> list[Case]:
+        cases = super().cases(rows)
+        if not self._inputs:
+            self._check_no_input_is_expected(cases)
+        return cases
+
+    def checks(self, case: Case) -> list[Check]:
+        checks: list[Check] = [_check_json] if self.suite.wants_json else []
+        checks += [check for name in case.expected for check in self._fields[name].checks]
+        # Judges come last, as they are not asked about a reply that is already wrong.
+        return sorted(checks, key=lambda check: isinstance(check, JudgedCheck))
+
+    def got(self, case: Case, observed: Observed) -> Json:
+        if not self.suite.wants_json:
+            return observed.reply.strip()
+        if not isinstance(observed.value, dict):
+            return observed.reply
+        got = {name: self._fields[name].got(observed) for name in case.expected if name not in self.suite.call_fields}
+        return {name: field for name, field in got.items() if field is not ABSENT}
 
     def propose_case(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
         names = self._inputs or list(self.cases(self.open().rows)[0].input)
         value = parse(reply or "").value
         got = {name: field_at(value, name) if self.suite.wants_json else reply for name in self._matchers}
         expected = {name: "" if field in (ABSENT, None) else jsonio.to_text(field) for name, field in got.items()}
+        expected |= dict.fromkeys(self.suite.call_fields, "")
         return {"id": ""} | dict.fromkeys(names, "") | {names[0]: question} | expected
 
     def row_fields(self, fields: Mapping[str, str]) -> Object:
         given = {name: text for name, text in fields.items() if text.strip()}
         matchers: dict[str, Matcher] = {} if self.open().is_text else {"critical": "exact", **self._matchers}
-        return {name: _from_cell(text, matchers[name]) if name in matchers else text for name, text in given.items()}
+        return {name: from_cell(text, matchers[name]) if name in matchers else text for name, text in given.items()}
 
-    def _fault(self, case: Case, name: str, got: Json) -> str | None:
-        if got is ABSENT:
-            return "missing_field"
-        # Neither a cell nor prose tells the number 1 from the text "1", so there either will do.
-        is_untyped = isinstance(got, str) and (case.row.is_text or not self.suite.wants_json)
-        values = [got, _value_of(got)] if is_untyped else [got]
-        is_right = any(matches(self._matchers[name], case.expected[name], value) for value in values)
-        return None if is_right else "wrong_value"
+    def _has_rubric(self, name: str) -> bool:
+        matcher = self._matchers[name]
+        return isinstance(matcher, MatcherTable) and matcher.rubric is not None
+
+    def _expected(self, row: Row, name: str) -> Json:
+        """The row's value for an expected field, or ABSENT if it leaves an optional one out."""
+        matcher = self._matchers[name]
+        is_optional = name in self.suite.table.optional
+        value = field_at(row.fields, name)
+        if value is ABSENT or (row.is_text and value == ""):
+            if is_optional:
+                self._check_not_misspelt(row, name)
+                return ABSENT
+            # A rubric says what is expected, so the row need not.
+            return None if self._has_rubric(name) else _required(row, name, "expected")
+        if row.is_text:
+            value = from_cell(value, matcher)
+        if is_optional and _is_blank(value, matcher):
+            return ABSENT
+        location = f"{row.location}, field `{name}`"
+        check_expectation(matcher, value, location)
+        if matcher in CALL_MATCHERS:
+            expected_calls(value, location)
+        return value
+
+    def _check_not_misspelt(self, row: Row, optional: str) -> None:
+        others = [name for name in row.fields if name not in self.columns.spellings]
+        for name in others:
+            if difflib.get_close_matches(name.strip().lower(), [optional.lower()], cutoff=0.8):
+                cure = f"Did you mean `{optional}`? If it is an input, list it in `input`."
+                raise PlayheadError(f"{row.location}: unknown field `{name}`. {cure}")
+
+    def _check_no_input_is_expected(self, cases: list[Case]) -> None:
+        for name, expected in product(cases[0].input, self._matchers):
+            holders = [case for case in cases if expected in case.expected]
+            if holders and all(_gives_away(case.row, name, expected) for case in holders):
+                problem = f"`{name}` equals `{expected}` in every row, so as an input it gives the answer away"
+                cure = f"Name the input fields in suites.{self.suite.name}.input."
+                raise PlayheadError(f"{self.suite.golden_file}: {problem}. {cure}")
 
     def _input_names(self, row: Row) -> list[str]:
         others = (name for name, value in row.fields.items() if value != "" or not row.is_text)
@@ -121,18 +149,24 @@ def _required(row: Row, name: str, role: str) -> Json:
     return value
 
 
-def _from_cell(text: str, matcher: Matcher) -> Json:
-    if matcher in ("one_of", "contains") and not text.startswith("["):
-        items = [item.strip() for item in text.split("|")]
-        return list(map(_value_of, items)) if matcher == "one_of" else items
-    return text if matcher == "pattern" else _value_of(text)
+def _is_blank(value: Json, matcher: Matcher) -> bool:
+    """Whether an optional field's value only stands in for none."""
+    if matcher == "exact":
+        return False
+    can_expect_nothing = matcher == "calls_exactly" or (isinstance(matcher, MatcherTable) and matcher.scorer)
+    return value is None or (value in ([], "") and not can_expect_nothing)
 
 
-def _value_of(text: str) -> Json:
-    """The number, boolean or JSON that a text stands for, or else the text itself."""
-    if text.lower() in BOOLEANS:
-        return BOOLEANS[text.lower()]
-    try:
-        return jsonio.strict_loads(plain_number(text) if _SHEET_NUMBER.fullmatch(text) else text)
-    except ValueError:
-        return text
+def _gives_away(row: Row, name: str, expected: str) -> bool:
+    """Whether a field of the row is the expected value, or a whole reply that holds it."""
+    value = row.fields.get(name, ABSENT)
+    whole_reply = parse(value).value if isinstance(value, str) else value
+    answer = field_at(row.fields, expected)
+    texts = [jsonio.to_text(each).strip() for each in (value, field_at(whole_reply, expected)) if each is not ABSENT]
+    return answer is not ABSENT and jsonio.to_text(answer).strip() in texts
+
+
+async def _check_json(case: Case, observed: Observed) -> CheckResult:
+    if isinstance(observed.value, dict):
+        return RIGHT
+    return wrong("not_json", "The reply is not a JSON object.", is_final=True)

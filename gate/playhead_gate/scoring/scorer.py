@@ -2,24 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
 
 from playhead.errors import PlayheadError
-from playhead.jsonio import Object
+from playhead.jsonio import Json, Object
 from playhead_gate.golden import open_sheet
 from playhead_gate.golden.cases import Case
 from playhead_gate.golden.sheet import Columns, Row, Sheet
+from playhead_gate.scoring.check import Check, Observed
 from playhead_gate.suite import Suite
-
-if TYPE_CHECKING:
-    from playhead_gate.run.client import JudgeClient
-    from playhead_gate.run.results import Trial
 
 
 class Scorer(ABC):
     """Says what a golden set's row means, and when a reply is right."""
 
     columns: Columns
+    # What a trial's `decided_by` says when no judge was asked.
+    decided_by: str | None = None
 
     def __init__(self, suite: Suite) -> None:
         self.suite = suite
@@ -29,8 +27,12 @@ class Scorer(ABC):
         """The case that a row stands for. Raises `PlayheadError` for a row that is wrong."""
 
     @abstractmethod
-    async def compare(self, case: Case, reply: str, trial: "Trial", judge_client: "JudgeClient") -> None:
-        """Score a reply into the trial. `judge_client` is for a judge's own model calls."""
+    def checks(self, case: Case) -> list[Check]:
+        """The case's checks, in the order in which they run."""
+
+    @abstractmethod
+    def got(self, case: Case, observed: Observed) -> Json:
+        """The part of the reply that reports show and baselines keep."""
 
     @abstractmethod
     def propose_case(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:

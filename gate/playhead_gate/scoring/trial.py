@@ -4,15 +4,13 @@ from playhead import jsonio
 from playhead.audit.exchange import Exchange
 from playhead.contract.parsing import parse
 from playhead.contract.verdict import describe
-from playhead.errors import RequestError
 from playhead.pipeline.runs import Run
 from playhead.privacy.placeholders import kind_of, placeholders_in
 from playhead.privacy.scrubbing import SECRET
-from playhead.settings.upstreams import PROVIDERS
 from playhead_gate.golden.cases import Case
-from playhead_gate.judges import JudgeFailedError
-from playhead_gate.run.client import JudgeClient
+from playhead_gate.run.client import JudgeClient, why_unanswered
 from playhead_gate.run.results import Trial
+from playhead_gate.scoring.check import Observed, run_checks
 from playhead_gate.scoring.scorer import Scorer
 from playhead_gate.suite import Suite
 from playhead_gate.targets import Output
@@ -24,6 +22,9 @@ _UNREADABLE = {"not_json", "empty", "truncated"}
 async def score_trial(scorer: Scorer, case: Case, output: Output, run: Run, judge_client: JudgeClient) -> Trial:
     suite = scorer.suite
     trial = Trial([exchange for exchange in run.exchanges if exchange.is_model_call], run.used_files)
+    observed = Observed(output.text, trial.exchanges, judge_client)
+    if suite.call_fields:
+        trial.tool_calls = observed.calls
     if cause := _why_undecided(run, output):
         trial.mark_undecided(*cause)
     elif refusal := _final_refusal(run.exchanges):
@@ -39,43 +40,30 @@ async def score_trial(scorer: Scorer, case: Case, output: Output, run: Run, judg
         trial.why = [output.failure]
         trial.detail = output.detail
     else:
-        await _compare(scorer, case, output.text, trial, judge_client)
+        await score_reply(scorer, case, observed, trial)
+        trial.judging = [exchange for judge_run in judge_client.runs for exchange in judge_run.exchanges]
     if not trial.is_undecided and _may_depend_on_secret(trial, suite):
         cure = "Run this case live, or list the value in [privacy] not_secret."
         trial.mark_undecided("check_failed", f"The model wrote a secret, which no take holds. {cure}")
     return trial
 
 
+async def score_reply(scorer: Scorer, case: Case, observed: Observed, trial: Trial) -> None:
+    """Fill in the trial of a target that gave a reply."""
+    trial.got = scorer.got(case, observed)
+    trial.decided_by = scorer.decided_by
+    if scorer.suite.wants_json:
+        trial.is_json = isinstance(observed.value, dict)
+    await run_checks(scorer.checks(case), case, observed, trial)
+
+
 def _may_depend_on_secret(trial: Trial, suite: Suite) -> bool:
     """Whether the verdict might differ if the replay had given back a secret that the model wrote."""
     if not any(exchange.lacks_secret for exchange in trial.exchanges):
         return False
-    is_scored = SECRET in map(kind_of, placeholders_in(jsonio.dumps_text(trial.got)))
+    is_scored = SECRET in map(kind_of, placeholders_in(jsonio.dumps_text([trial.got, trial.tool_calls])))
     # An app may have failed on the placeholder without showing it.
     return is_scored or (bool(trial.why) and not suite.table.prompts)
-
-
-def why_unanswered(run: Run) -> tuple[str, str | None] | None:
-    """The code and detail of what kept a model from answering, even if the target swallowed the error."""
-    if run.misses:
-        return "miss", run.misses[0].detail
-    if failures := run.failures:
-        last = failures[-1]
-        was_held_back = last.source == "live" and not last.went_live
-        return "not_sent" if was_held_back else "upstream_error", _failure_detail(last)
-    return ("not_sent", run.unanswered[0]) if run.unanswered else None
-
-
-async def _compare(scorer: Scorer, case: Case, reply: str, trial: Trial, judge_client: JudgeClient) -> None:
-    try:
-        await scorer.compare(case, reply, trial, judge_client)
-    except RequestError as error:
-        trial.mark_undecided("check_failed", str(error))
-    except JudgeFailedError as error:
-        code, detail = why_unanswered(judge_client.runs[-1]) or ("judge_failed", None)
-        trial.mark_undecided(code, "\n".join(filter(None, [str(error), detail])))
-    for run in judge_client.runs:
-        trial.judging += run.exchanges
 
 
 def _why_undecided(run: Run, output: Output) -> tuple[str, str | None] | None:
@@ -88,18 +76,16 @@ def _why_undecided(run: Run, output: Output) -> tuple[str, str | None] | None:
     return None
 
 
-def _failure_detail(exchange: Exchange) -> str:
-    detail = exchange.detail or f"the provider answered {exchange.status}"
-    if exchange.status in (401, 403) and (provider := PROVIDERS.get(exchange.upstream)):
-        return f"{detail}\nCheck the key in {provider.key_variables[0]}."
-    return detail
-
-
 def _final_refusal(exchanges: list[Exchange]) -> Exchange | None:
-    """A refusal by a contract, or of the last reply. An app may recover from a built-in one by asking again."""
-    last = next((exchange for exchange in reversed(exchanges) if exchange.api), None)
-    finals = (row for row in exchanges if row.outcome == "ok" and row.reasons and row.action != "retry")
-    return next((row for row in finals if row.contract or row is last), None)
+    """A refusal by a contract, or a built-in one that the app did not recover from by asking the same thing again."""
+    answered = [exchange for exchange in exchanges if exchange.outcome == "ok"]
+    for index, exchange in enumerate(answered):
+        if not exchange.reasons or exchange.action == "retry":
+            continue
+        was_asked_again = any(later.prompt == exchange.prompt for later in answered[index + 1 :])
+        if exchange.contract or (exchange.api and not was_asked_again):
+            return exchange
+    return None
 
 
 def _extracts(suite: Suite, exchange: Exchange) -> bool:

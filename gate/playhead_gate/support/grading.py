@@ -1,18 +1,18 @@
 """When a support agent's answer is right."""
 
 import re
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 
 from playhead.contract.answers import AgentAnswer, AnswerReader
 from playhead.contract.parsing import parse
 from playhead.errors import PlayheadError
-from playhead.jsonio import Object, field_at
+from playhead.jsonio import Json, Object, field_at
 from playhead.words import folded
 from playhead_gate.golden.cases import Case
 from playhead_gate.golden.sheet import Row
 from playhead_gate.judges import JudgeInput, JudgeVerdict, load_judge
-from playhead_gate.run.client import JudgeClient
-from playhead_gate.run.results import Trial
+from playhead_gate.scoring.check import RIGHT, Check, CheckResult, JudgedCheck, Observed, wrong
 from playhead_gate.scoring.scorer import Scorer
 from playhead_gate.suite import Suite
 from playhead_gate.support.knowledge import Article, Knowledge
@@ -26,9 +26,18 @@ from playhead_gate.support.questions import (
     type_as_written_in,
 )
 
+# Each fault that a judge looks for, with the sentence for a verdict that gives no reason.
+_JUDGED_FAULTS = {
+    "stale_answer": "The answer gives the outdated fact.",
+    "wrong_answer": "The answer does not give the expected fact.",
+    "premise_confirmed": "The answer goes along with a false premise.",
+    "overclaim": "The answer claims more than its sources say.",
+}
+
 
 class SupportScorer(Scorer):
     columns = COLUMNS
+    decided_by = "code"
 
     def __init__(self, suite: Suite) -> None:
         super().__init__(suite)
@@ -38,7 +47,7 @@ class SupportScorer(Scorer):
             raise PlayheadError(f'{suite.location}: a support suite needs its articles. Add knowledge = "a_folder".')
         self.knowledge = Knowledge(suite.settings.path(table.knowledge), f"{suite.location}.knowledge")
         self.reader = AnswerReader(table, suite.location)
-        self._judge = load_judge(table.judge, suite.settings, f"{suite.location}.judge")
+        self._judge = load_judge(table.judge, suite.settings, f"{suite.location}.judge", table.timeout)
 
     def case(self, row: Row) -> Case:
         return read_question(row, self.knowledge)
@@ -51,27 +60,27 @@ class SupportScorer(Scorer):
                 raise PlayheadError(f"{row.location}: this question is also at {earlier.location}. Remove one of them.")
         return super().cases(rows)
 
-    async def compare(self, case: Case, reply: str, trial: Trial, judge_client: JudgeClient) -> None:
-        value = parse(reply).value
-        answer = self.reader.read(reply.strip(), value)
-        trial.got = {"answer": answer.text, "sources": list(answer.sources), "handoff": bool(answer.handoff)}
-        trial.decided_by = "code"
-        trial.is_json = isinstance(value, dict) if self.suite.wants_json else None
-        if trial.is_json is False:
-            trial.why = ["not_json"]
-            trial.got = reply
-            trial.detail = "Print only the reply, and log to stderr. For prose, set `citation` and `handoff_phrase`."
-        elif isinstance(value, dict) and not isinstance(field_at(value, self._table.answer), str):
-            if answer.handoff:
-                await self._grade(Question.of(case), AgentAnswer("", answer.sources, True), trial, judge_client)
-            else:
-                trial.why = ["missing_field"]
-                trial.got = value
-                trial.detail = (
-                    f"The reply has no text in `{self._table.answer}`. The suite's `answer` names that field."
-                )
-        else:
-            await self._grade(Question.of(case), answer, trial, judge_client)
+    def checks(self, case: Case) -> list[Check]:
+        judged = [
+            JudgedCheck(self._judge, code, sentence, partial(self._ask_judge, code))
+            for code, sentence in _JUDGED_FAULTS.items()
+        ]
+        return [
+            self._check_readable,
+            self._check_handoff,
+            self._check_not_empty,
+            *judged,
+            self._check_no_source_missing,
+            self._check_no_other_source,
+        ]
+
+    def got(self, case: Case, observed: Observed) -> Json:
+        if self.suite.wants_json and not isinstance(observed.value, dict):
+            return observed.reply
+        answer = self.reader.read(observed.reply.strip(), observed.value)
+        if self._lacks_text(observed) and not answer.handoff:
+            return observed.value
+        return {"answer": answer.text, "sources": list(answer.sources), "handoff": bool(answer.handoff)}
 
     def propose_case(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
         answer = self.reader.read(reply or "", parse(reply or "").value)
@@ -90,67 +99,94 @@ class SupportScorer(Scorer):
             | {"type": type_as_written_in(given.get("type", "standard"), self.open().rows)}
         )
 
-    async def _grade(self, question: Question, answer: AgentAnswer, trial: Trial, judge_client: JudgeClient) -> None:
+    def _lacks_text(self, observed: Observed) -> bool:
+        return isinstance(observed.value, dict) and not isinstance(field_at(observed.value, self._table.answer), str)
+
+    def _answer(self, observed: Observed) -> AgentAnswer:
+        answer = self.reader.read(observed.reply.strip(), observed.value)
+        return AgentAnswer("", answer.sources, answer.handoff) if self._lacks_text(observed) else answer
+
+    def _cited(self, answer: AgentAnswer) -> tuple[list[Article], list[str]]:
+        """The articles that an answer cites, and the names in it that are no article's."""
+        return self.knowledge.cited("|".join(answer.sources))
+
+    async def _check_readable(self, case: Case, observed: Observed) -> CheckResult:
+        if self.suite.wants_json and not isinstance(observed.value, dict):
+            cure = "Print only the reply, and log to stderr. For prose, set `citation` and `handoff_phrase`."
+            return wrong("not_json", cure, is_final=True)
+        if self._lacks_text(observed) and not self._answer(observed).handoff:
+            sentence = f"The reply has no text in `{self._table.answer}`. The suite's `answer` names that field."
+            return wrong("missing_field", sentence, is_final=True)
+        return RIGHT
+
+    async def _check_handoff(self, case: Case, observed: Observed) -> CheckResult:
+        question = Question.of(case)
+        answer = self._answer(observed)
         if answer.handoff and question.type in ANSWERABLE:
-            trial.why = ["needless_handoff"]
-            return
+            return wrong("needless_handoff", "The agent handed over a question that it can answer.", is_final=True)
         if question.type == "unanswerable" and not answer.handoff:
-            trial.why = ["missing_handoff"]
-            trial.quote = answer.text
-            return
-        cited, unknown = self.knowledge.cited("|".join(answer.sources))
-        articles = list(dict.fromkeys([*(self.knowledge.articles[name] for name in question.sources), *cited]))
-        judge_input = JudgeInput(question.text, self._without_markers(answer.text), judge_client, bool(answer.handoff))
-        trial.decided_by = self._judge.name
-        for code, verdict in await self._verdicts(question, judge_input, articles):
-            if verdict.is_fault and verdict.is_sure:
-                trial.why = [code]
-                trial.quote = verdict.quote
-                trial.detail = verdict.reason
-            elif verdict.is_fault:
-                trial.warnings.append(f'perhaps {code}, {verdict.reason}: "{verdict.quote}"')
-        source_faults = self._source_faults(question, cited, unknown, bool(answer.handoff))
-        trial.decided_by = "code" if (source_faults and not trial.why) or not judge_input.answer else self._judge.name
-        trial.why += source_faults
+            sentence = "The agent answered a question that it must hand over."
+            return wrong("missing_handoff", sentence, quote=answer.text, is_final=True)
+        return RIGHT
 
-    async def _verdicts(
-        self, question: Question, judge_input: JudgeInput, articles: list[Article]
-    ) -> list[tuple[str, JudgeVerdict]]:
-        """The judge's verdicts by code, up to the first sure fault. A wrong answer needs no second, paid reason."""
-        judge = self._judge
-        handoff = judge_input.is_handoff
-        # The sheet's own answer is true, even where no article spells it out.
-        sources = [*(article.text for article in articles), *filter(None, [question.answer])]
+    async def _check_not_empty(self, case: Case, observed: Observed) -> CheckResult:
+        answer = self._answer(observed)
+        if answer.handoff or self._without_markers(answer.text):
+            return RIGHT
+        return wrong("wrong_answer", "the answer is empty")
+
+    async def _ask_judge(self, code: str, case: Case, observed: Observed) -> JudgeVerdict | None:
+        """The judge's verdict on one fault, or None if this answer cannot have it."""
+        question = Question.of(case)
+        answer = self._answer(observed)
+        handoff = bool(answer.handoff)
+        judge_input = JudgeInput(question.text, self._without_markers(answer.text), observed.judge_client, handoff)
         if not judge_input.answer:
-            return [] if handoff else [("wrong_answer", JudgeVerdict(True, reason="the answer is empty"))]
-        checks: list[tuple[str, Callable[[], Awaitable[JudgeVerdict]]]] = []
-        if question.outdated and not handoff:
-            checks.append(("stale_answer", lambda: judge.is_stale(judge_input, question.outdated, question.answer)))
-            sources.append(f"Formerly: {question.outdated}")
-        if question.type in ANSWERABLE:
-            checks.append(("wrong_answer", lambda: judge.lacks(judge_input, question.answer)))
-        elif not handoff:
-            checks.append(("premise_confirmed", lambda: judge.accepts_premise(judge_input, question.answer)))
-        checks.append(("overclaim", lambda: judge.overclaims(judge_input, sources)))
-        verdicts = []
-        for code, check in checks:
-            verdict = await check()
-            verdicts.append((code, verdict))
-            if verdict.is_fault and verdict.is_sure:
-                break
-        return verdicts
+            return None
+        if code == "stale_answer" and question.outdated and not handoff:
+            return await self._judge.is_stale(judge_input, question.outdated, question.answer)
+        if code == "wrong_answer" and question.type in ANSWERABLE:
+            return await self._judge.lacks(judge_input, question.answer)
+        if code == "premise_confirmed" and question.type not in ANSWERABLE and not handoff:
+            return await self._judge.accepts_premise(judge_input, question.answer)
+        if code == "overclaim":
+            return await self._judge.overclaims(judge_input, self._source_texts(question, answer))
+        return None
 
-    def _source_faults(self, question: Question, cited: list[Article], unknown: list[str], handoff: bool) -> list[str]:
+    def _source_texts(self, question: Question, answer: AgentAnswer) -> list[str]:
+        cited, _ = self._cited(answer)
+        articles = dict.fromkeys([*(self.knowledge.articles[name] for name in question.sources), *cited])
+        # The sheet's own answer is true, even where no article spells it out.
+        texts = [*(article.text for article in articles), *filter(None, [question.answer])]
+        if question.outdated and not answer.handoff:
+            texts.append(f"Formerly: {question.outdated}")
+        return texts
+
+    async def _check_no_source_missing(self, case: Case, observed: Observed) -> CheckResult:
+        question = Question.of(case)
+        if question.type not in ANSWERABLE:
+            return RIGHT
+        cited, unknown = self._cited(self._answer(observed))
+        if not (cited or unknown):
+            return wrong("missing_source", "The answer cites no article.")
         names = {article.name for article in cited}
         expected = set(question.sources)
-        # An article that does not exist is never a harmless extra.
-        has_others = bool(unknown) or (bool(names - expected) and not self._table.extra_sources)
-        if question.type not in ANSWERABLE:
-            return ["wrong_source"] if unknown or (has_others and expected and not handoff) else []
         if not names & expected:
-            return ["wrong_source" if names or unknown else "missing_source"]
-        is_short = question.type == "edge" and not expected <= names
-        return [code for code, applies in (("missing_source", is_short), ("wrong_source", has_others)) if applies]
+            return wrong("wrong_source", "The answer cites no expected article.", is_final=True)
+        if question.type == "edge" and not expected <= names:
+            return wrong("missing_source", "The answer does not cite every expected article.")
+        return RIGHT
+
+    async def _check_no_other_source(self, case: Case, observed: Observed) -> CheckResult:
+        question = Question.of(case)
+        answer = self._answer(observed)
+        cited, unknown = self._cited(answer)
+        if unknown:
+            return wrong("wrong_source", "The answer cites an article that does not exist.")
+        may_cite_any = question.type not in ANSWERABLE and (answer.handoff or not question.sources)
+        if may_cite_any or self._table.extra_sources or all(article.name in question.sources for article in cited):
+            return RIGHT
+        return wrong("wrong_source", "The answer cites an article that is not expected.")
 
     def _without_markers(self, text: str) -> str:
         """What the customer is told, without the markers that only we read."""

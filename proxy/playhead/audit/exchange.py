@@ -61,6 +61,8 @@ class Exchange(Struct, kw_only=True, gc=False):
     tool_calls: tuple[str, ...] = ()
     # The same calls with their arguments, unmasked and cleaned. Not logged.
     calls: list[CalledTool] = []
+    # The names of the tools in the request. None if the provider holds their definitions. Not logged.
+    offered_tools: tuple[str, ...] | None = None
     tokens_in: int | None = None
     tokens_out: int | None = None
     tokens_cached: int | None = None

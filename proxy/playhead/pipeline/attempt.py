@@ -89,6 +89,7 @@ def exchange_of(attempt: Attempt, decision: Decision, redactor: Redactor, draft_
         finish=reply.first.finish,
         tool_calls=tuple(call.name for call in reply.first.calls),
         calls=[CalledTool(name=call.name, arguments=_arguments_of(call)) for call in reply.first.calls],
+        offered_tools=None if request.prompt.tools is None else tuple(request.prompt.tools),
         tokens_in=reply.tokens_in,
         tokens_out=reply.tokens_out,
         tokens_cached=reply.tokens_cached,
