@@ -17,7 +17,13 @@ def judge() -> None:
 
 @judge.command()
 @click.argument("file", type=click.Path(path_type=Path))
-@click.option("--judge", "choice", default="lexical", metavar="J", help="lexical, nli, nli:MODEL or UPSTREAM:MODEL.")
+@click.option(
+    "--judge",
+    "choice",
+    default="lexical",
+    metavar="J",
+    help="lexical, nli, nli:MODEL, UPSTREAM:MODEL or function:MODULE:NAME.",
+)
 @common.mode_option
 @common.upstream_option
 @common.json_option

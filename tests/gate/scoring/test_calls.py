@@ -69,7 +69,9 @@ def test_calls_are_compared_by_their_matcher_and_need_no_json(suite, matcher):
 def test_cells_list_calls_by_name_or_as_json(suite, project):
     agent(suite, "calls", [(None, [SEARCH, OSLO])] * 4, golden='"golden.tsv"')
     cells = ["search | book", 'search | {"book": {"city": "Oslo"}}', '[{"book": {"city": "Rome"}}]', "refund"]
-    project.write("golden.tsv", "id\trequest\ttools\n" + "".join(f"t{n}\tTicket {n}\t{c}\n" for n, c in enumerate(cells, 1)))
+    project.write(
+        "golden.tsv", "id\trequest\ttools\n" + "".join(f"t{n}\tTicket {n}\t{c}\n" for n, c in enumerate(cells, 1))
+    )
 
     assert why(suite.save()) == {"t3": ["wrong_arguments"], "t4": ["missing_call"]}
 
@@ -115,7 +117,7 @@ def test_an_app_that_goes_around_the_proxy_cannot_be_said_to_call_nothing(suite,
 
 @pytest.mark.parametrize(("matcher", "code"), [("never_calls", "tool_not_offered"), ("calls", "missing_call")])
 def test_a_misspelt_tool_is_reported_and_cannot_be_saved(suite, matcher, code):
-    agent(suite, matcher, [(["refnud"], [("refund", {})])])
+    agent(suite, matcher, [(["refnud"], [("refund", {})]), (["search"], [SEARCH] if matcher == "calls" else [])])
 
     summary = suite.save("--accept", code=3)
 

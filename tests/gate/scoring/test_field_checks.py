@@ -175,7 +175,8 @@ def test_optional_fields_are_checked_where_a_case_has_them_and_are_frozen(suite,
 
 
 def test_a_suite_without_the_newer_settings_is_frozen_as_before(suite, project):
-    answers(suite, '{ field = { margin = 1 }, a.rubric = "exact" }', [{"field": 1, "a.rubric": 1}], fields(1))
+    reply = json.dumps({"field": 1, "a": {"rubric": 1}})
+    answers(suite, '{ field = { margin = 1 }, a.rubric = "exact" }', [{"field": 1, "a.rubric": 1}], [reply])
     suite.save()
 
     scoring = json.loads(project.read("baseline.json"))["scoring"]
