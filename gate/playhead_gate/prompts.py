@@ -61,8 +61,8 @@ class Version(Table, omit_defaults=True):
         """The system prompt and the messages. Values are put in once, so a case's own braces stay text."""
         system, user = ("\n".join(text) if isinstance(text, list) else text for text in (self.system, self.user))
         templates = f"{system or ''}\n{user or ''}"
-        if logic := template_logic_in(templates):
-            problem = f"`{logic}` is template logic, and only {{{{name}}}} is filled in"
+        if logic := _TEMPLATE_LOGIC.search(templates):
+            problem = f"`{logic[0]}` is template logic, and only {{{{name}}}} is filled in"
             raise PlayheadError(f"{location}: {problem}. Put the text that varies into a field of each case.")
         if user is not None and not PLACEHOLDER.search(templates):
             name = turns_field or next(iter(case.input))
@@ -81,12 +81,6 @@ class Version(Table, omit_defaults=True):
         for shot in self.examples:
             messages += [Message("user", shot.user), Message("assistant", jsonio.to_text(shot.assistant))]
         return system or None, messages + [message for message in asked if message.role not in _SYSTEM_ROLES]
-
-
-def template_logic_in(text: str) -> str | None:
-    """The first tag or filter of a template language, which would reach the model as it is written."""
-    found = _TEMPLATE_LOGIC.search(text)
-    return found[0] if found else None
 
 
 def _filled(template: str, case: Case, location: str) -> str:

@@ -1,5 +1,6 @@
 import sys
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import click
@@ -10,6 +11,7 @@ from playhead_console.cli.common import say
 from playhead_console.golden_from_log import check_coverage, logged_input
 from playhead_gate import baseline
 from playhead_gate.golden import edit
+from playhead_gate.reports.figures import counted
 from playhead_gate.suite import Suite, load_suites
 
 
@@ -83,6 +85,23 @@ def retire(suite: str, ids: tuple[str, ...], reason: str) -> None:
     loaded = _suite(suite)
     baseline.retire(loaded.baseline_file, ids, reason)
     say(f"Retired {', '.join(ids)} in {loaded.baseline_file}.")
+
+
+@golden.command("import")
+@click.argument("config", type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--suite", "name", default="promptfoo", metavar="NAME", help="The new suite's name; promptfoo by default."
+)
+def import_(config: Path, name: str) -> None:
+    """Make a suite of a promptfoo configuration, and list what could not be brought."""
+    from playhead_gate.promptfoo.importing import import_config
+
+    imported = import_config(config, common.read_settings(), name)
+    say(f"Brought {counted(imported.prompts, 'prompt')} and {counted(imported.cases, 'case')} into the suite {name}.")
+    say(f"Wrote to {', '.join(map(str, imported.written))}.")
+    if imported.omissions:
+        say("\n  ".join([f"Not brought ({len(imported.omissions)}):", *imported.omissions]))
+    say(f"Next: playhead gate {name} --save-baseline")
 
 
 def _suite(name: str) -> Suite:

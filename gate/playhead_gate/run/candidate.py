@@ -7,6 +7,8 @@ from playhead.errors import PlayheadError
 from playhead.pipeline.model_choice import ModelChoice
 from playhead_gate.baseline import Baseline, load_baseline
 from playhead_gate.golden.cases import Case
+from playhead_gate.golden.sheet import Row
+from playhead_gate.promptfoo.cells import refuse_promptfoo_file, refuse_promptfoo_rows
 from playhead_gate.prompts import Registry, load_registry
 from playhead_gate.scoring.fields import FieldsScorer
 from playhead_gate.scoring.scorer import Scorer
@@ -40,7 +42,7 @@ def load_candidates(suite: Suite, versions: tuple[str, ...] = (), models: tuple[
     """A candidate for each version and model. Every fault in the files is raised here, before anything is spent."""
     baseline = load_baseline(suite.baseline_file)
     scorer = scorer_for(suite)
-    listed = scorer.cases(scorer.open().rows)
+    listed = scorer.cases(_rows(scorer))
     retired = baseline.retired if baseline else {}
     cases = [case for case in listed if case.id not in retired]
     left_out = [case.id for case in listed if case.id in retired]
@@ -66,6 +68,17 @@ def load_every_version(suite: Suite) -> list[Candidate]:
     candidates = load_candidates(suite)
     registry = candidates[0].registry
     return load_candidates(suite, tuple(registry.versions)) if registry else candidates
+
+
+def _rows(scorer: Scorer) -> list[Row]:
+    """The golden set's rows, unless they were written for promptfoo."""
+    try:
+        rows = scorer.open().rows
+    except PlayheadError:
+        refuse_promptfoo_file(scorer.suite.golden_file)
+        raise
+    refuse_promptfoo_rows(rows, scorer.suite.matchers)
+    return rows
 
 
 def _first_turn(case: Case, field: str | None) -> Case:

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from tests.support.provider import Raw
-from tests.support.suite import category, ticket, why
+from tests.support.suite import CONTRACT, category, ticket, why
 
 POST = """
 def post(path, body, **headers):
@@ -96,3 +96,19 @@ def test_options_that_do_not_fit_are_refused(suite, arguments, message):
     suite.command(RIGHT)
 
     assert message in suite.playhead("gate", *arguments.split(), code=2).stderr
+
+
+def test_a_contracts_retry_goes_to_the_new_model_and_the_judge_keeps_its_own(suite, provider):
+    suite.golden([ticket(1)])
+    provider.queue("Not JSON", category("bug"), '{"verdict": "pass"}')
+    suite.command(
+        "print(ask('Hi'))",
+        f"{CONTRACT}retries = 1",
+        contract='"ticket"',
+        expect='{ category = "means" }',
+        judge='{ model = "judge" }',
+    )
+
+    suite.save("--model", "new")
+
+    assert [seen.json["model"] for seen in provider.requests] == ["new", "new", "judge"]

@@ -104,3 +104,13 @@ def test_a_bad_conversation_is_refused_before_any_call(talk, provider, fields, u
 
     assert message in talk.playhead("gate", code=2).stderr
     assert provider.requests == []
+
+
+def test_a_forbidden_call_in_an_early_turn_fails_the_case(suite, provider):
+    suite.golden([{"id": "talk", "say": ["Hello", "Book it"], "tools": ["book"], "never": ["refund"]}])
+    suite.prompts(v1={"tools": [{"name": "book"}, {"name": "refund"}]})
+    suite.settings(turns='"say"', expect='{ tools = "calls", never = "never_calls" }')
+    provider.queue("Where to?", Say(calls=[("book", "{}")]), Say(calls=[("refund", "{}")]), Say(calls=[("book", "{}")]))
+
+    assert suite.save()["accuracy"] == 1
+    assert why(suite.gate("--mode", "record", code=1)) == {"talk": ["forbidden_call"]}
