@@ -5,7 +5,7 @@ import time
 
 from playhead import clock
 from playhead.audit.exchange import Exchange
-from playhead.audit.write.rows import insert_exchanges
+from playhead.audit.write.rows import LogEntry, insert_entries
 from playhead.contract.verdict import Reason
 from playhead.review import inbox
 from playhead.review.drafts import Draft, DraftText
@@ -47,7 +47,7 @@ def exchange(number, at, **fields):
 
 def write(db, exchanges):
     with db.writing():
-        insert_exchanges(db, exchanges)
+        insert_entries(db, [LogEntry.of(exchange) for exchange in exchanges])
 
 
 def fill(db, count, days):

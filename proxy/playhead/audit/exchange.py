@@ -50,16 +50,22 @@ class Exchange(Struct, kw_only=True, gc=False):
     # The request was really sent to the provider.
     went_live: bool = False
     attempt: int = 1
+    # For a retry, the id of the app's own call.
+    first_attempt: str | None = None
+    # Shared by the calls that continue one history. It is known once the exchange has been logged.
+    conversation: str | None = None
+    trace_id: str | None = None
     outcome: Outcome = "ok"
     status: int | None = None
     streamed: bool = False
     contract: str | None = None
+    contract_version: str | None = None
     verdict: Verdict | None = None
     action: Action | None = None
     handoff: bool | None = None
     finish: str | None = None
     tool_calls: tuple[str, ...] = ()
-    # The same calls with their arguments, unmasked and cleaned. Not logged.
+    # The same calls with their arguments, unmasked and cleaned. The log masks them like any text.
     calls: list[CalledTool] = []
     # The names of the tools in the request. None if the provider holds their definitions. Not logged.
     offered_tools: tuple[str, ...] | None = None

@@ -3,14 +3,19 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from cachetools import LRUCache
 from msgspec import structs
 
 from playhead import jsonio
-from playhead.audit.exchange import Exchange
-from playhead.audit.transcript import join_transcripts, transcript
+from playhead.audit.conversations import Links, links_of
+from playhead.audit.exchange import CalledTool, Exchange
+from playhead.audit.transcript import transcript
+from playhead.audit.turns import LoggedTurn
+from playhead.audit.write.rows import LogEntry
 from playhead.errors import RequestError
+from playhead.jsonio import Json
 from playhead.privacy.masking import Hide, Mask
 from playhead.privacy.personal import Finder
 from playhead.privacy.placeholders import Placeholders
@@ -19,12 +24,32 @@ from playhead.privacy.secrets import SecretFinder
 from playhead.review.drafts import Draft, DraftText
 from playhead.settings import Settings
 from playhead.wire.conversation import Conversation, Turn
+from playhead.wire.model import call_text
 from playhead.wire.redaction import placeholders_written
 
 MAX_TEXT = 200_000
 _MOST_LEARNT = 2000
 # Dropped on each side of a cut, so that no cut leaves half of something unmasked.
 _MARGIN = 500
+
+
+class StoredTexts(NamedTuple):
+    """An exchange's texts as a take would hold them, and what else the log needs beside the `Exchange`."""
+
+    conversation: Conversation
+    # For a retry, that of the app's own call.
+    first_conversation: Conversation
+    # The kinds of personal data that those may still hold.
+    kinds: frozenset[str]
+    calls: list[CalledTool]
+    # What a retry told the model.
+    complaint: str | None
+    # What the app got, if that was not the reply as it stands.
+    delivered: str | None
+    # The id under which the provider keeps the earlier turns, and the one that it gave this reply.
+    cited_id: str | None
+    own_id: str | None
+    contract_definition: str | None
 
 
 class Redactor:
@@ -53,23 +78,42 @@ class Redactor:
         """A function that makes texts safe to show, giving a value the same placeholder in each."""
         return self._hider(Mask(self._finder, source=source), self.scrubber(), always_masks=always_masks)
 
-    def loggable(
-        self, exchange: Exchange, conversation: Conversation, kinds: frozenset[str], complaint: str | None
-    ) -> Exchange:
-        """A copy that holds only what may be stored or printed.
-
-        The stored `conversation` may still hold personal data of these `kinds`. A retry has its `complaint`.
-        """
-        placeholders = Placeholders(reserved=placeholders_written(conversation))
+    def entry_for(self, exchange: Exchange, texts: StoredTexts) -> LogEntry:
+        """What the log may keep of an exchange."""
+        placeholders = Placeholders(reserved=placeholders_written(texts.first_conversation))
+        turns = self._turns(texts.first_conversation, texts.kinds, placeholders)
         hide = self._hider(Mask(self._finder, placeholders=placeholders))
-        prompt = reply = None
-        if self._setting == "masked" and complaint:
+        reply = exchange.reply and _capped(exchange.reply, hide)
+        calls = [
+            CalledTool(name=self.label(call["name"]) or "", arguments=self._hidden(call["arguments"], placeholders))
+            for call in texts.calls
+        ]
+        delivered = texts.delivered and _capped(texts.delivered, hide)
+        said = " ".join(
+            [delivered or reply or "", *(call_text(call["name"], jsonio.to_text(call["arguments"])) for call in calls)]
+        )
+        scope = jsonio.dumps_text([exchange.run, exchange.token_name])
+        links = links_of(turns, said, scope, texts.cited_id, texts.own_id) if exchange.is_model_call else Links()
+        if self._setting == "full":
+            turns = self._turns(texts.conversation, texts.kinds, placeholders) if texts.complaint else turns
+        elif texts.complaint:
             # A retry quotes the refused reply. The rest of its conversation is in the first attempt's row.
-            prompt = f"user: {_capped(complaint, self.hider())}"
-        elif self._setting != "none":
-            prompt = self._transcript(conversation, kinds, placeholders) or hide(exchange.prompt or "")
-        if self._setting == "full" or (self._setting == "masked" and exchange.verdict != "refused"):
-            reply = exchange.reply and _capped(exchange.reply, hide)
+            turns = (LoggedTurn.of("user", f"user: {_capped(self.scrubber().text(texts.complaint), hide)}"),)
+        turns = turns or (LoggedTurn.of("user", hide(exchange.prompt or "")),)
+        if self._setting == "none":
+            return LogEntry(self._row(exchange, None, []), (), links, None, texts.contract_definition)
+        is_withheld = self._setting == "masked" and exchange.verdict == "refused"
+        row = self._row(exchange, None, []) if is_withheld else self._row(exchange, reply, calls)
+        return LogEntry(row, turns, links, delivered, texts.contract_definition)
+
+    def _hidden(self, value: Json, placeholders: Placeholders) -> Json:
+        try:
+            value = value if self._setting == "full" else Mask(self._finder, placeholders=placeholders).value(value)
+        except RequestError as error:
+            return f"[not shown: {error}]"
+        return jsonio.map_texts(value, jsonio.printable)
+
+    def _row(self, exchange: Exchange, reply: str | None, calls: list[CalledTool]) -> Exchange:
         return structs.replace(
             exchange,
             app=self.label(exchange.app),
@@ -79,11 +123,12 @@ class Redactor:
             finish=self.label(exchange.finish),
             tool_calls=exchange.tool_calls and tuple(self.label(name) or "" for name in exchange.tool_calls),
             reasons=tuple(replace(reason, field=self.label(reason.field)) for reason in exchange.reasons),
-            prompt=prompt,
+            conversation=self.label(exchange.conversation),
+            prompt=None,
             reply=reply,
             detail=None if self._setting == "none" else exchange.detail,
             answer=None,
-            calls=[],
+            calls=calls,
             draft=exchange.draft and self._with_logged_text(exchange.draft),
         )
 
@@ -128,14 +173,18 @@ class Redactor:
 
         return hide
 
-    def _transcript(self, conversation: Conversation, kinds: frozenset[str], placeholders: Placeholders) -> str:
+    def _turns(
+        self, conversation: Conversation, kinds: frozenset[str], placeholders: Placeholders
+    ) -> tuple[LoggedTurn, ...]:
         mask = Mask(self._finder, kinds, placeholders=placeholders)
         hide = self._hider(mask)
-        context = (self._setting, mask.settings)
-        texts = conversation.map(
-            "log", context, lambda turn: _capped(transcript(turn.messages), hide), placeholders.entries
+
+        def logged(turn: Turn) -> LoggedTurn | None:
+            return LoggedTurn.of(turn.messages[0].role, hide(transcript(turn.messages))) if turn.messages else None
+
+        return tuple(
+            filter(None, conversation.map("log", (self._setting, mask.settings), logged, placeholders.entries))
         )
-        return _capped(join_transcripts(texts), str)
 
     def _with_logged_text(self, draft: Draft) -> Draft:
         draft = replace(draft, app=self.label(draft.app), reasons=self.label(draft.reasons) or "")

@@ -107,9 +107,12 @@ class Redaction:
         return replace(response, headers=headers, body=body)
 
     def text(self, text: str) -> str:
+        return str(self.value(text))
+
+    def value(self, value: Json) -> Json:
         try:
-            text = self.scrubber.text(text)
-            return self._mask.text(text) if self._mask else text
+            value = self.scrubber.value(value)
+            return self._mask.value(value) if self._mask else value
         except RequestError as error:
             return f"[not shown: {error}]"
 

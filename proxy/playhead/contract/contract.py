@@ -1,7 +1,9 @@
 """A named contract, built from its settings."""
 
+import hashlib
 import re
 from fnmatch import fnmatchcase
+from functools import cached_property
 
 from msgspec import UNSET, to_builtins
 from msgspec.structs import astuple
@@ -42,6 +44,18 @@ class Contract:
     def acts(self) -> bool:
         """Whether the contract may change or withhold a reply. A `log` contract only watches."""
         return self.on_refusal != "log"
+
+    @cached_property
+    def definition(self) -> str:
+        """The contract as JSON, with only the keys that are set."""
+        usual = to_builtins(ContractTable())
+        return jsonio.dumps_text(
+            {name: value for name, value in to_builtins(self.table).items() if value != usual.get(name)}
+        )
+
+    @cached_property
+    def version(self) -> str:
+        return hashlib.sha256(jsonio.encode(f"{self.name}\n{self.definition}")).hexdigest()[:12]
 
     @property
     def flows(self) -> bool:

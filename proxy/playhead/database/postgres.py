@@ -8,13 +8,16 @@ import psycopg
 from psycopg.adapt import Buffer, Loader
 from psycopg.conninfo import conninfo_to_dict
 
-from playhead.database.schema import FORMAT_VERSION, MIGRATIONS
+from playhead.database.schema import FORMAT_VERSION, MIGRATIONS, TURN_TEXT, TextTable
 from playhead.database.store import WAIT_SECONDS, Connection, Store, Values, query_error
 from playhead.errors import PlayheadError
 
 _WRITE_LOCK = int.from_bytes(b"playhead")
-# Only letters and digits make words, as in SQLite. A tsvector holds 1 MB.
-_WORDS = "regexp_replace(left({}, 200000), '[^[:alnum:]]+', ' ', 'g')"
+_PIECE = 110_000
+_OVERLAP = 2000
+_TEXT_TABLES = "exchange_text, exchange_search, turn_text, turn_search, draft_log"
+# Only letters and digits make words, as in SQLite.
+_WORDS = "regexp_replace({}, '[^[:alnum:]]+', ' ', 'g')"
 _READS_DRAFTS = "select 1 from pg_locks where pid = pg_backend_pid() and relation = 'draft_text'::regclass"
 # A server that vanishes without closing its socket must not hold a reply for minutes.
 _TIME_LIMITS = {"connect_timeout": WAIT_SECONDS, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
@@ -61,29 +64,42 @@ class PostgresConnection(Connection):
         except psycopg.Error as error:
             raise query_error(error.diag.message_primary or error) from None
 
-    def index_text(self, where: str, values: Values) -> None:
-        words = _WORDS.format("concat_ws(' ', reply, prompt)")
+    def index_text(self, table: TextTable, where: str, values: Values) -> None:
+        # A tsvector holds 1 MB. Format 1 cut its texts, and a turn is indexed in pieces that overlap.
+        if table is TURN_TEXT:
+            pieces = f"{table.name}, generate_series(1, length(text), {_PIECE}) as start"
+            words = _WORDS.format(f"substr(text, start, {_PIECE + _OVERLAP})")
+        else:
+            pieces = table.name
+            words = _WORDS.format(f"left(concat_ws(' ', reply, prompt), {2 * _PIECE})")
         self.execute(
-            f"insert into exchange_search select seq, to_tsvector('simple', {words}) from exchange_text where {where}",
+            f"insert into {table.index} select seq, strip(to_tsvector('simple', {words})) from {pieces} where {where}",
             values,
         )
 
-    def unindex_text(self, where: str, values: Values) -> None:
-        self.execute(f"delete from exchange_search where {where}", values)
+    def unindex_text(self, table: TextTable, where: str, values: Values) -> None:
+        self.execute(f"delete from {table.index} where {where}", values)
 
-    def text_matches(self, words: list[str], after: int) -> tuple[str, Values]:
-        phrases = " && ".join([f"phraseto_tsquery('simple', {_WORDS.format('?')})"] * len(words))
-        return f"select seq from exchange_search where words @@ ({phrases}) and seq > ?", [*words, after]
+    def text_matches(self, table: TextTable, phrase: str, after: int) -> tuple[str, Values]:
+        has_words = (
+            f"select seq from {table.index} where words @@ plainto_tsquery('simple', {_WORDS.format('?')}) and seq > ?"
+        )
+        if phrase.isalnum():
+            return has_words, [phrase, after]
+        # A tsvector forgets where its later words stand, so their order is checked in the text itself.
+        text, wanted = (_WORDS.format(f"lower(' ' || {each} || ' ')") for each in (table.text, "?"))
+        sql = f"select seq from {table.name} where seq in ({has_words}) and strpos({text}, {wanted}) > 0"
+        return sql, [phrase, after, phrase]
 
     def wipe_index(self) -> None:
-        self.execute("vacuum exchange_text, exchange_search, draft_log")
+        self.execute(f"vacuum {_TEXT_TABLES}")
 
     def wipe_deleted(self) -> bool:
         self.execute("vacuum draft_text")
         return True
 
     def compact(self) -> None:
-        self.execute("vacuum full exchange_text, exchange_search, draft_log, draft_text, gate_report")
+        self.execute(f"vacuum full {_TEXT_TABLES}, draft_text, gate_report")
 
     def size(self) -> int:
         return int(self.value("select pg_database_size(current_database())"))

@@ -25,6 +25,8 @@ class Migration:
             time="text",
             without_rowid="without rowid",
             replace_exchanges="drop view exchanges; create view exchanges",
+            replace_refusals="drop view refusals; create view refusals",
+            joined_turns="group_concat(text, char(10, 10))",
         )
 
     def postgres_statements(self) -> list[str]:
@@ -35,6 +37,8 @@ class Migration:
             without_rowid="",
             # This keeps the view's grants, and the views that users have built on it. New columns must come last.
             replace_exchanges="create or replace view exchanges",
+            replace_refusals="create or replace view refusals",
+            joined_turns="string_agg(text, chr(10) || chr(10) order by id)",
         )
 
 
@@ -127,6 +131,38 @@ insert into log_version values (0)
 
 _FORMAT_2 = """
 alter table exchange_log add column token_name text;
+alter table exchange_log add column conversation text;
+alter table exchange_log add column trace_id text;
+alter table exchange_log add column first_attempt text;
+alter table exchange_log add column contract_version text;
+-- Digests by which a later call finds the conversation that it continues.
+alter table exchange_log add column history_key text;
+alter table exchange_log add column reply_key text;
+alter table exchange_log add column state_key text;
+create index exchange_log_conversation on exchange_log (conversation, seq) where conversation is not null;
+create index exchange_log_trace on exchange_log (trace_id) where trace_id is not null;
+create index exchange_log_history on exchange_log (history_key, seq) where history_key is not null;
+create index exchange_log_state on exchange_log (state_key) where state_key is not null;
+
+-- Each distinct turn is stored once, and a node stands for a history. Format 1's rows keep their own `prompt`.
+create table turn_text (seq {key}, digest text not null, text text not null);
+create unique index turn_text_digest on turn_text (digest);
+create table turn_log (id {key}, parent bigint, text_seq bigint not null, digest text not null);
+create unique index turn_log_digest on turn_log (digest);
+create index turn_log_parent on turn_log (parent) where parent is not null;
+create index turn_log_text on turn_log (text_seq);
+alter table exchange_text add column last_turn bigint;
+alter table exchange_text add column calls_seq bigint;
+alter table exchange_text add column delivered text;
+create index exchange_text_turn on exchange_text (last_turn) where last_turn is not null;
+create index exchange_text_calls on exchange_text (calls_seq) where calls_seq is not null;
+alter table log_state add column indexed_turn bigint not null default 0;
+
+-- Each version of a contract that has refused a reply. A version is a digest of the definition.
+create table contract_log (
+    version text primary key, name text not null, first_used {time} not null, definition text not null
+);
+create view contracts as select version, name, first_used, definition from contract_log;
 
 -- Sums, so that a stranger's requests add no rows. A key cannot hold null, so '' stands for it.
 create table turned_away_log (
@@ -139,20 +175,58 @@ create view turned_away as select hour, status, code, nullif(app, '') as app, re
 {replace_exchanges} as
 select id, at, app, run, upstream, api, model, cassette, source, attempt, outcome, status, streamed, contract,
     verdict, action, handoff, finish, tool_calls, tokens_in, tokens_out, latency_ms,
-    (select prompt from exchange_text where seq = exchange_log.seq) as prompt,
+    (
+        select coalesce(prompt, (
+            with recursive history (id, parent, text_seq) as (
+                select id, parent, text_seq from turn_log where id = own.last_turn
+                union all
+                select turn_log.id, turn_log.parent, turn_log.text_seq from turn_log
+                join history on turn_log.id = history.parent
+            )
+            select {joined_turns} from (
+                select id, (select text from turn_text where seq = text_seq) as text from history order by id
+            ) as turns
+        ))
+        from exchange_text as own where seq = exchange_log.seq
+    ) as prompt,
     (select reply from exchange_text where seq = exchange_log.seq) as reply,
-    token_name
-from exchange_log
+    token_name, conversation, trace_id, first_attempt,
+    (
+        select text from exchange_text join turn_text on turn_text.seq = calls_seq
+        where exchange_text.seq = exchange_log.seq
+    ) as calls,
+    (select delivered from exchange_text where seq = exchange_log.seq) as delivered,
+    contract_version
+from exchange_log;
+
+{replace_refusals} as
+select exchange_id, at, app, run, source, attempt, model, contract, reason, field, action,
+    (select contract_version from exchange_log where id = exchange_id) as contract_version
+from refusal_log
+"""
+_FORMAT_2_SQLITE = """
+create virtual table turn_search using fts5(text, content=turn_text, content_rowid=seq, columnsize=0)
+"""
+_FORMAT_2_POSTGRES = """
+-- A long text has several rows.
+create table turn_search (seq bigint not null, words tsvector not null);
+create index turn_search_seq on turn_search (seq);
+create index turn_search_words on turn_search using gin (words);
+alter table turn_text alter text set statistics 0;
+alter table turn_search alter words set statistics 0;
+alter table exchange_text alter delivered set statistics 0
 """
 
 MIGRATIONS = (
     Migration("m001_first_schema", _FORMAT_1, _FORMAT_1_SQLITE, _FORMAT_1_POSTGRES),
-    Migration("m002_second_format", _FORMAT_2),
+    Migration("m002_second_format", _FORMAT_2, _FORMAT_2_SQLITE, _FORMAT_2_POSTGRES),
 )
 FORMAT_VERSION = len(MIGRATIONS)
 
 # The format that brought each later table and column. A reader cannot migrate, so it asks `Connection.has`.
-ADDED_IN = {"token_name": 2, "turned_away_log": 2}
+ADDED_IN = dict.fromkeys(
+    ("token_name", "conversation", "trace_id", "first_attempt", "calls", "delivered", "contract_version"), 2
+) | dict.fromkeys(("turned_away_log", "turn_text", "turn_log", "contract_log"), 2)
 
 TABLES = (
     "exchange_log",
@@ -166,7 +240,33 @@ TABLES = (
     "gate_log",
     "gate_report",
     "turned_away_log",
+    "turn_text",
+    "turn_log",
+    "contract_log",
 )
+
+
+@dataclass(frozen=True)
+class TextTable:
+    """A table of text whose rows have a `seq`, its search index, and the column of `log_state` for its progress."""
+
+    name: str
+    columns: tuple[str, ...]
+    index: str
+    indexed: str
+
+    @property
+    def text(self) -> str:
+        """SQL for all of a row's text."""
+        return " || ' ' || ".join(f"coalesce({column}, '')" for column in self.columns)
+
+    @property
+    def length(self) -> str:
+        return " + ".join(f"coalesce(length({column}), 0)" for column in self.columns)
+
+
+EXCHANGE_TEXT = TextTable("exchange_text", ("prompt", "reply"), "exchange_search", "indexed_seq")
+TURN_TEXT = TextTable("turn_text", ("text",), "turn_search", "indexed_turn")
 
 
 def _statements(schema: str, **spellings: str) -> list[str]:

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from playhead import files
-from playhead.database.schema import FORMAT_VERSION
+from playhead.database.schema import EXCHANGE_TEXT, FORMAT_VERSION, TURN_TEXT, TextTable
 from playhead.database.store import WAIT_SECONDS, Connection, Store, Values, insert_sql, query_error
 
 _READING = (sqlite3.SQLITE_SELECT, sqlite3.SQLITE_READ, sqlite3.SQLITE_FUNCTION, sqlite3.SQLITE_RECURSIVE)
@@ -65,24 +65,32 @@ class SqliteConnection(Connection):
         except sqlite3.Error as error:
             raise query_error(error) from None
 
-    def index_text(self, where: str, values: Values) -> None:
-        chosen = f"select seq, prompt, reply from exchange_text where {where}"
-        self.execute(f"insert into exchange_search (rowid, prompt, reply) {chosen}", values)
+    def index_text(self, table: TextTable, where: str, values: Values) -> None:
+        columns = ", ".join(table.columns)
+        self.execute(
+            f"insert into {table.index} (rowid, {columns}) select seq, {columns} from {table.name} where {where}",
+            values,
+        )
 
-    def unindex_text(self, where: str, values: Values) -> None:
-        chosen = f"select 'delete', seq, prompt, reply from exchange_text where {where}"
-        self.execute(f"insert into exchange_search (exchange_search, rowid, prompt, reply) {chosen}", values)
+    def unindex_text(self, table: TextTable, where: str, values: Values) -> None:
+        columns = ", ".join(table.columns)
+        chosen = f"select 'delete', seq, {columns} from {table.name} where {where}"
+        self.execute(f"insert into {table.index} ({table.index}, rowid, {columns}) {chosen}", values)
 
-    def text_matches(self, words: list[str], after: int) -> tuple[str, Values]:
-        phrases = " ".join('"' + word.replace('"', '""') + '"' for word in words)
-        return "select rowid from exchange_search where exchange_search match ? and rowid > ?", [phrases, after]
+    def text_matches(self, table: TextTable, phrase: str, after: int) -> tuple[str, Values]:
+        quoted = '"' + phrase.replace('"', '""') + '"'
+        return f"select rowid as seq from {table.index} where {table.index} match ? and rowid > ?", [quoted, after]
 
     def wipe_index(self) -> None:
+        for table in (EXCHANGE_TEXT, TURN_TEXT):
+            self._merge(table.index)
+
+    def _merge(self, index: str) -> None:
         # The index keeps deleted words until its parts are merged. A negative number starts a merge of them all.
         pages = -_MERGED_PAGES
         while True:
             before = self._connection.total_changes
-            self.execute("insert into exchange_search (exchange_search, rank) values ('merge', ?)", [pages])
+            self.execute(f"insert into {index} ({index}, rank) values ('merge', ?)", [pages])
             if self._connection.total_changes - before < 2:
                 return
             pages = _MERGED_PAGES

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, closing, contextmanager
 from typing import Any, ClassVar
 
-from playhead.database.schema import ADDED_IN, FORMAT_VERSION
+from playhead.database.schema import ADDED_IN, FORMAT_VERSION, TextTable
 from playhead.errors import PlayheadError
 
 Row = dict[str, Any]
@@ -48,15 +48,15 @@ class Connection(ABC):
         """The column names and rows of one statement, which can change nothing."""
 
     @abstractmethod
-    def index_text(self, where: str, values: Values) -> None:
-        """Make the chosen rows of `exchange_text` searchable."""
+    def index_text(self, table: TextTable, where: str, values: Values) -> None:
+        """Make the chosen rows searchable."""
 
     @abstractmethod
-    def unindex_text(self, where: str, values: Values) -> None: ...
+    def unindex_text(self, table: TextTable, where: str, values: Values) -> None: ...
 
     @abstractmethod
-    def text_matches(self, words: list[str], after: int) -> tuple[str, Values]:
-        """A query for the `seq` of each indexed text past `after` that has all the words."""
+    def text_matches(self, table: TextTable, phrase: str, after: int) -> tuple[str, Values]:
+        """A query for the `seq` of each indexed text past `after` that has the word or phrase."""
 
     @abstractmethod
     def wipe_index(self) -> None:

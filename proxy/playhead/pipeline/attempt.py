@@ -1,12 +1,13 @@
 """One attempt at an app's call, and the `Exchange` that it becomes."""
 
+import re
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from urllib.parse import unquote
 
 from playhead import clock, jsonio
-from playhead.audit.exchange import CalledTool, Exchange, ReplySource, new_identity
-from playhead.audit.redact import Redactor
+from playhead.audit.exchange import CalledTool, Exchange, ReplySource
+from playhead.audit.redact import Redactor, StoredTexts
 from playhead.audit.transcript import question_in, transcript_of
 from playhead.contract.verdict import describe
 from playhead.errors import MissError
@@ -21,6 +22,7 @@ from playhead.wire.api import parse_arguments
 from playhead.wire.model import Reply, ToolCall
 
 _LONGEST_DETAIL = 2000
+_TRACEPARENT = re.compile(r"[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2}")
 
 
 @dataclass(slots=True)
@@ -31,10 +33,13 @@ class Attempt:
     run: Run
     lease: Lease
     relay: Relay
-    identity: tuple[str, str] = field(default_factory=new_identity)
     is_faulted: bool = False
     is_stubbed: bool = False
     went_live: bool = False
+
+    @property
+    def identity(self) -> tuple[str, str]:
+        return self.request.identity
 
     @property
     def source(self) -> ReplySource:
@@ -79,10 +84,14 @@ def exchange_of(attempt: Attempt, decision: Decision, redactor: Redactor, draft_
         source=attempt.source,
         went_live=attempt.went_live,
         attempt=request.attempt,
+        first_attempt=request.first_attempt.identity[0] if request.retry else None,
+        conversation=request.call.conversation,
+        trace_id=_trace_id(request.call.headers.get("traceparent", "")),
         outcome=decision.outcome,
         status=200 if relay.is_flowing else None if decision.retry else decision.response.status or None,
         streamed=relay.is_streamed,
         contract=request.contract.name if request.contract else None,
+        contract_version=request.contract.version if request.contract else None,
         verdict=decision.verdict,
         action=decision.action,
         handoff=decision.agent_answer.handoff if decision.agent_answer else None,
@@ -104,6 +113,36 @@ def exchange_of(attempt: Attempt, decision: Decision, redactor: Redactor, draft_
         lacks_secret=decision.lacks_secret,
         draft=_draft_of(attempt, decision, draft_life),
     )
+
+
+def stored_texts(attempt: Attempt, decision: Decision, exchange: Exchange) -> StoredTexts:
+    """What the log's entry is made from, beside the exchange."""
+    request = attempt.request
+    contract = request.contract
+    delivered = None
+    if decision.action in ("cleaned", "extracted"):
+        delivered = decision.answer
+    elif contract and decision.action in ("fallback", "shadow", "review"):
+        delivered = contract.fallback
+    offered = request.asked.reader.offered_state(request.call.path, attempt.relay.document) if request.api else []
+    return StoredTexts(
+        conversation=request.stored.conversation,
+        first_conversation=request.first_attempt.stored.conversation,
+        kinds=request.clear_kinds,
+        calls=[
+            CalledTool(name=call["name"], arguments=request.as_stored(call["arguments"])) for call in exchange.calls
+        ],
+        complaint=request.retry.complaint if request.retry else None,
+        delivered=request.as_stored(delivered) if delivered else None,
+        cited_id=next(iter(request.prompt.state_ids), None),
+        own_id=next(filter(jsonio.as_text, offered), None),
+        contract_definition=contract.definition if contract else None,
+    )
+
+
+def _trace_id(traceparent: str) -> str | None:
+    match = _TRACEPARENT.match(traceparent.strip())
+    return match[1] if match else None
 
 
 def _arguments_of(call: ToolCall) -> jsonio.Json:

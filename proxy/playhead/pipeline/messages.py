@@ -37,6 +37,7 @@ class AppRequest:
     # Set by the server, never by the caller: whose token it came with, and whether `[apps]` confines that app.
     token_name: str | None = None
     is_confined: bool = False
+    conversation: str | None = None
     captured: Captured | None = None
 
     @property

@@ -15,7 +15,7 @@ from playhead.audit.write.log import AuditLog, Written
 from playhead.cassette.take import Response
 from playhead.errors import MissError, RequestError
 from playhead.files import display_path
-from playhead.pipeline.attempt import Attempt, exchange_of
+from playhead.pipeline.attempt import Attempt, exchange_of, stored_texts
 from playhead.pipeline.continuing import Continuations
 from playhead.pipeline.decide import Decision, decide, failed, is_tool_answer
 from playhead.pipeline.faults import changes_reply, fault_for, inject
@@ -213,11 +213,11 @@ class Pipeline:
         # An app may swallow this error, but its run has not been served.
         if decision.error and not isinstance(decision.error, BrokenReplyError):
             run.note_unanswered(exchange.detail or "")
-        complaint = request.retry.complaint if request.retry else None
-        row = self._redactor.loggable(exchange, request.stored.conversation, request.clear_kinds, complaint)
-        written = self._log.write(row)
+        entry = self._redactor.entry_for(exchange, stored_texts(attempt, decision, exchange))
+        written = self._log.write(entry)
+        written.add_done_callback(lambda _: setattr(exchange, "conversation", entry.exchange.conversation))
         if self.on_exchange:
-            self.on_exchange(structs.replace(row, detail=exchange.detail))
+            self.on_exchange(structs.replace(entry.exchange, detail=exchange.detail))
         return exchange, written
 
     async def _log_error(self, written: Written, mode: Mode) -> RequestError | None:

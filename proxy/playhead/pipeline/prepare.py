@@ -7,6 +7,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from playhead import jsonio
+from playhead.audit.exchange import new_identity
 from playhead.cassette.first_release import as_first_release_stored, with_first_release_fallbacks
 from playhead.cassette.key import Key, Keyer
 from playhead.cassette.redaction import Redaction, with_values
@@ -48,6 +49,8 @@ class Retry(NamedTuple):
 class PreparedRequest:
     """A request in each of the forms that the path needs."""
 
+    # The id and the time of the exchange that it becomes.
+    identity: tuple[str, str]
     call: AppRequest
     # Set when the request is Playhead's own second or later attempt at the app's call.
     retry: Retry | None
@@ -106,6 +109,10 @@ class PreparedRequest:
         if self.contract is None or not self.contract.acts or parsed.reply is None:
             return False
         return any(self.contract.is_too_long(len(self.masked.restore(each.text))) for each in parsed.reply.choices)
+
+    def as_stored(self, value: jsonio.Json) -> jsonio.Json:
+        """Part of a reply that has been unmasked, as a take would hold it."""
+        return self.redaction.value(self.masked.swapped_in(value))
 
     def storable(self, response: Response) -> Response:
         return self.redaction.response(response, self.api, is_stream=self.prompt.stream, is_tool=self.is_captured_tool)
@@ -177,6 +184,7 @@ class Preparer:
         stored = redaction.request(sent, call.headers, _own_keys(upstream))
 
         request = PreparedRequest(
+            identity=new_identity(),
             call=call,
             retry=retry,
             upstream=upstream,

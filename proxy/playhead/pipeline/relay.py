@@ -84,6 +84,11 @@ class Relay:
         return self._control is not None and self._control.is_shut
 
     @property
+    def document(self) -> Object:
+        """The reply's JSON, once it has been received on a route that an API reads."""
+        return self._parsed.document if self._parsed else {}
+
+    @property
     def is_streamed(self) -> bool:
         return self._parsed.streamed if self._parsed else self._request.prompt.stream
 

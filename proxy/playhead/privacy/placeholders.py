@@ -70,6 +70,17 @@ class Placeholders:
 
         return PLACEHOLDER.sub(original, text)
 
+    def swapped_in(self, value: jsonio.Json) -> jsonio.Json:
+        """JSON whose values were restored, with their placeholders again."""
+        longest_first = sorted(self.all_entries, key=lambda entry: -len(entry.value))
+
+        def swap(text: str) -> str:
+            for entry in longest_first:
+                text = text.replace(entry.value, entry.placeholder)
+            return text
+
+        return jsonio.map_texts(value, swap) if self else value
+
     def ends_unfinished(self, text: str) -> bool:
         """Whether the text ends in what may still become a placeholder."""
         _, bracket, tail = text.rpartition("<")

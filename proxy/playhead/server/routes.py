@@ -64,7 +64,9 @@ def labelled_request(
             headers[name] = value
     labels |= choices or {}
     run, cassette, contract, app, fault = map(labels.get, _LABELS)
-    return AppRequest(upstream, method, path, query, headers, b"", run, cassette, contract, app, fault)
+    request = AppRequest(upstream, method, path, query, headers, b"", run, cassette, contract, app, fault)
+    request.conversation = labels.get("conversation")
+    return request
 
 
 @lru_cache(maxsize=64)

@@ -130,10 +130,15 @@ class Part:
         """The part as the log shows it."""
         content = self.ref.text if self.ref else ""
         if self.kind == "call":
-            return f"[calls {self.name} {content}]"
+            return call_text(self.name, content)
         if self.kind in ("text", "result"):
             return content
         return f"[{self.name}]" if self.name else ""
+
+
+def call_text(name: str, arguments: str) -> str:
+    """A tool call as the log shows it."""
+    return f"[calls {name} {arguments}]"
 
 
 def call_part(call: Json, arguments_field: str, ids: list[TextRef]) -> Part:

@@ -22,6 +22,9 @@ _FILTERS = {
     "app": click.option("--app", metavar="NAME", help="Only this app."),
     "model": click.option("--model", metavar="NAME", help="Only this model."),
     "contract": click.option("--contract", metavar="NAME", help="Only this contract."),
+    "conversation": click.option("--conversation", metavar="ID", help="Only this conversation."),
+    "run": click.option("--run", metavar="ID", help="Only this run."),
+    "trace_id": click.option("--trace", "trace_id", metavar="ID", help="Only this trace, from `traceparent`."),
     "reason": click.option("--reason", metavar="CODE", help="Only those refused for this reason."),
     "verdict": click.option("--verdict", type=click.Choice(CHOICES["verdict"]), help="Only this verdict."),
     "outcome": click.option("--outcome", type=click.Choice(CHOICES["outcome"]), help="Only this outcome."),
@@ -57,5 +60,5 @@ def open_log(*, write: bool = False) -> AbstractContextManager[Connection]:
 def index_text(db: Connection) -> None:
     """Brings the search index up to date, with a notice if that will take a while."""
     if (backlog := search.backlog(db)) > 10_000:
-        common.say(f"Indexing {backlog:,} exchanges first.", err=True)
+        common.say(f"Indexing {backlog:,} texts first.", err=True)
     search.index_all(db)

@@ -39,6 +39,9 @@ class Filter:
     app: str | None = None
     model: str | None = None
     contract: str | None = None
+    conversation: str | None = None
+    run: str | None = None
+    trace_id: str | None = None
     reason: str | None = None
     verdict: str | None = None
     outcome: str | None = None
@@ -62,6 +65,11 @@ class Filter:
                 values[name] = value.replace("\0", " ").encode(errors="replace").decode()
         return cls(**values)
 
+    @property
+    def names_its_exchanges(self) -> bool:
+        """Whether it asks for one conversation, run or trace, whose replays are then wanted too."""
+        return bool(self.conversation or self.run or self.trace_id)
+
     def where_exchanges(self, db: Connection, search_after: int = 0) -> Where:
         """The conditions on `exchange_log`. A text search skips exchanges up to number `search_after`."""
         where = self._where_shared_columns()
@@ -84,7 +92,7 @@ class Filter:
 
     def from_sums(self, db: Connection) -> tuple[str, Values]:
         """The SQL that follows `from`, and its values, for the matching rows in the shape of `hourly`."""
-        if self.reason or self.text:
+        if self.reason or self.text or self.names_its_exchanges:
             where = self.where_exchanges(db)
             return f"({hourly.EXCHANGES_AS_HOURLY} where {where}) as sums", where.values
         where = Where([] if self.all else ["source = 'live' and in_run = 0"])
@@ -112,7 +120,7 @@ class Filter:
     def _where_shared_columns(self) -> Where:
         where = self._where_in_period()
         self._add_equal(where, "app", "model", "contract")
-        if not self.all:
+        if not (self.all or self.names_its_exchanges):
             where.add("source = 'live' and run is null")
         return where
 
@@ -125,7 +133,10 @@ class Filter:
         return where
 
     def _add_exchange_conditions(self, db: Connection, where: Where, search_after: int = 0) -> None:
-        self._add_equal(where, "verdict", "outcome")
+        self._add_equal(where, "verdict", "outcome", "run")
+        for name in ("conversation", "trace_id"):
+            if value := getattr(self, name):
+                where.add(f"{name if db.has(name) else 'null'} = ?", value)
         if self.handoff:
             where.add("handoff = 1")
         if self.text:

@@ -12,9 +12,10 @@ from playhead.errors import PlayheadError
 EXCHANGE_COLUMNS = (
     *("id", "at", "app", "run", "upstream", "api", "model", "cassette", "source", "attempt", "outcome", "status"),
     *("streamed", "contract", "verdict", "action", "handoff", "finish", "tool_calls", "tokens_in", "tokens_out"),
-    *("latency_ms", "prompt", "reply", "token_name"),
+    *("latency_ms", "prompt", "reply", "token_name", "conversation", "trace_id", "first_attempt", "calls"),
+    *("delivered", "contract_version"),
 )
-REFUSAL_COLUMNS = chain.COLUMNS
+REFUSAL_COLUMNS = (*chain.COLUMNS, "contract_version")
 _NEWEST = "order by at desc, seq desc"
 # The order of a search's matches. Sorting those of a common word by time would read them all.
 _LAST_WRITTEN = "order by seq desc"
@@ -32,7 +33,9 @@ def list_refusals(db: Connection, row_filter: Filter, limit: int | None = None, 
 
     def find(search_after: int) -> Iterator[Row]:
         where = row_filter.where_refusals(db, search_after)
-        sql = f"select {', '.join(REFUSAL_COLUMNS)} from refusal_log where {where} {order} limit ? offset ?"
+        version = "contract_version" if db.has("contract_version") else "null"
+        columns = f"{', '.join(chain.COLUMNS)}, (select {version} from exchange_log where id = exchange_id)"
+        sql = f"select {columns} as contract_version from refusal_log where {where} {order} limit ? offset ?"
         return db.rows(sql, [*where.values, limit or _NO_LIMIT, offset])
 
     return _recent_first(db, find, limit) if row_filter.text and limit else find(0)
@@ -44,9 +47,9 @@ def list_exchanges(db: Connection, row_filter: Filter, limit: int | None = None,
 
     def find(search_after: int) -> Iterator[Row]:
         where = row_filter.where_exchanges(db, search_after)
-        page = f"select * from exchange_log where {where} {order} limit ? offset ?"
+        page = f"select seq, id from exchange_log where {where} {order} limit ? offset ?"
         columns = db.select_list(EXCHANGE_COLUMNS)
-        sql = f"select {columns} from ({page}) as page left join exchange_text using (seq) {order}"
+        sql = f"select {columns} from ({page}) as page join exchanges using (id) {order}"
         return db.rows(sql, [*where.values, limit or _NO_LIMIT, offset])
 
     return _recent_first(db, find, limit) if row_filter.text and limit else find(0)
@@ -93,8 +96,11 @@ def _recent_first(db: Connection, find: Callable[[int], Iterator[Row]], limit: i
 
 def _full_row(db: Connection, column: str, value: Any) -> Row | None:
     """An exchange's row of the view, with its reasons and why it missed or failed."""
+    others = (
+        f"select id, tokens_cached, detail from exchange_log left join exchange_text using (seq) where {column} = ?"
+    )
     columns = db.select_list([*EXCHANGE_COLUMNS, "tokens_cached", "detail"])
-    row = db.row(f"select {columns} from exchange_log left join exchange_text using (seq) where {column} = ?", [value])
+    row = db.row(f"select {columns} from ({others}) as others join exchanges using (id)", [value])
     if row is None:
         return None
     reasons = db.rows("select reason, field from refusal_log where exchange_id = ? order by seq", [row["id"]])

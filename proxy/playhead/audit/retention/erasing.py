@@ -4,8 +4,9 @@ import time
 from collections.abc import Sequence
 
 from playhead import clock
-from playhead.audit import gate_runs, turned_away
+from playhead.audit import gate_runs, turned_away, turns
 from playhead.audit.derived import chain, hourly, search
+from playhead.database.schema import EXCHANGE_TEXT, TURN_TEXT
 from playhead.database.store import Connection, placeholders
 from playhead.errors import PlayheadError, UndecidedError
 from playhead.review import inbox
@@ -111,8 +112,16 @@ def _delete_exchanges(db: Connection, rows: Sequence[tuple[int, str, str]]) -> i
 
 
 def _delete_text(db: Connection, seqs: Sequence[int]) -> None:
-    search.unindex(db, seqs)
-    db.execute(f"delete from exchange_text where seq in {placeholders(seqs)}", seqs)
+    """Deletes the exchanges' own text, and the turns that no other exchange has."""
+    used = db.execute(
+        f"select last_turn, calls_seq from exchange_text where seq in {placeholders(seqs)}", seqs
+    ).fetchall()
+    search.delete_texts(db, EXCHANGE_TEXT, seqs)
+    texts = sorted(turns.delete_unused_nodes(db, (node for node, _ in used)) | {calls for _, calls in used if calls})
+    for start in range(0, len(texts), _BATCH):
+        search.delete_texts(db, TURN_TEXT, turns.unused_texts(db, texts[start : start + _BATCH]))
+    keys = "history_key = null, reply_key = null, state_key = null"
+    db.execute(f"update exchange_log set {keys} where seq in {placeholders(seqs)}", seqs)
 
 
 def _log_erasure(db: Connection, command: str, exchanges: int) -> None:

@@ -6,8 +6,7 @@ import os
 import time
 from collections.abc import Callable
 
-from playhead.audit.exchange import Exchange
-from playhead.audit.write.rows import insert_exchanges
+from playhead.audit.write.rows import LogEntry, insert_entries
 from playhead.database.store import WAIT_SECONDS, Connection, LogError, Store
 
 logger = logging.getLogger("playhead")
@@ -30,13 +29,13 @@ class AuditLog:
         self.failure: LogError | None = None
         self.on_rows_lost: Callable[[int], None] | None = None
         self._connection: Connection | None = None
-        self._exchanges: list[Exchange] = []
+        self._entries: list[LogEntry] = []
         self._waiting: list[Written] = []
         self._flushing: asyncio.Task[None] | None = None
 
-    def write(self, exchange: Exchange) -> Written:
-        """Queues an exchange and returns the outcome of its write, which happens even if nobody waits."""
-        self._exchanges.append(exchange)
+    def write(self, entry: LogEntry) -> Written:
+        """Queues an entry and returns the outcome of its write, which happens even if nobody waits."""
+        self._entries.append(entry)
         return self.check()
 
     def check(self) -> Written:
@@ -56,13 +55,13 @@ class AuditLog:
         try:
             while self._waiting:
                 await self._wait_for_batch()
-                exchanges = self._exchanges
+                entries = self._entries
                 waiting = self._waiting
-                self._exchanges = []
+                self._entries = []
                 self._waiting = []
                 if self.store:
-                    failure = await self._commit_with_retries(self.store, exchanges)
-                    self._record_result(failure, len(exchanges))
+                    failure = await self._commit_with_retries(self.store, entries)
+                    self._record_result(failure, len(entries))
                 for written in waiting:
                     if not written.done():
                         written.set_result(self.failure)
@@ -84,7 +83,7 @@ class AuditLog:
             self.on_rows_lost(rows)
         self.failure = failure
 
-    async def _commit_with_retries(self, store: Store, exchanges: list[Exchange]) -> LogError | None:
+    async def _commit_with_retries(self, store: Store, entries: list[LogEntry]) -> LogError | None:
         """Commits a batch and returns the error, if any. It waits out a lock or a server's restart."""
         timeout = WAIT_SECONDS / 10 if self.failure else WAIT_SECONDS  # less for a log that is known to be down
         deadline = time.monotonic() + timeout
@@ -92,9 +91,9 @@ class AuditLog:
         while True:
             try:
                 if store.is_remote:
-                    await asyncio.to_thread(self._commit, store, exchanges)
+                    await asyncio.to_thread(self._commit, store, entries)
                 else:
-                    self._commit(store, exchanges)
+                    self._commit(store, entries)
                 return None
             except LogError as error:
                 return error
@@ -106,7 +105,7 @@ class AuditLog:
             await asyncio.sleep(pause)
             pause = min(pause * 2, 0.2 if store.is_remote else 0.005)
 
-    def _commit(self, store: Store, exchanges: list[Exchange]) -> None:
+    def _commit(self, store: Store, entries: list[LogEntry]) -> None:
         if self._connection and not self._connection.is_current():
             self._disconnect()
         is_new = self._connection is None
@@ -116,9 +115,9 @@ class AuditLog:
         with connection.writing():
             if is_new:
                 # The last connection may have been lost between its commit and the reply to that.
-                exchanges = [row for row in exchanges if not connection.value(_IS_LOGGED, [row.id])]
-            if exchanges:
-                insert_exchanges(connection, exchanges)
+                entries = [row for row in entries if not connection.value(_IS_LOGGED, [row.exchange.id])]
+            if entries:
+                insert_entries(connection, entries)
             elif self.failure:
                 # A full disk shows only when more is written than the files still have room for.
                 connection.execute("delete from exchange_text where seq = 0")
