@@ -7,7 +7,7 @@ from playhead import files
 from playhead.cassette import contract_trial, inspection
 from playhead.cassette.contract_trial import sample_replies
 from playhead.contract.contract import Contracts
-from playhead.contract.verdict import describe
+from playhead.contract.verdict import Checked, describe
 from playhead.errors import PlayheadError, UndecidedError
 from playhead.files import display_path
 from playhead.proxy import Proxy
@@ -30,17 +30,25 @@ def test(name: str, file: Path, as_json: bool) -> None:
     A line that is a JSON string stands for the text inside it, so a sample can hold line breaks.
     """
     chosen = Contracts(common.read_settings()).named(name)
-    results = {line: chosen.check(text).reasons for line, text in sample_replies(files.read_text(file))}
+    results = {line: chosen.check(text) for line, text in sample_replies(files.read_text(file))}
     if not results:
         raise PlayheadError(f"{file}: there is no sample. Write one reply a line.")
     if as_json:
-        common.say_json(
-            [{"line": line, "accepted": not reasons, "reasons": reasons} for line, reasons in results.items()]
-        )
+        common.say_json([_as_json(line, checked) for line, checked in results.items()])
     else:
-        rows = ([line, "refused" if reasons else "accepted", describe(reasons)] for line, reasons in results.items())
+        rows = ([line, "accepted" if each.accepted else "refused", _why(each)] for line, each in results.items())
         common.say_table(["line", "verdict", "reasons"], rows)
-    sys.exit(any(results.values()))
+    sys.exit(not all(checked.accepted for checked in results.values()))
+
+
+def _as_json(line: int, checked: Checked) -> dict[str, object]:
+    complaint = {"complaint": checked.complaint} if checked.complaint else {}
+    return {"line": line, "accepted": checked.accepted, "reasons": checked.reasons, **complaint}
+
+
+def _why(checked: Checked) -> str:
+    reasons = describe(checked.reasons)
+    return f"{reasons}: {checked.complaint}" if checked.complaint else reasons
 
 
 @contract.command("try")
@@ -63,6 +71,8 @@ def try_contract(name: str, names: tuple[str, ...]) -> None:
     for result in refused:
         say(f"{display_path(result.take.file)}: {describe(result.reasons)}")
         say(f"  {proxy.redactor.hider()(result.text)[:200]!r}")
+        if result.complaint:
+            say(f"  {proxy.redactor.hider()(result.complaint)}")
     undecided = sum(result.is_undecided for result in tried)
     say(f"Contract `{name}` would refuse {len(refused)} of {len(tried) - undecided} replies.")
     if undecided:

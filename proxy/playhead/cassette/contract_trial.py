@@ -9,7 +9,7 @@ from playhead.cassette.contents import read_take
 from playhead.cassette.redaction import Redaction
 from playhead.cassette.take import Take
 from playhead.contract.contract import Contract
-from playhead.contract.judging import judge_parsed
+from playhead.contract.judging import Judgement, judge_parsed, written_answer
 from playhead.contract.verdict import Reason
 from playhead.privacy.placeholders import kind_of, placeholders_in
 from playhead.privacy.scrubbing import SECRET
@@ -25,6 +25,7 @@ class TriedTake:
     reasons: tuple[Reason, ...]
     # The proxy checks the reply with its masked values put back, and a take does not hold those.
     is_undecided: bool
+    complaint: str | None
 
 
 def try_contract(contract: Contract, takes: Iterable[Take]) -> Iterator[TriedTake]:
@@ -45,9 +46,10 @@ def try_contract(contract: Contract, takes: Iterable[Take]) -> Iterator[TriedTak
         # An older take may hold a secret that its reply echoes.
         redaction = Redaction()
         redaction.request(take.request, {})
-        text = redaction.text(choices[0].text if choices else "")
-        reasons = () if is_undecided else judge_parsed(parsed, prompt, contract).reasons
-        yield TriedTake(take, text, reasons, is_undecided)
+        text = redaction.text(written_answer(choices[0], prompt, contract) if choices else "")
+        judgement = Judgement() if is_undecided else judge_parsed(parsed, prompt, contract)
+        complaint = judgement.complaint and redaction.text(judgement.complaint)
+        yield TriedTake(take, text, judgement.reasons, is_undecided, complaint)
 
 
 def sample_replies(content: str) -> Iterator[tuple[int, str]]:

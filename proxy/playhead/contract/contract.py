@@ -4,6 +4,7 @@ import hashlib
 import re
 from fnmatch import fnmatchcase
 from functools import cached_property
+from pathlib import Path
 
 from msgspec import UNSET, to_builtins
 from msgspec.structs import astuple
@@ -11,6 +12,7 @@ from msgspec.structs import astuple
 from playhead import jsonio
 from playhead.contract.answers import AgentAnswer, AnswerReader
 from playhead.contract.parsing import parse
+from playhead.contract.rules import RuleLoader
 from playhead.contract.shape import Shape, shape_of
 from playhead.contract.verdict import Checked, Reason, describe, refused
 from playhead.errors import PlayheadError, RequestError, suggest
@@ -21,19 +23,25 @@ from playhead.wire.model import Prompt
 
 _NEED_THE_WHOLE_TEXT = ("allow", "schema", "model", "check", "one_of", "pattern", "min_chars", "shadow")
 _LONGEST_KEY = 200
+_PYDANTIC_AI_OUTPUT = re.compile(r"final_result(?:_\w+)?")
 _STRING_RULE = re.compile(r'"(?:pattern|format|maxLength|minLength|not)":')
 
 
 class Contract:
-    def __init__(self, name: str, table: ContractTable, location: str) -> None:
+    def __init__(self, name: str, table: ContractTable, location: str, folder: Path = Path()) -> None:
         self.name = name
         self.table = table
-        self.shape = shape_of(table, location, extract=table.extract)
+        loader = RuleLoader(folder, table.check_timeout)
+        self.shape = shape_of(table, location, loader, extract=table.extract)
+        is_text_rule = table.check is not None and self.shape is None
+        self._text_rule = loader.check(table.check or "", f"{location}.check") if is_text_rule else None
         self._pattern = None if table.pattern is None else Pattern(table.pattern, f"{location}.pattern")
         # None allows any tool; a tool that maps to None takes any arguments.
         self.tools: dict[str, Shape | None] | None = None if table.tools is None else dict.fromkeys(table.tools)
         if isinstance(table.tools, dict):
-            self.tools = {tool: shape_of(shape, f"{location}.tools.{tool}") for tool, shape in table.tools.items()}
+            self.tools = {
+                tool: shape_of(shape, f"{location}.tools.{tool}", loader) for tool, shape in table.tools.items()
+            }
         self.on_refusal = table.on_refusal or ("error" if table.fallback is UNSET else "fallback")
         self._answers = AnswerReader(table, location)
         self._check_consistency(location)
@@ -61,6 +69,35 @@ class Contract:
     def flows(self) -> bool:
         return self.table.stream == "flow"
 
+    @property
+    def has_rules(self) -> bool:
+        """Whether a check may run the user's own code, and so may block."""
+        shapes = [self.shape, *(self.tools or {}).values()]
+        return self._text_rule is not None or any(shape and shape.rules for shape in shapes)
+
+    def answer_tools(self, prompt: Prompt) -> list[str]:
+        """The request's tools whose arguments are the reply itself: structured output in the form of a call."""
+        fallback = self.table.fallback
+        if not (self.shape or self._text_rule or isinstance(fallback, dict)):
+            return []
+        fields = self.shape.field_names() if self.shape else set(jsonio.as_object(fallback))
+        offered = prompt.tools or {}
+        return [name for name in offered if self._is_answer_tool(name, prompt, fields)]
+
+    def _is_answer_tool(self, name: str, prompt: Prompt, fields: set[str]) -> bool:
+        if self.tools and self.tools.get(name):
+            return False
+        if _PYDANTIC_AI_OUTPUT.fullmatch(name):
+            return True
+        is_allowed = self.tools is None or name in self.tools
+        if name not in prompt.forced_tools or prompt.wants_json or not is_allowed:
+            return False
+        # An agent may be forced to call an ordinary tool too. Its parameters tell the two apart.
+        parameters = set(jsonio.as_object(jsonio.dig(prompt.tools, name, "properties")))
+        if len(prompt.tools or {}) > 1:
+            return bool(fields) and parameters == fields
+        return not (fields and parameters and fields.isdisjoint(parameters))
+
     def check(self, text: str) -> Checked:
         """Check one reply's text. A check that crashes is `check_failed`, never a pass."""
         try:
@@ -82,8 +119,11 @@ class Contract:
 
     def may_depend_on_secret(self, reasons: tuple[Reason, ...], text: str | None) -> bool:
         """Whether the verdict on a text might differ if a secret stood in place of its placeholder."""
-        if reasons:
-            return any(reason.code in ("not_allowed", "schema", "too_long", "tool_arguments") for reason in reasons)
+        codes = {reason.code for reason in reasons}
+        if self.has_rules and codes <= {"rule", "check_failed"}:
+            return True
+        if codes:
+            return bool(codes & {"not_allowed", "schema", "too_long", "tool_arguments", "rule"})
         rules = jsonio.dumps_text(to_builtins([self.table.schema, self.table.tools]))
         reads_characters = self._pattern is not None or _STRING_RULE.search(rules) is not None
         return reads_characters or self.is_too_long(len(text or "") + _LONGEST_KEY)
@@ -91,12 +131,15 @@ class Contract:
     def matches(self, prompt: Prompt, app: str | None) -> bool:
         """Whether the contract's `match` table selects a request."""
         match = self.table.match
+        schema_names = [prompt.schema_name, jsonio.dig(prompt.schema, "title")]
+        if len(prompt.tools or {}) == 1:
+            schema_names += prompt.forced_tools
         return match is not None and all(
             (
                 match.system is None or _in_one_line(match.system) in _in_one_line(prompt.system),
                 match.model is None or fnmatchcase(prompt.model or "", match.model),
                 match.app is None or match.app == app,
-                match.schema is None or match.schema in (prompt.schema_name, jsonio.dig(prompt.schema, "title")),
+                match.schema is None or match.schema in schema_names,
             )
         )
 
@@ -115,7 +158,8 @@ class Contract:
             return refused("not_allowed", "pattern")
         # The app gets exactly the text that was compared.
         exact = bare if self.table.one_of or self._pattern else text
-        return Checked((), exact, exact)
+        checked = Checked((), exact, exact)
+        return self._text_rule.apply(checked) if self._text_rule else checked
 
     def _checked_fallback(self, location: str) -> str:
         fallback = self.table.fallback
@@ -129,11 +173,12 @@ class Contract:
         checked = self.check(text)
         if checked.reasons or checked.text != text:
             why = describe(checked.reasons) or "it holds more than the contract declares"
+            why += f" ({checked.complaint})" if checked.complaint else ""
             raise PlayheadError(f"{location}.fallback: the fallback breaks its own contract: {why}. Correct it.")
         return text
 
     def _check_flow(self, location: str) -> None:
-        needs_text = [name for name in _NEED_THE_WHOLE_TEXT if getattr(self.table, name, None) not in (None, 0)]
+        needs_text = [name for name in _NEED_THE_WHOLE_TEXT if getattr(self.table, name) not in (None, 0)]
         if self.flows and needs_text:
             problem = f"`{needs_text[0]}` needs the whole text before any of it goes out"
             raise PlayheadError(f'{location}: {problem}. Remove it, or stream = "flow".')
@@ -164,7 +209,7 @@ class Contracts:
 
     def __init__(self, settings: Settings) -> None:
         self._by_name = {
-            name: Contract(name, table, f"{settings.file}: contracts.{name}")
+            name: Contract(name, table, f"{settings.file}: contracts.{name}", settings.folder)
             for name, table in settings.contracts.items()
         }
         self._by_token = {name: self._by_name[app.contract] for name, app in settings.apps.items() if app.contract}

@@ -1,12 +1,14 @@
 """The verdict on a whole reply: the built-in checks, then the contract's."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, field
 
 from playhead.contract.contract import Contract
 from playhead.contract.parsing import parse
+from playhead.contract.prefill import after_prefill, prefill_in, starts_over
 from playhead.contract.schemas import MAX_REASONS, request_schema
-from playhead.contract.verdict import Reason
+from playhead.contract.verdict import Checked, Reason
 from playhead.jsonio import Object
 from playhead.wire.model import Choice, Prompt, Reply, ToolCall
 from playhead.wire.replies import ParsedReply
@@ -18,21 +20,60 @@ class Judgement:
     # A contract that acts has edited the reply in place, down to what it declares.
     edited: bool = False
     extracted: bool = False
+    # What the contract's rules said, for the reasons that they gave.
+    complaints: dict[Reason, str] = field(default_factory=dict)
+    # The start of the reply that the app wrote itself.
+    prefill: str = ""
+
+    @property
+    def complaint(self) -> str | None:
+        return "\n".join(self.complaints.values()) or None
 
 
-def judge_parsed(parsed: ParsedReply | None, prompt: Prompt, contract: Contract | None) -> Judgement:
+def judge_parsed(
+    parsed: ParsedReply | None, prompt: Prompt, contract: Contract | None, first_prompt: Prompt | None = None
+) -> Judgement:
+    """The verdict on a reply. After a retry, `first_prompt` is what the app itself asked."""
+    prefill = prefill_in(first_prompt or prompt) if contract and contract.shape else ""
     if parsed is None or parsed.reply is None or (parsed.carries_error and not parsed.is_blocked):
-        return Judgement((Reason("check_failed"),))
+        return Judgement((Reason("check_failed"),), prefill=prefill)
     # A stream that we cut off for its length can look like a job that is still running.
     is_runaway = contract and any(contract.is_too_long(len(choice.text)) for choice in parsed.reply.choices)
     if parsed.reply.is_partial and not is_runaway:
-        return Judgement((Reason("truncated"),))
-    return judge(parsed.reply, prompt, contract)
+        return Judgement((Reason("truncated"),), prefill=prefill)
+    return judge(parsed.reply, prompt, contract, prefill)
 
 
-def judge(reply: Reply, prompt: Prompt, contract: Contract | None) -> Judgement:
+def answer_calls(choice: Choice, prompt: Prompt, contract: Contract | None) -> list[ToolCall]:
+    """The calls that are structured output, and that the app will not run."""
+    names = contract.answer_tools(prompt) if contract and choice.calls else []
+    return [call for call in choice.calls if call.name in names]
+
+
+def written_answer(choice: Choice, prompt: Prompt, contract: Contract) -> str:
+    """The whole of the model's answer: its structured output, or its text after any prefill."""
+    if calls := answer_calls(choice, prompt, contract):
+        return calls[0].arguments.text
+    prefill = prefill_in(prompt) if contract.shape else ""
+    return prefill + choice.answer if prefill and not starts_over(prefill, choice.answer) else choice.answer
+
+
+def fallback_tool(refused: Choice, prompt: Prompt, contract: Contract) -> str | None:
+    """The tool as whose call the app expects its answer, and so the fallback."""
+    value = parse(contract.fallback).value
+    if not isinstance(value, dict):
+        return None
+    called = [call.name for call in answer_calls(refused, prompt, contract)]
+    names = contract.answer_tools(prompt) if called or prompt.forced_tools else []
+    # A union of outputs has a tool for each member.
+    with suppress(ValueError):
+        names = [name for name in names if not _schema_reasons(value, (prompt.tools or {})[name])] or names
+    return next(iter(names), None)
+
+
+def judge(reply: Reply, prompt: Prompt, contract: Contract | None, prefill: str = "") -> Judgement:
     """A check that crashes is `check_failed`, never a pass."""
-    judgement = Judgement()
+    judgement = Judgement(prefill=prefill)
     try:
         reasons = [
             reason
@@ -52,6 +93,9 @@ def _choice_reasons(choice: Choice, prompt: Prompt, contract: Contract | None, j
     if choice.signal:
         return [Reason(choice.signal)]
     reasons = [reason for call in choice.calls for reason in _call_reasons(call, prompt, contract, judgement)]
+    if answer_calls(choice, prompt, contract):
+        _hand_over(choice, "", contract, judgement)
+        return reasons
     if choice.answer.strip():
         return reasons + _text_reasons(choice, prompt, contract, judgement)
     if choice.calls:
@@ -62,18 +106,31 @@ def _choice_reasons(choice: Choice, prompt: Prompt, contract: Contract | None, j
 
 
 def _text_reasons(choice: Choice, prompt: Prompt, contract: Contract | None, judgement: Judgement) -> list[Reason]:
-    written = choice.answer
+    written = written_answer(choice, prompt, contract) if contract else choice.answer
     if contract:
+        if prefill_in(prompt) and written == choice.answer:
+            # This provider does not go on from a prefill, so its app adds none.
+            judgement.prefill = ""
         checked = contract.check(written)
         if checked.reasons:
-            return list(checked.reasons)
+            return [_noted(reason, checked, judgement) for reason in checked.reasons]
+        text = after_prefill(judgement.prefill, checked.text)
+        if text is None:
+            return [Reason("schema")]
         judgement.extracted |= checked.extracted
-        _hand_over(choice, checked.text, contract, judgement)
+        _hand_over(choice, text, contract, judgement)
     if not prompt.wants_json or choice.calls:
         return []
     # The request's own schema judges what the model wrote, before undeclared fields went.
     parsed = contract.shape.parse(written) if contract and contract.shape else parse(written)
     return list(parsed.reasons) or _schema_reasons(parsed.value, prompt.schema)
+
+
+def _noted(reason: Reason, checked: Checked, judgement: Judgement) -> Reason:
+    """The reason, once the judgement has the complaint that goes with it."""
+    if checked.complaint:
+        judgement.complaints.setdefault(reason, checked.complaint)
+    return reason
 
 
 def _hand_over(choice: Choice, text: str, contract: Contract | None, judgement: Judgement) -> None:
@@ -84,6 +141,9 @@ def _hand_over(choice: Choice, text: str, contract: Contract | None, judgement: 
 
 
 def _call_reasons(call: ToolCall, prompt: Prompt, contract: Contract | None, judgement: Judgement) -> Iterator[Reason]:
+    if contract and call.name in contract.answer_tools(prompt):
+        yield from _answer_call_reasons(call, prompt, contract, judgement)
+        return
     allowed = contract.tools if contract else None
     defined = None if call.is_built_in else prompt.tools
     if any(tools is not None and call.name not in tools for tools in (defined, allowed)):
@@ -100,12 +160,29 @@ def _call_reasons(call: ToolCall, prompt: Prompt, contract: Contract | None, jud
         yield Reason("tool_arguments", name)
         return
     checked = shape.check(text) if shape else parsed
-    for reason in (*checked.reasons, *_schema_reasons(parsed.value, (prompt.tools or {}).get(call.name))):
-        code = reason.code if reason.code == "check_failed" else "tool_arguments"
-        yield Reason(code, f"{name}.{reason.field}" if reason.field else name)
+    for reason in checked.reasons:
+        yield _noted(_in_arguments(reason, name), checked, judgement)
+    for reason in _schema_reasons(parsed.value, (prompt.tools or {}).get(call.name)):
+        yield _in_arguments(reason, name)
     if checked.accepted and checked.text != text and contract and contract.acts:
         call.arguments.text = checked.text
         judgement.edited = True
+
+
+def _answer_call_reasons(call: ToolCall, prompt: Prompt, contract: Contract, judgement: Judgement) -> list[Reason]:
+    if reasons := list(_call_reasons(call, prompt, None, judgement)):
+        return reasons
+    text = call.arguments.text.strip() or "{}"
+    checked = contract.check(text)
+    if checked.accepted and checked.text != text and contract.acts:
+        call.arguments.text = checked.text
+        judgement.edited = True
+    return [_noted(reason, checked, judgement) for reason in checked.reasons]
+
+
+def _in_arguments(reason: Reason, tool: str) -> Reason:
+    code = reason.code if reason.code in ("check_failed", "rule") else "tool_arguments"
+    return Reason(code, f"{tool}.{reason.field}" if reason.field else tool)
 
 
 def _schema_reasons(value: object, schema: Object | None) -> list[Reason]:

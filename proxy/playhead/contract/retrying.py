@@ -23,19 +23,29 @@ _COMPLAINTS: dict[ReasonCode, str] = {
     "content_filter": "it was filtered",
     "unknown_tool": "it calls a tool that is not available",
     "tool_arguments": "these tool arguments are not valid",
+    "rule": "it breaks a rule",
     "check_failed": "it could not be checked",
 }
 
 
-def retry_messages(choice: Choice, reasons: tuple[Reason, ...], contract: Contract) -> list[Message]:
+def retry_messages(
+    choice: Choice, reasons: tuple[Reason, ...], contract: Contract, complaints: dict[Reason, str]
+) -> list[Message]:
     calls = [f"[calls {call.name} {_respelled(call.arguments.text)}]" for call in choice.calls]
     said = "\n".join([choice.text, *calls]).strip() or "(no text)"
     if contract.is_too_long(len(choice.text)):
         # Part of it would be paid for again, and the cut could leave half an address that masking no longer knows.
         said = "(too long to repeat)"
-    lines = [f"- {reason}: {_COMPLAINTS[reason.code]}{_hint(reason, contract)}" for reason in reasons]
+    lines = [f"- {reason}: {_complaint(reason, contract, complaints)}" for reason in reasons]
     request = "\n".join([HEADING, *lines, "Reply again with only the corrected answer."])
     return [Message("assistant", said), Message("user", request)]
+
+
+def _complaint(reason: Reason, contract: Contract, complaints: dict[Reason, str]) -> str:
+    # How a rule crashed is for its author, and not for the model.
+    if reason.code == "rule" and reason in complaints:
+        return complaints[reason]
+    return _COMPLAINTS[reason.code] + _hint(reason, contract)
 
 
 def _hint(reason: Reason, contract: Contract) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import unquote, urldefrag, urljoin
 
 from playhead import jsonio
+from playhead.contract.dialects import formats
 from playhead.jsonio import Json, Object, as_object, as_text
 
 
@@ -114,7 +115,9 @@ class SchemaIndex:
     def _validators(self) -> Any:
         import jsonschema_rs
 
-        return jsonschema_rs.validator_map_for(self._source, offline=True, validate_formats=self._check_formats)
+        return jsonschema_rs.validator_map_for(
+            self._source, offline=True, validate_formats=self._check_formats, formats=formats()
+        )
 
 
 _REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")

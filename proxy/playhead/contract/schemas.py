@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import islice
 
 from playhead import jsonio
+from playhead.contract.dialects import formats, standard_schema
 from playhead.contract.schema_index import SchemaIndex, breaks_keyword
 from playhead.contract.verdict import Reason
 from playhead.jsonio import Json, Object, as_object
@@ -19,13 +20,22 @@ class Schema:
     def __init__(self, source: Object, *, check_formats: bool = True) -> None:
         import jsonschema_rs
 
-        self._validator = jsonschema_rs.validator_for(source, offline=True, validate_formats=check_formats)
+        source = standard_schema(source)
+        self._validator = jsonschema_rs.validator_for(
+            source, offline=True, validate_formats=check_formats, formats=formats()
+        )
         self._schema_index = SchemaIndex(source, check_formats=check_formats)
 
     def reasons(self, value: Json) -> list[Reason]:
         if self._validator.is_valid(value):
             return []
         return list(islice(self._explain(["#"], value, ()), MAX_REASONS))
+
+    def field_names(self) -> set[str]:
+        """The fields that it lists at the top."""
+        index = self._schema_index
+        parts = [index.parts[pointer] for pointer in index.applying(["#"], {})]
+        return {name for part in parts for name in as_object(part.get("properties"))}
 
     def declared_part(self, value: Json, also: Collection[str] = ()) -> Json:
         """A valid value without its undeclared fields. `also` declares more of them at the top."""

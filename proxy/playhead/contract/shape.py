@@ -1,7 +1,8 @@
-"""The shape of a JSON value: closed lists of values, a JSON Schema, or both."""
+"""The shape of a JSON value: closed lists of values, a JSON Schema, and the user's own rules."""
 
 from playhead import jsonio
 from playhead.contract.parsing import parse
+from playhead.contract.rules import Rule, RuleLoader
 from playhead.contract.schemas import Schema
 from playhead.contract.verdict import Checked, Reason
 from playhead.errors import PlayheadError
@@ -12,25 +13,48 @@ from playhead.settings.tables import ContractTable, ShapeTable
 class Shape:
     """What a JSON reply, or a tool's arguments, must look like."""
 
-    def __init__(self, table: ShapeTable | ContractTable, location: str, *, extract: bool = False) -> None:
+    def __init__(
+        self, table: ShapeTable | ContractTable, location: str, loader: RuleLoader, *, extract: bool = False
+    ) -> None:
         self._extract = extract
         self.allow = table.allow or {}
-        if not self.allow and table.schema is None:
+        if table.allow == {} and table.schema is None and table.model is None:
             raise PlayheadError(f"{location}.allow: no field is listed. List some, or remove `allow`.")
         if empty := next((name for name, values in self.allow.items() if not values), None):
             raise PlayheadError(f"{location}.allow.{empty}: the list is empty, so nothing could pass. List its values.")
-        self._brackets = "[]" if jsonio.dig(table.schema, "type") == "array" else "{}"
+        if table.model is not None and table.schema is not None:
+            raise PlayheadError(f"{location}: `model` brings its own schema. Remove `schema` or `model`.")
+        schema = table.schema
+        self.rules: list[Rule] = []
+        if table.model is not None:
+            schema, validators = loader.model(table.model, f"{location}.model")
+            self.rules.append(validators)
+        if table.check is not None:
+            self.rules.append(loader.check(table.check, f"{location}.check"))
+        self._brackets = "[]" if jsonio.dig(schema, "type") == "array" else "{}"
         try:
-            self._schema = Schema(table.schema) if isinstance(table.schema, dict) else None
+            # A model's validators know its formats better.
+            self._schema = Schema(schema, check_formats=table.model is None) if isinstance(schema, dict) else None
         except ValueError as error:
             problem = str(error).splitlines()[0]
             cure = "Correct the schema; a `$ref` may only point inside it."
-            raise PlayheadError(f"{location}.schema: not a usable JSON Schema ({problem}). {cure}") from None
+            setting = "schema" if table.model is None else "model"
+            raise PlayheadError(f"{location}.{setting}: not a usable JSON Schema ({problem}). {cure}") from None
 
     def parse(self, text: str) -> Checked:
         return parse(text, extract=self._extract, brackets=self._brackets)
 
+    def field_names(self) -> set[str]:
+        return {*self.allow, *(self._schema.field_names() if self._schema else ())}
+
     def check(self, text: str) -> Checked:
+        """Rules come last, so they see only what the app would get, and may count on its shape."""
+        checked = self._check_structure(text)
+        for rule in self.rules:
+            checked = rule.apply(checked)
+        return checked
+
+    def _check_structure(self, text: str) -> Checked:
         parsed = self.parse(text)
         if not parsed.accepted:
             return parsed
@@ -60,11 +84,17 @@ class Shape:
     def _declared_part(self, value: Json) -> Json:
         if self._schema:
             return self._schema.declared_part(value, also=self.allow)
-        return {name: item for name, item in value.items() if name in self.allow}
+        return {name: item for name, item in value.items() if name in self.allow} if self.allow else value
 
 
-def shape_of(table: ShapeTable | ContractTable, location: str, *, extract: bool = False) -> Shape | None:
-    return None if table.allow is None and table.schema is None else Shape(table, location, extract=extract)
+def shape_of(
+    table: ShapeTable | ContractTable, location: str, loader: RuleLoader, *, extract: bool = False
+) -> Shape | None:
+    """None when the table asks for no JSON. A `check` alone is for a reply's text, but arguments are always JSON."""
+    checks_arguments = isinstance(table, ShapeTable) and table.check is not None
+    if table.allow is None and table.schema is None and table.model is None and not checks_arguments:
+        return None
+    return Shape(table, location, loader, extract=extract)
 
 
 def json_type(value: Json) -> type:

@@ -16,6 +16,7 @@ ReasonCode = Literal[
     "content_filter",
     "unknown_tool",
     "tool_arguments",
+    "rule",
     "check_failed",
 ]
 
@@ -39,6 +40,8 @@ class Checked:
     text: str = ""
     value: Any = None
     extracted: bool = False
+    # What a rule found wrong, or how it failed. It may quote the reply, so it is never part of a reason.
+    complaint: str | None = None
 
     @property
     def accepted(self) -> bool:

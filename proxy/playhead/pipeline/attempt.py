@@ -2,6 +2,7 @@
 
 import re
 import time
+from concurrent.futures import Future
 from dataclasses import dataclass
 from urllib.parse import unquote
 
@@ -14,7 +15,7 @@ from playhead.errors import MissError
 from playhead.pipeline.decide import Decision
 from playhead.pipeline.player import Lease
 from playhead.pipeline.prepare import PreparedRequest
-from playhead.pipeline.relay import Relay
+from playhead.pipeline.relay import Received, Relay
 from playhead.pipeline.runs import Run
 from playhead.privacy.scrubbing import Scrubber
 from playhead.review.drafts import Draft, DraftText
@@ -36,6 +37,8 @@ class Attempt:
     is_faulted: bool = False
     is_stubbed: bool = False
     went_live: bool = False
+    # The reply and the decision on it, once that is being made on a thread.
+    deciding: Future[tuple[Received, Decision]] | None = None
 
     @property
     def identity(self) -> tuple[str, str]:
@@ -64,7 +67,7 @@ def exchange_of(attempt: Attempt, decision: Decision, redactor: Redactor, draft_
     cassette = attempt.lease.cassette
     reply = decision.reply or Reply([])
     scrub = request.redaction.text
-    detail = decision.detail
+    detail = decision.detail or decision.complaint
     if detail and decision.outcome != "miss":
         detail = redactor.hider()(scrub(detail))[:_LONGEST_DETAIL]
     is_unchanged = stored.body is request.call.body

@@ -9,7 +9,8 @@ from playhead import jsonio
 from playhead.audit.exchange import Action, Outcome, Verdict
 from playhead.contract.answers import AgentAnswer
 from playhead.contract.contract import Contract
-from playhead.contract.judging import judge_parsed
+from playhead.contract.judging import Judgement, answer_calls, fallback_tool, judge_parsed, written_answer
+from playhead.contract.prefill import after_prefill
 from playhead.contract.retrying import retry_messages
 from playhead.contract.verdict import Reason, describe
 from playhead.errors import MissError, RequestError
@@ -20,7 +21,7 @@ from playhead.pipeline.relay import Received
 from playhead.privacy.placeholders import kind_of, placeholders_in
 from playhead.privacy.scrubbing import SECRET
 from playhead.wire.api import error_message, parse_arguments
-from playhead.wire.model import NewReply, Reply
+from playhead.wire.model import Choice, NewCall, NewReply, Reply
 from playhead.wire.replies import ParsedReply, expected_framing, write_document
 from playhead.wire.unmasking import unmask
 
@@ -34,6 +35,8 @@ class Decision(Struct, frozen=True, kw_only=True):
     verdict: Verdict | None = None
     action: Action | None = None
     reasons: tuple[Reason, ...] = ()
+    # What the contract's rules said. It may quote the reply.
+    complaint: str | None = None
     # Why it missed or failed.
     detail: str | None = None
     # Playhead's own reason for not serving the request.
@@ -151,21 +154,27 @@ def _checked(request: PreparedRequest, parsed: ParsedReply | None, decision: Dec
     if contract is None and (parsed is None or (reply and reply.is_partial)):
         return _with_body(decision, parsed) if is_unmasked else _unmasked_unread(request, decision)
     # Read before the check drops undeclared fields.
-    agent_answer = contract.agent_answer(reply.first.answer if reply else "") if contract else None
+    written = written_answer(reply.first, request.prompt, contract) if contract and reply else ""
+    agent_answer = contract.agent_answer(written) if contract else None
     calls = [(call.arguments.text, call) for choice in (reply.choices if reply else ()) for call in choice.calls]
-    judgement = judge_parsed(parsed, request.prompt, contract)
-    if contract and decision.lacks_secret and contract.may_depend_on_secret(judgement.reasons, decision.reply_text):
+    judgement = judge_parsed(parsed, request.prompt, contract, request.first_attempt.prompt)
+    longest = max(written, decision.reply_text or "", key=len)
+    if contract and decision.lacks_secret and contract.may_depend_on_secret(judgement.reasons, longest):
         problem = f"The model wrote a secret, which no take holds, and contract `{contract.name}` may depend on it."
         error = RequestError(400, "undecided", f"{problem} Run this live, or list the value in [privacy] not_secret.")
         return failed(request, error, decision) if contract.acts else decision
     verdict: Verdict = "refused" if judgement.reasons else "accepted"
-    decision = replace(decision, verdict=verdict, reasons=judgement.reasons, agent_answer=agent_answer)
+    decision = replace(
+        decision, verdict=verdict, reasons=judgement.reasons, complaint=judgement.complaint, agent_answer=agent_answer
+    )
     if contract and judgement.reasons and request.is_held and has_flowed:
         return replace(decision, action="error", failure=_refusal_message(contract, decision))
     # In the shadow an agent still calls its tools. Only its words are kept back.
-    calls_tools = reply is not None and all(choice.calls for choice in reply.choices)
+    calls_tools = reply is not None and all(
+        choice.calls and not answer_calls(choice, request.prompt, contract) for choice in reply.choices
+    )
     if contract and ((judgement.reasons and request.is_held) or (request.is_shadowed and not calls_tools)):
-        return _withheld(request, contract, parsed, decision)
+        return _withheld(request, contract, parsed, decision, judgement)
     if reply and request.is_shadowed:
         for choice in reply.choices:
             choice.replace_text("")
@@ -206,30 +215,45 @@ def _with_body(decision: Decision, parsed: ParsedReply | None) -> Decision:
     return replace(decision, response=AppResponse(response.status, response.headers, body))
 
 
-def _withheld(request: PreparedRequest, contract: Contract, parsed: ParsedReply | None, decision: Decision) -> Decision:
+def _withheld(
+    request: PreparedRequest, contract: Contract, parsed: ParsedReply | None, decision: Decision, judgement: Judgement
+) -> Decision:
     """The app does not get this reply: the model is asked again, or the app gets the fallback or an error."""
     api = request.api
     # A new body would need a new signature.
     is_signed = request.call.captured is not None and request.call.is_signed
     may_retry = decision.reasons and request.attempt <= contract.table.retries and not is_signed
     if may_retry and api and parsed and parsed.reply and not parsed.carries_error:
-        messages = retry_messages(parsed.reply.first, decision.reasons, contract)
+        messages = retry_messages(parsed.reply.first, decision.reasons, contract, judgement.complaints)
         asked = jsonio.as_object(jsonio.loads(request.asked.body))
         body = jsonio.dumps(api.with_messages(asked, messages))
         retry = Retry(request, body, messages[-1].text, api.thinking_fields(parsed.document))
         return replace(decision, action="retry", retry=retry)
     action: Action = "shadow" if request.is_shadowed else contract.on_refusal
-    if api is None or action == "error" or not contract.fallback:
+    original = parsed.document if parsed else {}
+    refused = decision.reply.first if decision.reply else Choice()
+    fallback = _fallback(request, contract, refused, judgement.prefill, _fallback_id(request, original))
+    if api is None or action == "error" or fallback is None:
         response = error_response(api, RequestError(422, "reply_refused", _refusal_message(contract, decision)))
         return replace(decision, action=action if api else "error", response=response)
     framing = expected_framing(api, request.prompt.stream, request.call.query)
-    original = parsed.document if parsed else {}
-    fallback = NewReply(_fallback_id(request, original), contract.fallback)
     document = api.new_reply(fallback, original, request.prompt.model or "")
     if request.prompt.tools != {}:
         api.add_thinking(document, original)
     response = AppResponse(200, {"content-type": framing.content_type}, write_document(api, framing, document))
     return replace(decision, action=action, response=response)
+
+
+def _fallback(
+    request: PreparedRequest, contract: Contract, refused: Choice, prefill: str, unique: str
+) -> NewReply | None:
+    """The fallback in the form that the app waits for: a call, the rest of its prefill, or a whole text."""
+    if not contract.fallback:
+        return None
+    if tool := fallback_tool(refused, request.prompt, contract):
+        return NewReply(unique, "", [NewCall(tool, jsonio.strict_loads(contract.fallback))])
+    text = after_prefill(prefill, contract.fallback)
+    return None if text is None else NewReply(unique, text)
 
 
 def _fallback_id(request: PreparedRequest, original: Object) -> str:

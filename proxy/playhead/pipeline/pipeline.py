@@ -23,13 +23,14 @@ from playhead.pipeline.keep_alive import KeptAlive
 from playhead.pipeline.messages import AppRequest, AppResponse, ResponseWriter, error_response
 from playhead.pipeline.player import Player
 from playhead.pipeline.prepare import Preparer, Retry
-from playhead.pipeline.relay import Relay
+from playhead.pipeline.relay import Received, Relay
 from playhead.pipeline.runs import Run, RunRegistry
 from playhead.pipeline.sources import BrokenReplyError, RecordedSource, Source
 from playhead.pipeline.stubbing import stubbed_reply
 from playhead.pipeline.upstreams import Upstreams
 from playhead.settings import Settings
 from playhead.settings.tables import Mode
+from playhead.threads import in_daemon_thread
 from playhead.wire import api_for
 
 logger = logging.getLogger("playhead")
@@ -154,13 +155,22 @@ class Pipeline:
         lines.append(f"To record it: {attempt.run.record_command or shlex.join(serve)}")
         return MissError("\n".join(lines), miss.differences)
 
+    async def _decide(self, attempt: Attempt) -> tuple[Received, Decision]:
+        """The reply and the decision on it. A second call, after the client has left, runs no rule again."""
+        request = attempt.request
+        if attempt.deciding is None:
+            received = attempt.relay.received()
+            is_replay = attempt.source == "replay"
+            self._preparer.note_reply(request, attempt.run, received.document, is_replay=is_replay)
+            if not (request.contract and request.contract.has_rules):
+                return received, decide(request, received, is_replay=is_replay)
+            attempt.deciding = in_daemon_thread(lambda: (received, decide(request, received, is_replay=is_replay)))
+        return await asyncio.wrap_future(attempt.deciding)
+
     async def _decide_and_record(self, attempt: Attempt) -> Decision:
         request = attempt.request
         cassette = attempt.lease.cassette
-        received = attempt.relay.received()
-        is_replay = attempt.source == "replay"
-        self._preparer.note_reply(request, attempt.run, received.document, is_replay=is_replay)
-        decision = decide(request, received, is_replay=is_replay)
+        received, decision = await self._decide(attempt)
         decision = await self._continuations.settle(attempt, received.document, decision)
         if cassette is None or attempt.source != "live" or not decision.is_complete:
             return decision
@@ -217,7 +227,9 @@ class Pipeline:
         written = self._log.write(entry)
         written.add_done_callback(lambda _: setattr(exchange, "conversation", entry.exchange.conversation))
         if self.on_exchange:
-            self.on_exchange(structs.replace(entry.exchange, detail=exchange.detail))
+            # A complaint may quote the reply, so it is shown only as far as the log keeps it.
+            detail = entry.exchange.detail if decision.complaint else exchange.detail
+            self.on_exchange(structs.replace(entry.exchange, detail=detail))
         return exchange, written
 
     async def _log_error(self, written: Written, mode: Mode) -> RequestError | None:

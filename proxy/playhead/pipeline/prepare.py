@@ -25,7 +25,7 @@ from playhead.privacy.placeholders import Placeholders
 from playhead.privacy.secrets import SecretFinder
 from playhead.settings import Settings
 from playhead.settings.upstreams import AZURE, PROVIDERS, Upstream
-from playhead.wire import api_for, is_model_route, is_unread_text_route, reader_for
+from playhead.wire import api_for, is_model_route, may_return_answer, reader_for
 from playhead.wire.api import Api
 from playhead.wire.conversation import Conversation, read_conversation
 from playhead.wire.marks import MARK, without_marks
@@ -160,7 +160,9 @@ class Preparer:
         contract = run.own_contract or self._contracts.pick(
             prompt, call.app, call.contract or run.contract, call.token_name
         )
-        if api is None and not (is_model_call and is_unread_text_route(call.method, call.path)):
+        # An unknown route of the user's own upstream is taken for a tool's, unless the call itself names a contract.
+        is_meant = is_model_call or (call.contract is not None and call.captured is None)
+        if not (is_meant and may_return_answer(call.method, call.path)):
             contract = None
 
         inherited = self._state.inherited(scope_of(call, run), prompt.state_ids)

@@ -122,16 +122,23 @@ class ReplyTable(Table):
 
 Allow = Annotated[dict[str, list[Scalar]] | None, about("Required fields, each with its allowed values.")]
 Schema = Annotated[str | dict[str, Any] | None, about("A JSON Schema, as a file or inline.")]
+Model = Annotated[str | None, about("A Pydantic model, as `module:Class`, for its schema and its validators.")]
+Check = Annotated[str | None, about("A function, as `module:name`, that returns what is wrong with a value, or None.")]
 
 
 class ShapeTable(Table):
     allow: Allow = None
     schema: Schema = None
+    model: Model = None
+    check: Check = None
 
 
 class ContractTable(ReplyTable, kw_only=True):
     allow: Allow = None
     schema: Schema = None
+    model: Model = None
+    check: Check = None
+    check_timeout: Annotated[float, about("The seconds that a `check` or a `model` may take.", gt=0, le=600)] = 5
     extract: Annotated[bool, about("Take the JSON out of a code fence or a sentence.")] = False
     one_of: Annotated[list[str] | None, about("The plain-text replies that are allowed.")] = None
     pattern: Annotated[str | None, about("A regular expression that all of a plain-text reply matches.")] = None
@@ -139,7 +146,7 @@ class ContractTable(ReplyTable, kw_only=True):
     max_chars: Annotated[Annotated[int, Meta(ge=1)] | None, about("The longest text allowed.")] = None
     tools: Annotated[
         list[str] | dict[str, ShapeTable] | None,
-        about("The tools that may be called: their names, or a table of `allow` or `schema` for each."),
+        about("The tools that may be called: their names, or a table of rules for the arguments of each."),
     ] = None
     retries: Annotated[int, about("How often the model is asked again, with the reasons.", ge=0, le=10)] = 0
     on_refusal: Annotated[

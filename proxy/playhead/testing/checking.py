@@ -15,5 +15,5 @@ class ReplyChecker:
         self._contract = Contracts(load_settings(Path(config) if config else None)).named(name)
 
     def check(self, text: str) -> Checked:
-        """The verdict that the proxy would give a reply with this text."""
+        """The verdict that the proxy would give a reply with this text. It waits for any rule, even an async one."""
         return self._contract.check(text)

@@ -37,6 +37,14 @@ _OTHER_MODEL_ROUTES = {
     "GET": re.compile(r"(?:/models|/models/[^/]+|/api/tags)$"),
 }
 
+# Routes that manage what a provider keeps, or whose output is no answer in words. Any other might return one.
+_ROUTE_WITHOUT_ANSWER = re.compile(
+    r"/(?:files|uploads|batches|vector_stores|containers|conversations|cachedContents|fileSearchStores|skills"
+    r"|fine_tuning|images|videos|audio|organizations?)(?:[/:]|$)"
+    r"|/(?:tokenize|detokenize|health|input_items|responses/compact|api/(?:version|ps|pull|push|create|copy))$"
+    r"|(?::computeTokens|:batchEmbedText|:asyncBatchEmbedContent|(?:embedding|imagen)[^/]*:predict)$"
+)
+
 
 @lru_cache(maxsize=256)
 def api_for(method: str, path: str) -> Api | None:
@@ -54,8 +62,17 @@ def api_named(name: str) -> Api | None:
 
 
 def is_unread_text_route(method: str, path: str) -> bool:
-    """A route that returns a model's text in a form that no `Api` reads. A contract must not wave it through."""
+    """Whether a route is known to return a model's text in a form that no `Api` reads."""
     return method == "POST" and _UNREAD_TEXT_ROUTE.search(unquote(path)) is not None
+
+
+def may_return_answer(method: str, path: str) -> bool:
+    """Whether a route might return a model's answer. Only those that are known not to may skip a contract."""
+    if api_for(method, path) or is_unread_text_route(method, path):
+        return True
+    path = unquote(path).rstrip("/")
+    is_harmless = method in ("DELETE", "HEAD", "OPTIONS") or is_model_route(method, path)
+    return not (is_harmless or _ROUTE_WITHOUT_ANSWER.search(path))
 
 
 def is_model_route(method: str, path: str) -> bool:

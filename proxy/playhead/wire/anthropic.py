@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 
 from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
-from playhead.wire.api import Api, Progress, append, in_order, index_of, parse_arguments, schema_or_none, word
+from playhead.wire.api import (
+    Api,
+    Progress,
+    append,
+    forced_tools,
+    in_order,
+    index_of,
+    parse_arguments,
+    schema_or_none,
+    word,
+)
 from playhead.wire.model import (
     Choice,
     NewReply,
@@ -46,12 +56,14 @@ class Anthropic(Api):
             as_text(tool.get("name")): schema_or_none(tool.get("input_schema"))
             for tool in as_objects(body.get("tools"))
         }
+        choice = as_object(body.get("tool_choice"))
         return Prompt(
             model=word(body.get("model")) or path.partition("/models/")[2].partition(":")[0] or None,
             stream=body.get("stream") is True,
             wants_json=schema is not None,
             schema=schema,
             tools=None if "" in tools or body.get("thread") else tools,
+            forced_tools=forced_tools(tools, choice.get("type") in ("any", "tool"), choice.get("name")),
         )
 
     def cited_state(self, path: str, body: Object) -> list[Json]:

@@ -6,7 +6,7 @@ and unfolds from one, so reading and editing are written once for both.
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from enum import Enum, auto
 from typing import ClassVar
 from urllib.parse import quote
@@ -190,6 +190,14 @@ def word(value: Json) -> str | None:
 
 def schema_or_none(value: Json) -> Object | None:
     return value if isinstance(value, dict) else None
+
+
+def forced_tools(tools: Iterable[str] | None, is_forced: bool, names: Json = None) -> list[str]:
+    """The tools of which a request makes the model call one: the one or more that it `names`, or else all."""
+    if not is_forced:
+        return []
+    listed = names if isinstance(names, list) else [names]
+    return list(filter(None, map(as_text, listed))) or list(tools or ())
 
 
 def parse_arguments(text: str) -> Json:

@@ -4,7 +4,17 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
-from playhead.wire.api import Api, Progress, append, in_order, index_of, parse_arguments, schema_or_none, word
+from playhead.wire.api import (
+    Api,
+    Progress,
+    append,
+    forced_tools,
+    in_order,
+    index_of,
+    parse_arguments,
+    schema_or_none,
+    word,
+)
 from playhead.wire.framing import AwsEventStream
 from playhead.wire.model import (
     Choice,
@@ -52,6 +62,7 @@ class BedrockConverse(Api):
         specs = as_objects([tool.get("toolSpec") for tool in as_objects(dig(body, "toolConfig", "tools"))])
         tools = {as_text(spec.get("name")): schema_or_none(dig(spec, "inputSchema", "json")) for spec in specs}
         defined_elsewhere = ":prompt/" in model or dig(body, "additionalModelRequestFields", "tools")
+        choice = as_object(dig(body, "toolConfig", "toolChoice"))
         return Prompt(
             model=model,
             stream=path.endswith("-stream"),
@@ -59,6 +70,7 @@ class BedrockConverse(Api):
             schema=schema,
             schema_name=word(named_schema.get("name")),
             tools=None if defined_elsewhere else tools,
+            forced_tools=forced_tools(tools, "any" in choice or "tool" in choice, dig(choice, "tool", "name")),
         )
 
     def read_block(self, block: Object) -> list[Part]:

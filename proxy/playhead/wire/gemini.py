@@ -4,7 +4,17 @@ from collections.abc import Iterator
 from urllib.parse import quote
 
 from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
-from playhead.wire.api import UNSIGNED_CALL, Api, Progress, append, in_order, index_of, schema_or_none, word
+from playhead.wire.api import (
+    UNSIGNED_CALL,
+    Api,
+    Progress,
+    append,
+    forced_tools,
+    in_order,
+    index_of,
+    schema_or_none,
+    word,
+)
 from playhead.wire.framing import Framing, JsonArray
 from playhead.wire.gemini_arguments import add_partial_arguments
 from playhead.wire.gemini_schema import camel_keys, to_json_schema
@@ -59,12 +69,17 @@ class Gemini(Api):
         if schema is None and isinstance(config.get("responseSchema"), dict):
             schema = to_json_schema(config["responseSchema"])
         mime_type = as_text(config.get("responseMimeType") or text_format.get("mimeType")).lower()
+        tools = _tools(body)
+        calling = camel_keys(camel_keys(body.get("toolConfig")).get("functionCallingConfig"))
+        # Google's older client sends an enum's number.
+        is_forced = calling.get("mode") in ("ANY", "any", 2)
         return Prompt(
             model=path.rpartition("/")[2].rpartition(":")[0] or None,
             stream=path.endswith(":streamGenerateContent"),
             wants_json="json" in mime_type,
             schema=schema if "json" in mime_type else None,
-            tools=_tools(body),
+            tools=tools,
+            forced_tools=forced_tools(tools, is_forced, calling.get("allowedFunctionNames")),
         )
 
     def cited_state(self, path: str, body: Object) -> list[Json]:

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 
 from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, total
-from playhead.wire.api import Api, Progress, append, in_order, index_of, parse_arguments, schema_or_none, word
+from playhead.wire.api import (
+    Api,
+    Progress,
+    append,
+    forced_tools,
+    in_order,
+    index_of,
+    parse_arguments,
+    schema_or_none,
+    word,
+)
 from playhead.wire.framing import DONE
 from playhead.wire.model import (
     Choice,
@@ -42,12 +52,15 @@ class GeminiInteractions(Api):
         tools = as_objects(body.get("tools"))
         defined_elsewhere = body.get("agent") or any(tool.get("type") == "computer_use" for tool in tools)
         schemas = {as_text(tool.get("name")): schema_or_none(tool.get("parameters")) for tool in tools}
+        choice = dig(body, "generation_config", "tool_choice")
+        allowed = as_object(dig(choice, "allowed_tools"))
         return Prompt(
             model=word(body.get("model") or body.get("agent")),
             stream=body.get("stream") is True,
             wants_json=schema is not None or text_format.get("mime_type") == "application/json",
             schema=schema,
             tools=None if defined_elsewhere else schemas,
+            forced_tools=forced_tools(schemas, "any" in (choice, allowed.get("mode")), allowed.get("tools")),
         )
 
     def cited_state(self, path: str, body: Object) -> list[Json]:

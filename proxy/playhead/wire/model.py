@@ -67,6 +67,8 @@ class Prompt:
     schema_name: str | None = None
     # Each tool's argument schema. None when the provider holds definitions that the request does not show.
     tools: dict[str, Object | None] | None = None
+    # The tools of which the model must call one. Empty when it may answer in words.
+    forced_tools: list[str] = field(default_factory=list)
     messages: list[Message] = field(default_factory=list)
     # The ids under which the provider keeps the earlier part of the conversation.
     state_ids: list[str] = field(default_factory=list)

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 
 from playhead.jsonio import Json, Object, as_object, as_objects, as_text, dig, dumps_text, total
-from playhead.wire.api import UNSIGNED_CALL, Api, Progress, append, in_order, index_of, schema_or_none, word
+from playhead.wire.api import (
+    UNSIGNED_CALL,
+    Api,
+    Progress,
+    append,
+    forced_tools,
+    in_order,
+    index_of,
+    schema_or_none,
+    word,
+)
 from playhead.wire.framing import DONE
 from playhead.wire.model import (
     Choice,
@@ -44,13 +54,15 @@ class OpenAiChat(Api):
 
     def read_request(self, path: str, body: Object) -> Prompt:
         named_schema = as_object(dig(body, "response_format", "json_schema"))
+        tools = function_tools(body)
         return Prompt(
             model=word(body.get("model")) or path.partition("/deployments/")[2].partition("/")[0] or None,
             stream=body.get("stream") is True,
             wants_json=dig(body, "response_format", "type") in ("json_object", "json_schema"),
             schema=schema_or_none(named_schema.get("schema")),
             schema_name=word(named_schema.get("name")),
-            tools=function_tools(body),
+            tools=tools,
+            forced_tools=chosen_tools(tools, body.get("tool_choice")),
         )
 
     def read_message(self, message: Object) -> tuple[str, list[Part]]:
@@ -204,6 +216,15 @@ def function_tools(body: Object) -> dict[str, Object | None]:
     wrapped = [tool.get("function") or tool.get("custom") for tool in as_objects(body.get("tools"))]
     tools = as_objects(wrapped) + as_objects(body.get("functions"))
     return {as_text(tool.get("name")): schema_or_none(tool.get("parameters")) for tool in tools}
+
+
+def chosen_tools(tools: dict[str, Object | None], choice: Json) -> list[str]:
+    """The tools of which a `tool_choice` of Chat or Responses makes the model call one. Mistral's word is `any`."""
+    allowed = as_object(dig(choice, "allowed_tools") or choice)
+    entries = as_objects(allowed.get("tools")) or [allowed]
+    names = [dig(entry, "function", "name") or entry.get("name") for entry in entries]
+    is_forced = choice in ("required", "any") or allowed.get("mode") == "required" or allowed.get("type") == "function"
+    return forced_tools(tools, is_forced, names)
 
 
 def _tokens_out(usage: Object) -> int | None:

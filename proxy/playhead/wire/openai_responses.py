@@ -18,7 +18,7 @@ from playhead.wire.model import (
     text_refs,
     thinking_parts,
 )
-from playhead.wire.openai_chat import openai_error_body
+from playhead.wire.openai_chat import chosen_tools, openai_error_body
 from playhead.wire.requests import role_of
 
 # `response.done` is how some compatible vendors spell it.
@@ -50,6 +50,7 @@ class OpenAiResponses(Api):
             schema=schema_or_none(text_format.get("schema")),
             schema_name=word(text_format.get("name")),
             tools=None if body.get("prompt") else schemas,
+            forced_tools=chosen_tools(schemas, body.get("tool_choice")),
         )
 
     def cited_state(self, path: str, body: Object) -> list[Json]:

@@ -113,3 +113,48 @@ def test_whatever_is_accepted_is_exactly_an_allowed_value(checker):
         assert not checked.accepted or json.loads(checked.text) in ({"a": 1}, {"a": 2})
 
     holds()
+
+
+@pytest.mark.parametrize(
+    ("reply", "answer"),
+    [
+        ('<think>Maybe {"a": 1}, or {</think>\n{"a": 2}', 2),
+        ('<think>```json\n{"a": 1}\n```</think>\nIt is {"a": 2}.', 2),
+        ('Maybe {"a": 1}.</think>```json\n{"a": 2}\n```', 2),
+        ('[THINK]{"a": 1}[/THINK]{"a": 2}', 2),
+        ('{"a": 2}<thinking>Not {"a": 1}.</thinking>', 2),
+        ('Sure! {"a": 2, "z": "</think>"}', 2),
+        ('<think>{"a": 1}</think>I cannot say.', None),
+        ('{"a": 1}</think>I cannot say.', None),
+        ('<think>Maybe ```{"a": 1}```', None),
+        ('You wrote ```{"a": 1}``` but it is {"a": 2}', None),
+        ('```json\n{"a": 1}\n```\nNo, wait: {"a": ', None),
+    ],
+)
+def test_a_value_that_the_model_discarded_is_never_extracted(checker, reply, answer):
+    assert checker(EXTRACT).check(reply).value == (answer and {"a": answer})
+
+
+@pytest.mark.parametrize(
+    ("field", "good", "bad"),
+    [
+        ('format = "date-time"', "2026-01-02T03:04:05.678", "2026-02-30T03:04:05"),
+        ('format = "date-time"', "2026-01-02T03:04:05+01:00", "2026-01-02"),
+        ('format = "time"', "03:04:05", "25:04:05"),
+        ('format = "duration"', "-P1Y35DT1.5S", "PT"),
+        (r"pattern = '^[\w-.]+$'", "a-b.c", "a,b"),
+        (r"pattern = '^[a-c]\_[^]$'", "b_\n", "-_x"),
+        ('type = "string", enum = ["x"], nullable = true', None, "y"),
+        ('allOf = [{ type = "string" }], nullable = true', None, 1),
+        ('items = [{ type = "string" }, { type = "integer" }], additionalItems = false', ["x", 1], ["x", 1, 2]),
+        ('items = [{ type = "string" }, { "$ref" = "#/properties/a/items/0" }]', ["x", "y"], ["x", 1]),
+        ('type = "string, integer"', 1, True),
+        ("minimum = 0, exclusiveMinimum = true", 1, 0),
+        ("const = { nullable = true, type = 'a, b' }", {"nullable": True, "type": "a, b"}, None),
+    ],
+)
+def test_schemas_as_libraries_write_them(checker, field, good, bad):
+    check = checker(f"schema.properties.a = {{ {field} }}").check
+
+    assert check(json.dumps({"a": good})).value == {"a": good}
+    assert [reason.field.split(".")[0] for reason in check(json.dumps({"a": bad})).reasons] == ["a"]
