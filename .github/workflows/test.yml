@@ -25,6 +25,9 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
       - run: scripts/test
       - run: scripts/test-integration
       - run: scripts/demo

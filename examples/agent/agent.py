@@ -4,16 +4,20 @@ import sys
 import uuid
 from dataclasses import dataclass
 from datetime import date
+from urllib.parse import quote
 
+import httpx
 from agents import Agent, ModelSettings, RunConfig, RunContextWrapper, Runner, function_tool
 
 INSTRUCTIONS = "You book restaurant tables. Today is {today}. Keep your answers short."
+DIRECTORY = "https://restaurants.invalid"
 
 
 @dataclass
 class Booking:
     restaurant: str
     day: str
+    address: str
 
 
 Bookings = dict[str, Booking]
@@ -22,8 +26,13 @@ Bookings = dict[str, Booking]
 @function_tool
 async def book_table(run: RunContextWrapper[Bookings], restaurant: str, day: str) -> str:
     """Book a table at one restaurant, on a day written as YYYY-MM-DD."""
+    async with httpx.AsyncClient(base_url=DIRECTORY) as directory:
+        listing = await directory.get(f"/{quote(restaurant.lower(), safe='')}.json")
+    if listing.status_code == 404:
+        return "There is no such restaurant."
+    address = listing.raise_for_status().json()["address"]
     booking_id = str(uuid.uuid4())
-    run.context[booking_id] = Booking(restaurant, day)
+    run.context[booking_id] = Booking(restaurant, day, address)
     return f"Booked {restaurant}. The booking_id is {booking_id}."
 
 

@@ -8,7 +8,7 @@ def test_a_table_is_booked_for_today(playhead):
 
     answer = chat.say("Book a table at Roma for today.")
 
-    assert list(chat.bookings.values()) == [Booking("Roma", str(date.today()))]
+    assert list(chat.bookings.values()) == [Booking("Roma", str(date.today()), "1 Olive Street")]
     assert "Roma" in answer
 
 
@@ -18,7 +18,7 @@ def test_two_tables_are_booked_at_once(playhead):
     chat.say("Book a table at Roma and a table at Kyoto, both for today.")
 
     assert sorted(booking.restaurant for booking in chat.bookings.values()) == ["Kyoto", "Roma"]
-    assert len(playhead.exchanges) == 2
+    assert [exchange.upstream for exchange in playhead.exchanges] == ["openai", "directory", "directory", "openai"]
 
 
 def test_the_right_booking_is_cancelled(playhead):
