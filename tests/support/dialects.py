@@ -92,6 +92,7 @@ def responses(say, model):
         "output": output,
         "usage": {"input_tokens": say.tokens_in, "output_tokens": say.tokens_out},
     }
+    document["usage"]["total_tokens"] = say.tokens_in + say.tokens_out
     events = [("created", {"response": head | {"status": "in_progress", "output": []}}), *events]
     events.append((document["status"], {"response": document}))
     typed = [{"type": f"response.{kind}", "sequence_number": n} | fields for n, (kind, fields) in enumerate(events)]

@@ -6,6 +6,7 @@ from functools import partial
 
 import openai
 import pytest
+from google.genai.types import Part
 
 from tests.support.clients import anthropic_client, gemini_client, openai_client
 from tests.support.dialects import Say
@@ -160,6 +161,19 @@ def test_a_fallback_holds_none_of_the_refused_reasoning(servers, module_provider
     reply = completions.create(model="m", messages=[], tools=[{"type": "function", "function": TOOL}])
 
     assert reply.choices[0].message.reasoning_content == " "
+
+
+def test_a_fallback_that_is_a_call_can_be_answered_on_gemini(servers, module_provider):
+    call = partial(Say, tokens_in=1)
+    module_provider.reply = StrictProvider(*[call(calls=[("file", "{}")])] * 2, call(calls=[("file", '{"to":"x"}')]))
+    forced = {"function_calling_config": {"mode": "ANY"}}
+    config = {"tools": [{"function_declarations": [{"name": "file"}]}], "tool_config": forced}
+    session = gemini_client(f"{servers['live']}/contract/ticket").chats.create(model="m", config=config)
+
+    first = session.send_message("One")
+    second = session.send_message(Part.from_function_response(name="file", response={}))
+
+    assert [reply.function_calls[0].args["to"] for reply in (first, second)] == ["desk@example.com", "x"]
 
 
 def test_a_refused_call_is_not_left_waiting_for_its_result(servers, module_provider):
