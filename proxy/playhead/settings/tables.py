@@ -1,5 +1,6 @@
 """The tables of `playhead.toml`. Each description is also the settings reference."""
 
+import re
 from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, field
@@ -32,6 +33,12 @@ class AuditTable(Table):
         Literal["refuse", "warn"] | None,
         about("What happens to a reply whose row cannot be written: `warn` in replay, else `refuse`."),
     ] = None
+    keep: Annotated[str | None, about("An age such as `180d`, past which `serve` purges the log by itself.")] = None
+
+    def __post_init__(self) -> None:
+        # `m` is left out, since whoever means six months would lose all but six minutes.
+        if self.keep is not None and not re.fullmatch(r"[1-9]\d{0,4}[shdw]", self.keep):
+            raise ValueError('`keep` is an age in hours, days or weeks, such as "180d"')
 
     def is_required(self, mode: Mode) -> bool:
         """Whether a reply whose row cannot be written is withheld."""
