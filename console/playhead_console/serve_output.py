@@ -17,8 +17,8 @@ from playhead.settings.upstreams import PROVIDERS
 
 SIGN_IN_IS_OFF = "Sign-in is off: any program on this machine can use Playhead, until you run `playhead token add`."
 _FLUSH_SECONDS = 0.02
-# These lines go wherever output is collected, so they hold no prompt and no reply.
-_JSON_FIELDS = [name for name in EXCHANGE_COLUMNS if name not in ("prompt", "reply")]
+# These lines go wherever output is collected, so they hold nothing that a user or a model wrote.
+_JSON_FIELDS = [name for name in EXCHANGE_COLUMNS if name not in ("prompt", "reply", "calls", "delivered")]
 
 
 class _JsonWarnings(logging.Handler):

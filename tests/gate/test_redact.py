@@ -21,7 +21,7 @@ def shown(suite):
 def test_a_case_and_its_baseline_share_one_numbering(suite, saved_under, before, allowed):
     suite.settings(saved_under)
     ask(suite, before)
-    suite.save()
+    suite.save("--accept")
     suite.settings()
     ask(suite, EVE)
 
@@ -54,7 +54,7 @@ def test_a_released_baselines_placeholder_is_not_reused(suite):
 def test_a_baseline_saved_in_clear_is_masked_in_a_later_report_even_where_it_was_cut(suite, answer):
     suite.settings(FULL)
     ask(suite, answer)
-    suite.save()
+    suite.save("--accept")
     suite.settings()
     ask(suite, BOB)
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.project import said
 
-VOLATILE = ("id", "at", "latency_ms")
+VOLATILE = ("id", "at", "latency_ms", "conversation")
 
 
 @pytest.fixture
