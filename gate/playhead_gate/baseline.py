@@ -72,6 +72,8 @@ class BaselineCase(Struct, omit_defaults=True):
     got: Any = None
     # If `got` holds placeholders: a digest of the masked input and expectation whose numbering they continue.
     numbering: str | None = None
+    # In a support suite: a digest of each answer that it got.
+    answers: list[str] = []
 
 
 class Baseline(Struct, omit_defaults=True, kw_only=True):

@@ -16,7 +16,11 @@ from playhead.settings.tables import ReplyTable, Table, about
 DEFAULT_TIMEOUT = 120
 TARGET_KEYS = ("prompts", "command", "function", "url")
 _SUPPORT_SCORING = ("judge", "extra_sources", *ReplyTable.__struct_fields__)
-_OWN_KEYS = {"fields": ("input", "turns", "expect", "optional"), "support": ("knowledge", *_SUPPORT_SCORING)}
+_SUPPORT_REVIEW = ("review", "verdicts", "console", "console_calls")
+_OWN_KEYS = {
+    "fields": ("input", "turns", "expect", "optional"),
+    "support": ("knowledge", *_SUPPORT_REVIEW, *_SUPPORT_SCORING),
+}
 _LIMITS = (
     "tolerance",
     "max_token_growth",
@@ -96,6 +100,15 @@ class SuiteTable(ReplyTable, kw_only=True):
         Literal["lexical", "nli"] | JudgeTable, about("Who judges a support answer, `means` and a `rubric`.")
     ] = "lexical"
     extra_sources: Annotated[bool, about("Support: allow citing articles besides the expected ones.")] = False
+    review: Annotated[
+        Literal["doubts", "changed"] | None,
+        about("Support: wait for a person's verdict on the judge's doubts, or also on every answer that is new."),
+    ] = None
+    verdicts: Annotated[str | None, about("Support: the file of those verdicts; by default `NAME.verdicts.jsonl`.")] = (
+        None
+    )
+    console: Annotated[bool, about("Support: reviewers may run this suite from the console.")] = False
+    console_calls: Annotated[int, about("Support: the most live calls that such a run may make.", ge=0)] = 500
 
 
 @dataclass(frozen=True)
@@ -117,6 +130,10 @@ class Suite:
     @property
     def baseline_file(self) -> Path:
         return self.settings.path(self.table.baseline or _default_baseline(self.name))
+
+    @property
+    def verdicts_file(self) -> Path:
+        return self.settings.path(self.table.verdicts or f"{self.name}.verdicts.jsonl")
 
     @property
     def matchers(self) -> dict[str, Matcher]:
@@ -151,6 +168,8 @@ class Suite:
             own["judge"] = self.table.judge
         if self.is_support:
             own = {name: getattr(self.table, name) for name in _SUPPORT_SCORING}
+        if self.table.review:
+            own["review"] = self.table.review
         limits = {name: value for name in _LIMITS if (value := getattr(self.table, name)) is not None}
         contract = {"contract": self.table.contract} if self.table.contract else {}
         scoring: dict[str, Any] = msgspec.to_builtins(own | {"json": self.wants_json} | contract | limits)

@@ -1,11 +1,17 @@
 import pytest
 
+from tests.support.desk import Desk
 from tests.support.suite import Tickets
 
 
 @pytest.fixture
 def suite(project, provider):
     return Tickets(project, provider)
+
+
+@pytest.fixture
+def desk(project, provider):
+    return Desk(project, provider)
 
 
 @pytest.fixture

@@ -1,18 +1,22 @@
 import sys
+from collections.abc import Callable
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 import click
 
+from playhead import jsonio
 from playhead.errors import PlayheadError
 from playhead_console.cli import common
 from playhead_console.cli.common import say
 from playhead_console.golden_from_log import check_coverage, logged_input
+from playhead_console.verdicts import rule_on_last_run
 from playhead_gate import baseline
 from playhead_gate.golden import edit
 from playhead_gate.reports.figures import counted
 from playhead_gate.suite import Suite, load_suites
+from playhead_gate.support.verdicts import Judgement
 
 
 @click.group()
@@ -85,6 +89,42 @@ def retire(suite: str, ids: tuple[str, ...], reason: str) -> None:
     loaded = _suite(suite)
     baseline.retire(loaded.baseline_file, ids, reason)
     say(f"Retired {', '.join(ids)} in {loaded.baseline_file}.")
+
+
+def _verdict_command(function: Callable[..., None]) -> click.Command:
+    """A command that takes a suite, some of its cases, and who rules on them and why."""
+    for decorate in (
+        click.option("--overrule", is_flag=True, help="Reverse another person's verdict."),
+        click.option("--note", metavar="TEXT", help="Why. The verdict keeps it."),
+        click.option("--by", metavar="NAME", help="Who rules; by default git's user.name, or your login."),
+        click.argument("ids", nargs=-1, required=True, metavar="ID..."),
+        click.argument("suite"),
+    ):
+        function = decorate(function)
+    return golden.command()(function)
+
+
+@_verdict_command
+def approve(suite: str, ids: tuple[str, ...], **options: Any) -> None:
+    """Say that the answers which these cases got in the last run are right, whatever the judge says."""
+    _rule(suite, ids, "right", **options)
+
+
+@_verdict_command
+def reject(suite: str, ids: tuple[str, ...], **options: Any) -> None:
+    """Say that the answers which these cases got in the last run are wrong, whatever the judge says."""
+    _rule(suite, ids, "wrong", **options)
+
+
+def _rule(
+    name: str, ids: tuple[str, ...], judgement: Judgement, by: str | None, note: str | None, overrule: bool
+) -> None:
+    suite = _support_suite(name)
+    verdicts = rule_on_last_run(suite, ids, judgement, by, note, overrule=overrule)
+    for verdict in verdicts:
+        answer = jsonio.dig(verdict.answer, "answer")
+        say(f"{'Approved' if judgement == 'right' else 'Rejected'} {verdict.id}" + (f": {answer}" if answer else "."))
+    say(f"Commit {suite.verdicts_file}, and run the gate again.")
 
 
 @golden.command("import")

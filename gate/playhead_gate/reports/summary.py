@@ -10,7 +10,7 @@ from playhead.audit.exchange import Exchange
 from playhead.jsonio import Json
 from playhead_gate.baseline import Baseline
 from playhead_gate.redact import ReportRedactor
-from playhead_gate.run.results import CaseResult, Change, RuleMessage, SuiteResult
+from playhead_gate.run.results import AnswerKey, CaseResult, Change, RuleMessage, SuiteResult
 from playhead_gate.scoring.statistics import mcnemar_mid_p, wilson
 
 
@@ -40,6 +40,8 @@ class CaseSummary:
     warnings: list[str]
     # The calls that the app received, if the suite expects any. Reports in older logs lack the field.
     tool_calls: list[jsonio.Object] | None = None
+    # What a person's verdict on this answer applies to.
+    answer_key: AnswerKey | None = None
 
 
 @dataclass(frozen=True)
@@ -207,4 +209,5 @@ def _case_summary(result: CaseResult, has_cases: bool, is_support: bool, redacto
         quote=redact(shown.quote),
         warnings=redact(shown.warnings),
         tool_calls=redact(shown.tool_calls),
+        answer_key=shown.answer_key,
     )

@@ -32,6 +32,21 @@ Rule = Literal[
     "crashed",
 ]
 Change = Literal["broke", "fixed", "new", "same"]
+# A trial's `decided_by` when a person has ruled on its answer, and its `why` while it waits for one.
+PERSON = "person"
+NEEDS_REVIEW = "needs_review"
+
+
+@dataclass(frozen=True, slots=True)
+class AnswerKey:
+    """Digests of all that a person reads to rule on an answer. A verdict lapses when one of them changes."""
+
+    # The question, and what is expected.
+    case: str
+    # Its text, its citations and its hand-off.
+    answer: str
+    # The text of the expected articles and of the cited ones.
+    articles: str
 
 
 @dataclass(slots=True)
@@ -57,6 +72,8 @@ class Trial:
     quote: str | None = None
     warnings: list[str] = field(default_factory=list)
     judging: list[Exchange] = field(default_factory=list)
+    # Set for a support agent's answer.
+    answer_key: AnswerKey | None = None
 
     def mark_undecided(self, code: str, detail: str | None) -> None:
         self.why = [code]
@@ -143,7 +160,7 @@ class CaseResult:
     @property
     def main_trial(self) -> Trial:
         """The trial that best explains the result."""
-        return max(self.trials, key=lambda trial: (trial.is_undecided, bool(trial.why)))
+        return max(self.trials, key=lambda trial: (trial.is_undecided, bool(trial.why), bool(trial.warnings)))
 
     @property
     def change(self) -> Change:
@@ -155,10 +172,20 @@ class CaseResult:
 
     @property
     def is_accepted_failure(self) -> bool:
-        """Whether the baseline holds this very failure: the same question, expectation and reasons."""
+        """Whether the baseline holds this very failure: the same question, expectation, reasons and answers."""
         if self.before is None or self.before.passed or self.expectation_changed or self.input_changed:
             return False
-        return set(self.why) - {"flaky"} <= set(self.before.why)
+        # An older baseline lists no answers, and accepts any until it is saved again.
+        has_answers = not self.before.answers or all(self.baseline_has(trial) for trial in self.trials if trial.why)
+        return has_answers and set(self.why) - {"flaky"} <= set(self.before.why)
+
+    def baseline_has(self, trial: Trial) -> bool:
+        """Whether the baseline holds the trial's answer to the same question and expectation."""
+        if self.before is None or self.expectation_changed or self.input_changed:
+            return False
+        if self.before.answers:
+            return trial.answer_key is None or trial.answer_key.answer in self.before.answers
+        return bool(self.before.got == trial.got)
 
     @property
     def expectation_changed(self) -> bool:
@@ -185,6 +212,7 @@ class CaseResult:
             why=self.why,
             got=got,
             numbering=numbering,
+            answers=sorted({trial.answer_key.answer for trial in self.trials if trial.answer_key}),
         )
         # What a case spent before it crashed is no measure of what it needs.
         if not self.main_trial.ended_early:

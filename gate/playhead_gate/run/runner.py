@@ -21,7 +21,7 @@ from playhead_gate.run.results import CaseResult, SuiteResult, Trial
 from playhead_gate.run.sampling import Round, batches_to_ask
 from playhead_gate.scoring.calls import report_unoffered_tools
 from playhead_gate.scoring.rules import apply_rules, join_ids
-from playhead_gate.scoring.trial import score_trial
+from playhead_gate.scoring.trial import hold_for_review, score_trial
 from playhead_gate.targets.turns import converse
 
 
@@ -74,9 +74,11 @@ class Runner:
         """Ask the rounds on a task for each id, each of which asks one at a time."""
 
         async def ask_pending(task_id: str) -> None:
-            for case, samples, trials in pending:
+            for result, samples, trials in pending:
                 for sample in samples:
-                    trials.append(await self._trial(case, sample, task_id))
+                    trial = await self._trial(result.case, sample, task_id)
+                    hold_for_review(result, trial, self._suite)
+                    trials.append(trial)
                 if on_round:
                     on_round()
 

@@ -5,7 +5,6 @@ from itertools import cycle, islice
 from math import ceil
 from typing import NamedTuple
 
-from playhead_gate.golden.cases import Case
 from playhead_gate.run.results import CaseResult, SuiteResult, Trial
 from playhead_gate.scoring.statistics import Tally, sequential_test
 
@@ -17,7 +16,7 @@ _MOST_BATCHES = 40
 class Round(NamedTuple):
     """A case to ask once for each sample number, and the list that takes those trials."""
 
-    case: Case
+    result: CaseResult
     samples: range
     trials: list[Trial]
 
@@ -82,4 +81,4 @@ def _tally(case: CaseResult) -> Tally:
 def _add_round(case: CaseResult, repeat: int) -> Round:
     first = len(case.rounds) * repeat
     case.rounds.append([])
-    return Round(case.case, range(first, first + repeat), case.rounds[-1])
+    return Round(case, range(first, first + repeat), case.rounds[-1])

@@ -8,12 +8,14 @@ from typing import get_args
 from playhead import jsonio
 from playhead_gate.baseline import Baseline, Figure
 from playhead_gate.golden.cases import Case
-from playhead_gate.run.results import Rule, RuleMessage, SuiteResult, as_number
+from playhead_gate.run.results import NEEDS_REVIEW, Rule, RuleMessage, SuiteResult, as_number
 from playhead_gate.scoring.budgets import BUDGETS, apply_budgets
 from playhead_gate.scoring.comparison import as_fraction, compare, limit
 from playhead_gate.suite import Suite
 
 _MOST_IDS = 10
+# From the least review to the most.
+_REVIEWS = (None, "doubts", "changed")
 
 
 def apply_rules(result: SuiteResult) -> None:
@@ -21,7 +23,13 @@ def apply_rules(result: SuiteResult) -> None:
     suite = result.suite
     baseline = result.baseline
     cases = [case.case for case in result.cases]
-    if undecided := [case for case in result.cases if case.is_undecided]:
+    waiting = [case.case.id for case in result.cases if case.main_trial.why == [NEEDS_REVIEW]]
+    if waiting:
+        cure = f"Rule with `playhead golden approve {shlex.quote(suite.name)} ID`, or `reject`"
+        result.undecided.append(
+            f"{len(waiting)} of {len(cases)} answers wait for a person: {join_ids(waiting)}. {cure}"
+        )
+    if undecided := [case for case in result.cases if case.is_undecided and case.main_trial.why != [NEEDS_REVIEW]]:
         codes = ", ".join(sorted({code for case in undecided for code in case.main_trial.why}))
         result.undecided.append(f"{len(undecided)} of {len(cases)} cases could not be checked ({codes})")
     failures: dict[Rule, str | None] = {
@@ -88,6 +96,9 @@ def scoring_changes(suite: Suite, baseline: Baseline, cases: list[Case]) -> str 
     """A message if the suite is scored differently from its baseline."""
     now = suite.scoring()
     before = now if baseline.scoring is None else baseline.scoring
+    # Asking for more review needs no new baseline, which could not be saved until the review was done.
+    if before.get("review") in _REVIEWS[: _REVIEWS.index(now.get("review"))]:
+        before = before | {"review": now["review"]}
     changes = [
         f"{name} was {jsonio.dumps_text(before.get(name))}, now {jsonio.dumps_text(now.get(name))}"
         for name in before | now

@@ -8,6 +8,7 @@ from playhead.jsonio import Json, Object
 from playhead_gate.golden import open_sheet
 from playhead_gate.golden.cases import Case
 from playhead_gate.golden.sheet import Columns, Row, Sheet
+from playhead_gate.run.results import AnswerKey
 from playhead_gate.scoring.check import Check, Observed
 from playhead_gate.suite import Suite
 
@@ -41,6 +42,10 @@ class Scorer(ABC):
     @abstractmethod
     def row_fields(self, fields: Mapping[str, str]) -> Object:
         """A new row's fields, from the text that someone typed."""
+
+    def answer_key(self, case: Case, observed: Observed) -> AnswerKey | None:
+        """What a person's verdict on the reply would apply to. None if people cannot rule on it."""
+        return None
 
     def open(self) -> Sheet:
         return open_sheet(self.suite.golden_file, self.columns)

@@ -9,7 +9,7 @@ from playhead.privacy.placeholders import kind_of, placeholders_in
 from playhead.privacy.scrubbing import SECRET
 from playhead_gate.golden.cases import Case
 from playhead_gate.run.client import JudgeClient, why_unanswered
-from playhead_gate.run.results import Trial
+from playhead_gate.run.results import NEEDS_REVIEW, PERSON, CaseResult, Trial
 from playhead_gate.scoring.check import Observed, run_checks
 from playhead_gate.scoring.scorer import Scorer
 from playhead_gate.suite import Suite
@@ -52,9 +52,21 @@ async def score_reply(scorer: Scorer, case: Case, observed: Observed, trial: Tri
     """Fill in the trial of a target that gave a reply."""
     trial.got = scorer.got(case, observed)
     trial.decided_by = scorer.decided_by
+    trial.answer_key = scorer.answer_key(case, observed)
     if scorer.suite.wants_json:
         trial.is_json = isinstance(observed.value, dict)
     await run_checks(scorer.checks(case), case, observed, trial)
+
+
+def hold_for_review(case: CaseResult, trial: Trial, suite: Suite) -> None:
+    """Leave a trial that would pass undecided, if the suite wants a person to see its answer first."""
+    review = suite.table.review
+    if review is None or trial.why or trial.decided_by == PERSON:
+        return
+    if trial.warnings:
+        trial.mark_undecided(NEEDS_REVIEW, "The judge is not sure of this answer.")
+    elif review == "changed" and not case.baseline_has(trial):
+        trial.mark_undecided(NEEDS_REVIEW, "Nobody has seen this answer yet.")
 
 
 def _may_depend_on_secret(trial: Trial, suite: Suite) -> bool:

@@ -9,9 +9,10 @@ from playhead.contract.parsing import parse
 from playhead.errors import PlayheadError
 from playhead.jsonio import Json, Object, field_at
 from playhead.words import folded
-from playhead_gate.golden.cases import Case
+from playhead_gate.golden.cases import Case, digest
 from playhead_gate.golden.sheet import Row
 from playhead_gate.judges import JudgeInput, JudgeVerdict, load_judge
+from playhead_gate.run.results import PERSON, AnswerKey
 from playhead_gate.scoring.check import RIGHT, Check, CheckResult, JudgedCheck, Observed, wrong
 from playhead_gate.scoring.scorer import Scorer
 from playhead_gate.suite import Suite
@@ -25,6 +26,7 @@ from playhead_gate.support.questions import (
     read_question,
     type_as_written_in,
 )
+from playhead_gate.support.verdicts import load_verdicts
 
 # Each fault that a judge looks for, with the sentence for a verdict that gives no reason.
 _JUDGED_FAULTS = {
@@ -47,6 +49,7 @@ class SupportScorer(Scorer):
             raise PlayheadError(f'{suite.location}: a support suite needs its articles. Add knowledge = "a_folder".')
         self.knowledge = Knowledge(suite.settings.path(table.knowledge), f"{suite.location}.knowledge")
         self.reader = AnswerReader(table, suite.location)
+        self._verdicts = load_verdicts(suite.verdicts_file)
         self._judge = load_judge(table.judge, suite.settings, f"{suite.location}.judge", table.timeout)
 
     def case(self, row: Row) -> Case:
@@ -61,12 +64,15 @@ class SupportScorer(Scorer):
         return super().cases(rows)
 
     def checks(self, case: Case) -> list[Check]:
+        return [self._check_readable, self._check_verdict, *self.automatic_checks()]
+
+    def automatic_checks(self) -> list[Check]:
+        """The checks of a readable answer on which no person has ruled."""
         judged = [
             JudgedCheck(self._judge, code, sentence, partial(self._ask_judge, code))
             for code, sentence in _JUDGED_FAULTS.items()
         ]
         return [
-            self._check_readable,
             self._check_handoff,
             self._check_not_empty,
             *judged,
@@ -81,6 +87,28 @@ class SupportScorer(Scorer):
         if self._lacks_text(observed) and not answer.handoff:
             return observed.value
         return {"answer": answer.text, "sources": list(answer.sources), "handoff": bool(answer.handoff)}
+
+    def answer_key(self, case: Case, observed: Observed) -> AnswerKey | None:
+        if self._why_unreadable(observed):
+            return None
+        answer = self._answer(observed)
+        return self._key(
+            case, answer.sources, digest([answer.text.split(), sorted(answer.sources), bool(answer.handoff)])
+        )
+
+    def is_current(self, key: AnswerKey, case: Case, cited: Sequence[str]) -> bool:
+        """Whether the case and its articles are still what they were when an answer with this key was given."""
+        return key == self._key(case, cited, key.answer)
+
+    def _key(self, case: Case, cited: Sequence[str], answer_digest: str) -> AnswerKey:
+        articles = [article.text.split() for article in self.articles_for(case, cited)]
+        return AnswerKey(digest([case.input, case.expected]), answer_digest, digest(articles))
+
+    def articles_for(self, case: Case, cited: Sequence[str]) -> list[Article]:
+        """The articles that a case expects, and then the others that an answer cites."""
+        expected = [self.knowledge.articles[name] for name in Question.of(case).sources]
+        others, _ = self.knowledge.cited("|".join(sorted(cited)))
+        return list(dict.fromkeys(expected + others))
 
     def propose_case(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
         answer = self.reader.read(reply or "", parse(reply or "").value)
@@ -111,13 +139,23 @@ class SupportScorer(Scorer):
         return self.knowledge.cited("|".join(answer.sources))
 
     async def _check_readable(self, case: Case, observed: Observed) -> CheckResult:
+        return self._why_unreadable(observed) or RIGHT
+
+    def _why_unreadable(self, observed: Observed) -> CheckResult | None:
         if self.suite.wants_json and not isinstance(observed.value, dict):
             cure = "Print only the reply, and log to stderr. For prose, set `citation` and `handoff_phrase`."
             return wrong("not_json", cure, is_final=True)
         if self._lacks_text(observed) and not self._answer(observed).handoff:
             sentence = f"The reply has no text in `{self._table.answer}`. The suite's `answer` names that field."
             return wrong("missing_field", sentence, is_final=True)
-        return RIGHT
+        return None
+
+    async def _check_verdict(self, case: Case, observed: Observed) -> CheckResult:
+        key = self.answer_key(case, observed)
+        verdict = self._verdicts.get(key) if key else None
+        if verdict is None:
+            return RIGHT
+        return CheckResult(verdict.verdict, "rejected", verdict.sentence, judge=PERSON, is_final=True)
 
     async def _check_handoff(self, case: Case, observed: Observed) -> CheckResult:
         question = Question.of(case)
@@ -150,12 +188,12 @@ class SupportScorer(Scorer):
         if code == "premise_confirmed" and question.type not in ANSWERABLE and not handoff:
             return await self._judge.accepts_premise(judge_input, question.answer)
         if code == "overclaim":
-            return await self._judge.overclaims(judge_input, self._source_texts(question, answer))
+            return await self._judge.overclaims(judge_input, self._source_texts(case, answer))
         return None
 
-    def _source_texts(self, question: Question, answer: AgentAnswer) -> list[str]:
-        cited, _ = self._cited(answer)
-        articles = dict.fromkeys([*(self.knowledge.articles[name] for name in question.sources), *cited])
+    def _source_texts(self, case: Case, answer: AgentAnswer) -> list[str]:
+        question = Question.of(case)
+        articles = self.articles_for(case, answer.sources)
         # The sheet's own answer is true, even where no article spells it out.
         texts = [*(article.text for article in articles), *filter(None, [question.answer])]
         if question.outdated and not answer.handoff:

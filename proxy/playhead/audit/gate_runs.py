@@ -20,6 +20,13 @@ def latest(db: Connection, most_per_suite: int) -> dict[str, list[Row]]:
     return {suite: list(db.rows(sql, [suite, most_per_suite])) for suite in suites}
 
 
+def latest_with_report(db: Connection, suite: str) -> Row | None:
+    """The figures and report of a suite's newest run."""
+    return db.row(
+        "select * from gate_log join gate_report using (id) where suite = ? order by id desc limit 1", [suite]
+    )
+
+
 def get_with_report(db: Connection, run_id: str) -> Row:
     """One run's figures and report."""
     row = db.row("select * from gate_log join gate_report using (id) where id = ?", [run_id])

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.desk import REFUND, Desk, reply
+from tests.support.desk import REFUND, reply
 from tests.support.suite import rules, why
 
 RIGHT = "It takes five days."
@@ -35,11 +35,6 @@ VERDICTS = {
     "escapes": (PREMISE, HANDOFF, []),
     "confirms": (PREMISE, reply("The refund fee pays the bank.", "refunds"), ["premise_confirmed"]),
 }
-
-
-@pytest.fixture
-def desk(project, provider):
-    return Desk(project, provider)
 
 
 def test_each_type_has_its_rule(desk):
