@@ -16,6 +16,14 @@ import json, sys
 reply = json.load(open("replies.json"))[json.load(sys.stdin)["question"]]
 print(reply if isinstance(reply, str) else json.dumps(reply))
 """
+# A judge that doubts an answer with "maybe" in it, and passes any other.
+JUDGE = """
+from playhead import Doubt
+
+def judge(request):
+    return Doubt("The answer hedges.") if "maybe" in request.answer and request.sources else None
+"""
+DOUBTING = 'judge = { function = "judge:judge" }\n'
 
 
 def reply(answer, *sources, handoff=False):
@@ -28,6 +36,7 @@ class Desk(Tickets):
         for name, text in ARTICLES.items():
             project.write(f"kb/{name}", text)
         project.write("agent.py", AGENT)
+        project.write("judge.py", JUDGE)
         self.sheet(REFUND)
         self.says(reply("It takes five days.", "refunds"))
         self.settings()

@@ -7,12 +7,12 @@ import pytest
 
 from playhead_gate.run.results import AnswerKey
 from playhead_gate.support.verdicts import Verdict, add_verdicts, load_verdicts
-from tests.support.desk import REFUND, reply
+from tests.support.desk import DOUBTING, REFUND, reply
 from tests.support.suite import rules, why
 
 RIGHT = reply("A refund takes 5 days.", "refunds")
 WRONG = reply("A refund takes 9 days.", "refunds")
-DOUBTED = reply("A refund takes 5 days. The refund is sent by cheque.", "refunds")
+DOUBTED = reply("A refund takes maybe 5 days.", "refunds")
 
 
 def rule(desk, command, *arguments, by="first", code=0):
@@ -20,19 +20,23 @@ def rule(desk, command, *arguments, by="first", code=0):
 
 
 def test_a_doubt_passes_with_a_warning_unless_the_suite_wants_it_reviewed(desk):
+    desk.settings(DOUBTING)
     desk.save()
     desk.says(DOUBTED)
     assert desk.gate()["results"][0]["warnings"]
 
-    desk.settings('review = "doubts"')
+    desk.settings(DOUBTING + 'review = "doubts"')
     waiting = desk.gate(code=3)
 
     assert why(waiting) == {"refund": ["needs_review"]}
     assert "playhead golden approve desk ID" in waiting["undecided"][0]
     desk.save("--accept", code=3)
 
+    rule(desk, "approve")
+    assert not desk.gate()["results"][0]["warnings"]
 
-@pytest.mark.parametrize("answer", [DOUBTED, WRONG, reply("A refund takes 5 days.", "plans")])
+
+@pytest.mark.parametrize("answer", [WRONG, reply("A refund takes 5 days.", "plans")])
 def test_an_approved_answer_passes_and_the_file_says_who_and_when(desk, answer):
     desk.settings('review = "doubts"')
     desk.save()
