@@ -1,5 +1,6 @@
 """What a gate would spend, found by replaying it with no live call and no row in the log."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
@@ -55,10 +56,11 @@ def _suite_plan(result: SuiteResult, mode: Mode | None) -> SuitePlan:
     # Cases that make the same request share its take.
     paid = {slot: call for case_calls in calls.values() for slot, call in case_calls.items()}
     usual_output = (result.baseline and result.baseline.totals.tokens_out_mean) or _USUAL_OUTPUT_TOKENS
+    lengths = {call_id: size for trial in result.trials for call_id, size in trial.prompt_lengths.items()}
     estimates = [
         (
             call.model,
-            call.tokens_in or len(call.prompt or "") // CHARACTERS_PER_TOKEN + 1,
+            call.tokens_in or lengths[call.id] // CHARACTERS_PER_TOKEN + 1,
             call.tokens_out or round(usual_output),
         )
         for call in paid.values()
@@ -89,12 +91,14 @@ def _missed_a_model(trial: Trial) -> bool:
 
 def _live_calls(case: CaseResult, mode: Mode | None) -> dict[Hashable, Exchange]:
     """The calls that would go live, keyed so that equal requests count once. In `live` mode none is shared."""
-    return {
-        call.id if mode == "live" else (call.model, call.prompt, sample, step): call
-        for sample, trial in enumerate(case.trials)
-        for step, call in enumerate(trial.exchanges + trial.judging)
-        if (mode in ("record", "live") or call.outcome == "miss") and call.upstream != "nli"
-    }
+    live: dict[Hashable, Exchange] = {}
+    for sample, trial in enumerate(case.trials):
+        places: Counter[str] = Counter()
+        for call in trial.exchanges + trial.judging:
+            places[call.key] += 1
+            if (mode in ("record", "live") or call.outcome == "miss") and call.upstream != "nli":
+                live[call.id if mode == "live" else (call.key, sample, places[call.key])] = call
+    return live
 
 
 def _may_lead_to_more(suite: Suite, call: Exchange) -> bool:

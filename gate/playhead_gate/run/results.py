@@ -12,6 +12,7 @@ import msgspec
 from playhead.audit.exchange import CalledTool, Exchange
 from playhead.audit.prices import PriceList
 from playhead.jsonio import Json
+from playhead.pipeline.runs import Run
 from playhead_gate.baseline import FORMAT, USAGES, Baseline, BaselineCase, Totals, Usage
 from playhead_gate.golden.cases import Case, digest
 from playhead_gate.redact import ReportRedactor
@@ -74,6 +75,15 @@ class Trial:
     judging: list[Exchange] = field(default_factory=list)
     # Set for a support agent's answer.
     answer_key: AnswerKey | None = None
+    # By exchange id, how many characters each prompt had before `drop_prompts`.
+    prompt_lengths: dict[str, int] = field(default_factory=dict)
+
+    def drop_prompts(self, runs: Iterable[Run]) -> None:
+        """Let go of the prompts of this scored trial and of its runs, since a suite's would not fit in memory."""
+        self.prompt_lengths = {row.id: len(row.prompt or "") for row in self.exchanges + self.judging}
+        for exchanges in (self.exchanges, self.judging, *(run.exchanges for run in runs)):
+            # Copies, as the log may not have written the originals yet.
+            exchanges[:] = [msgspec.structs.replace(row, prompt=None) for row in exchanges]
 
     def mark_undecided(self, code: str, detail: str | None) -> None:
         self.why = [code]

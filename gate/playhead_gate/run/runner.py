@@ -100,6 +100,7 @@ class Runner:
         run.is_scored = True
         run.model_choice = target.model_choice
         run.case = CaseInput(case.id, jsonio.dumps_text(case.input))
+        judge_client = JudgeClient(self._client, run)
         runless_before = self._proxy.runless_calls
         async with self._proxy.run(run):
             output = await converse(target, case, run, suite.table.turns)
@@ -107,7 +108,8 @@ class Runner:
             # Nobody knows whose such a call was, so no case that was open at the time can be trusted.
             if self._proxy.runless_calls > runless_before:
                 run.unanswered.append("A model call named no run. Have the app pass on the header x-playhead-run.")
-            trial = await score_trial(self._candidate.scorer, case, output, run, JudgeClient(self._client, run))
+            trial = await score_trial(self._candidate.scorer, case, output, run, judge_client)
             # A wrong answer is still what the model said, so its takes are kept.
             run.has_failed = trial.is_undecided or trial.ended_early
-            return trial
+        trial.drop_prompts([run, *judge_client.runs])
+        return trial

@@ -34,7 +34,7 @@ from playhead.cassette.take import Response, Slot, StoredRequest, Take, TakeId
 from playhead.cassette.volatile import substitution
 from playhead.errors import RequestError
 from playhead.pipeline.prepare import PreparedRequest
-from playhead.pipeline.replacements import RecordedRun, Replacement, settle
+from playhead.pipeline.replacements import RecordedRun, Replacement, WaitingRequests, changed_ids, settle
 from playhead.pipeline.runs import Run, RunGroup, default_mode
 from playhead.privacy.masking import Hide
 from playhead.settings import Settings
@@ -91,6 +91,7 @@ class _Shared:
     """What the runs of one group share."""
 
     recorded: dict[_Address, Replacement] = field(default_factory=dict)
+    requests: WaitingRequests = field(default_factory=WaitingRequests)
     new_takes: set[TakeId] = field(default_factory=set)
     # The key of the request that each take with hidden secrets has answered.
     claims: dict[TakeId, str] = field(default_factory=dict)
@@ -353,19 +354,21 @@ class Lease:
 
     def _record_anew(self, cassette: Cassette, take: Take) -> None:
         """Under `record`: fill the slot, or stand in for the take that the same request had last time."""
-        replacement = Replacement(cassette, self._slot, take, self._request.key, cassette.get(self._slot))
+        replacement = Replacement(cassette, self._slot, take, cassette.get(self._slot))
         changes: dict[str, str] = {}
         if replacement.old is None:
             replacement.old, changes = self._take_under_another_key(cassette)
             replacement.is_moved = True
         if old := replacement.old:
-            self._progress.old_ids.update(replacement.old_ids())
+            replacement.old_ids = changed_ids(old, take)
+            self._progress.old_ids.update(replacement.old_ids)
             replacement.is_same = says_the_same(old, take, changes)
             self._progress.played.setdefault(old.id, self._slot)
         else:
             cassette.put(self._slot, take, self._request.key)
         self._player.note_recorded(cassette, self._slot)
         if self._run.is_managed:
+            replacement.set_aside(self._shared.requests)
             self._progress.recorded.append(replacement)
             self._shared.recorded[_Address(cassette, self._slot)] = replacement
         else:
@@ -393,8 +396,8 @@ class Lease:
             return None
         # The run that fetched it may fail, and this one still needs the take.
         self._progress.recorded.append(replacement)
-        self._progress.old_ids.update(replacement.old_ids())
-        return replacement.take
+        self._progress.old_ids.update(replacement.old_ids)
+        return replacement.whole_take()
 
     def _reuse_last_take(self, cassette: Cassette) -> Take | None:
         for place in reversed(range(self._slot.place)):

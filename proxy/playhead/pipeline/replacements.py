@@ -4,15 +4,44 @@ A conversation's takes belong together: a later request quotes an earlier reply,
 replaced or all kept, and so are those of runs that share a take.
 """
 
+import os
+import weakref
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from tempfile import TemporaryFile
+from typing import IO
 
 from playhead.cassette.cassette import Cassette
 from playhead.cassette.contents import ids_in_reply
-from playhead.cassette.key import Key
 from playhead.cassette.take import Slot, Take
 from playhead.pipeline.runs import Run
+
+
+class WaitingRequests:
+    """The request bodies of takes that wait to be written, which are already scrubbed.
+
+    An agent sends its whole conversation on every turn, so a suite's bodies would not fit in memory. They are kept
+    in a file with no name, which leaves nothing behind however the process ends.
+    """
+
+    def add(self, body: bytes) -> Callable[[], bytes]:
+        """A function that reads the body back. Raises OSError."""
+        start = self._file.seek(0, os.SEEK_END)
+        self._file.write(body)
+        self._file.flush()
+        return partial(self._read, start, len(body))
+
+    def _read(self, start: int, size: int) -> bytes:
+        self._file.seek(start)
+        return self._file.read(size)
+
+    @cached_property
+    def _file(self) -> IO[bytes]:
+        file = TemporaryFile()  # noqa: SIM115
+        weakref.finalize(self, file.close)
+        return file
 
 
 @dataclass(eq=False, slots=True)
@@ -22,27 +51,50 @@ class Replacement:
     cassette: Cassette
     slot: Slot
     take: Take
-    key: Key
     # None if the slot was empty, and has been filled already.
     old: Take | None
     # The old take has another key, which differs in ids or volatile values.
     is_moved: bool = False
     # The two replies differ only in such values.
     is_same: bool = False
+    # For each id that the provider made up for the new reply, the one in the old reply.
+    old_ids: dict[str, str] = field(default_factory=dict)
+    # Set once `take` and `old` have lost their request bodies.
+    _read_body: Callable[[], bytes] | None = None
 
-    def old_ids(self) -> dict[str, str]:
-        """For each id that the provider made up for the new reply, the one in the old reply."""
-        new = ids_in_reply(self.take)
-        old = ids_in_reply(self.old) if self.old else []
-        return {each: was for each, was in zip(new, old, strict=False) if each != was} if len(new) == len(old) else {}
+    def set_aside(self, waiting: WaitingRequests) -> None:
+        """Let go of the requests' bodies. Raises OSError."""
+        self._read_body = waiting.add(self.take.request.body)
+        self.take = _with_body(self.take, b"")
+        if self.old:
+            self.old = _with_body(self.old, b"")
+
+    def whole_take(self) -> Take:
+        return _with_body(self.take, self._read_body()) if self._read_body else self.take
 
     def write(self) -> None:
         if self.old is None:
             return
+        take = self.whole_take()
         if self.is_moved and self.old.file and not self.old.is_foreign:
             self.cassette.remove(self.old.file)
-        self.cassette.put(self.slot, self.take, self.key)
+        self.cassette.put(self.slot, take, self.cassette.keyer.key(take.request))
+        self.take.file = take.file
         self.old = None
+        self.old_ids = {}
+
+
+def changed_ids(old: Take, new: Take) -> dict[str, str]:
+    """For each id that the provider made up for the new reply, the one in the old reply."""
+    new_ids = ids_in_reply(new)
+    old_ids = ids_in_reply(old)
+    if len(new_ids) != len(old_ids):
+        return {}
+    return {each: was for each, was in zip(new_ids, old_ids, strict=True) if each != was}
+
+
+def _with_body(take: Take, body: bytes) -> Take:
+    return replace(take, request=replace(take.request, body=body))
 
 
 @dataclass(eq=False, slots=True)

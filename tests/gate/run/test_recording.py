@@ -1,9 +1,11 @@
 """What the gate records and replays when cases share calls, hold fresh values or meet a stub."""
 
+import gc
 import threading
 
 import pytest
 
+from playhead.cassette.take import StoredRequest
 from tests.support.project import wait_until
 from tests.support.provider import Raw
 from tests.support.suite import category, ticket
@@ -82,3 +84,34 @@ def test_the_gate_keeps_each_case_s_tool_calls_apart_and_does_not_count_them(sui
 
     assert suite.save("--max-calls", "4")["live_calls"] == 4
     assert [case["calls"] for case in suite.gate("--mode", "replay")["results"]] == [1] * 4
+
+
+@pytest.mark.parametrize("mode", ["record", "replay"])
+def test_the_prompts_of_finished_cases_are_not_kept_in_memory(suite, project, monkeypatch, mode):
+    # Many times a few words, as a cassette's index keeps a sample of the different ones.
+    suite.prompts(v1={"system": "Sort the ticket. " * 5000})
+    suite.golden([ticket(number) for number in range(12)])
+    suite.save()
+    held = []
+
+    def count_long_texts(result):
+        holders = [each for each in gc.get_objects() if isinstance(each, StoredRequest)]
+        held.append(sum(b"Sort the ticket. Sort" in each.body for each in holders))
+        held.append(sum(row.prompt is not None for row in result.exchanges))
+
+    monkeypatch.setattr("playhead_gate.run.runner.apply_rules", count_long_texts)
+    gc.collect()
+    suite.gate("--mode", mode)
+
+    # A connection may still hold its last request.
+    assert held[0] <= 4
+    assert held[1] == 0
+    assert all(take.read_text().count("Sort the ticket.") == 5000 for take in project.takes())
+
+
+def test_the_plan_counts_calls_that_differ_only_in_an_image(suite):
+    part = "{'type': 'image_url', 'image_url': {'url': 'data:image/png;base64,AAA' + case['request'][-1]}}"
+    suite.command(f"print(ask([{{'type': 'text', 'text': 'Sort it.'}}, {part}]))")
+
+    assert '"live_calls": 4' in suite.playhead("gate", "--plan", "--json").stdout
+    assert suite.save()["live_calls"] == 4
