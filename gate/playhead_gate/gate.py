@@ -20,7 +20,7 @@ from playhead_gate.run.candidate import Candidate, load_candidates, load_every_v
 from playhead_gate.run.results import SuiteResult
 from playhead_gate.run.runner import Runner
 from playhead_gate.scoring.rules import keep_best, why_not_a_baseline
-from playhead_gate.suite import load_suites
+from playhead_gate.suite import Suite, load_suites
 
 
 @dataclass(frozen=True)
@@ -103,9 +103,8 @@ class Gate:
             result.notes.append(
                 f"There is no {result.suite.baseline_file} yet. If these scores are good, run with --save-baseline."
             )
-        if self.options.write_back and result.suite.is_support:
-            exit_code = _write_back(result) or exit_code
-        return replace(summarise(result, exit_code, redactor), model_given=bool(self.options.models))
+        summary = replace(summarise(result, exit_code, redactor), model_given=bool(self.options.models))
+        return _write_back(result.suite, summary) if self.options.write_back and result.suite.is_support else summary
 
 
 async def _prune_suite(results: list[SuiteResult], proxy: Proxy, options: Options) -> str:
@@ -151,14 +150,13 @@ def _save_as_baseline(result: SuiteResult, redactor: ReportRedactor, *, accept: 
     return 0
 
 
-def _write_back(result: SuiteResult) -> int | None:
-    """Fill in the sheet, and return an exit code if that fails. The report is still printed, as it was paid for."""
+def _write_back(suite: Suite, summary: SuiteSummary) -> SuiteSummary:
+    """Fill in the sheet, and return the summary that says how it went. A failure still gets its paid-for report."""
     from playhead_gate.golden.edit import write_back
 
     try:
-        write_back(result)
+        write_back(suite, summary.results)
     except PlayheadError as error:
         logging.getLogger("playhead").warning("%s", error)
-        return error.exit_code
-    result.notes.append(f"Wrote the results into {result.suite.golden_file}.")
-    return None
+        return replace(summary, passed=False, exit_code=error.exit_code)
+    return replace(summary, notes=[*summary.notes, f"Wrote the results into {suite.golden_file}."])

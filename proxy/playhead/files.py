@@ -4,6 +4,8 @@ import json
 import os
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -117,6 +119,23 @@ def save(path: Path, content: bytes) -> None:
     except OSError as error:
         message = f"{path}: cannot be written ({error.strerror}), so it is unchanged. Check the folder and the disk."
         raise PlayheadError(message) from None
+
+
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """Wait until no other thread or process is editing a file, and keep them waiting in turn. It cannot be nested.
+
+    The lock is on the folder, since saving replaces the file, and so that no lock file is left behind.
+    """
+    with ExitStack() as stack:
+        # Windows and some network file systems have no such lock.
+        with suppress(ImportError, OSError):
+            import fcntl
+
+            folder = os.open(path.resolve().parent, os.O_RDONLY)
+            stack.callback(os.close, folder)
+            fcntl.flock(folder, fcntl.LOCK_EX)
+        yield
 
 
 def version_of(path: str) -> int | None:

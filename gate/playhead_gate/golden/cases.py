@@ -24,6 +24,11 @@ class Case:
         return self.row.location
 
     @property
+    def fingerprint(self) -> str:
+        """A digest of all in its row that a result depends on."""
+        return digest([self.input, self.expected])
+
+    @property
     def display_input(self) -> Json:
         """The input as people see it: the value alone when there is one field."""
         return next(iter(self.input.values())) if len(self.input) == 1 else self.input

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from bs4.dammit import UnicodeDammit
 
 from playhead.display import sheet_text
 from playhead.errors import PlayheadError
-from playhead_gate.golden.sheet import MAX_SHEET_BYTES, Columns, GridSheet, find_header, no_header
+from playhead_gate.golden.sheet import MAX_SHEET_BYTES, Columns, GridSheet, find_header, no_header, raise_all
 
 _SEPARATORS = ",;\t|"
 _QUOTED = re.compile(r' *"(?:[^"]|"")*+"\s*')
@@ -38,26 +39,28 @@ class DelimitedSheet(GridSheet):
         grid: list[list[str]] = []
         reader = _reader(lines, self._separator)
         start = 0
+        problems = []
         for cells in reader:
             record = "".join(lines[start : reader.line_num])
             start = reader.line_num
             location = f"{self.file}, row {len(grid) + 1}"
             if any(map(_has_open_quote, self._raw_cells(record))):
-                raise PlayheadError(f'{location}: a quote is never closed. Write a " inside a quoted cell as "".')
-            if len(grid) > header and any(cell.strip() for cell in cells[len(grid[header]) :]):
-                raise PlayheadError(
+                problems.append(f'{location}: a quote is never closed. Write a " inside a quoted cell as "".')
+            elif len(grid) > header and any(cell.strip() for cell in cells[len(grid[header]) :]):
+                problems.append(
                     f"{location}: it has more cells than the header. Put quotes around text with `{self._separator}`."
                 )
             grid.append([cell[1:] if cell == sheet_text(cell[1:]) else cell for cell in cells])
             self._records.append(record)
+        raise_all(problems)
         return grid
 
-    def _write(self, row: int, column: int, text: str) -> None:
+    def _write(self, row: int, column: int, value: str | date) -> None:
         if row == len(self._records):
             self._records[-1] += "" if _line_ending(self._records[-1]) else self._ending
             self._records.append(self._ending)
         record = self._records[row]
-        text = sheet_text(text)
+        text = sheet_text(str(value))
         cells = self._raw_cells(record)
         cells += [""] * (max(column + 1, self._width) - len(cells))
         # Any separator is quoted, since the next program to open the file may choose another.
@@ -70,7 +73,7 @@ class DelimitedSheet(GridSheet):
         cell = rf'{separator}((?: *"(?:[^"]|"")*+"?)?[^{separator}]*)'
         return re.findall(cell, self._separator + record.removesuffix(_line_ending(record)))
 
-    def _content(self) -> bytes:
+    def content(self) -> bytes:
         bom = "\ufeff".encode(self._encoding, "ignore")
         try:
             content = "".join(self._records).encode(self._encoding)

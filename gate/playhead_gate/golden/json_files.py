@@ -4,12 +4,13 @@ import codecs
 import json
 import re
 from abc import abstractmethod
+from datetime import date
 from pathlib import Path
 
 from playhead import files, jsonio
 from playhead.errors import PlayheadError
 from playhead.jsonio import Object
-from playhead_gate.golden.sheet import Columns, Row, Sheet
+from playhead_gate.golden.sheet import Columns, Row, Sheet, raise_all
 
 
 class _JsonSheet(Sheet):
@@ -21,7 +22,7 @@ class _JsonSheet(Sheet):
         super().__init__(file, content, columns)
         text = files.decode(content, file)
         self._ending = "\r\n" if "\r\n" in text else "\r" if "\r" in text else "\n"
-        self._keys: dict[str, str] = {}
+        self.headings = {}
         self._read(text.replace("\r\n", "\n").replace("\r", "\n"))
 
     @abstractmethod
@@ -30,8 +31,11 @@ class _JsonSheet(Sheet):
 
     def _changed(self, piece: str, fields: Object) -> Object:
         written: Object = json.loads(piece)
-        keys = self._keys | {self._name_of(key): key for key in written}
-        return written | {keys.get(name, name): value for name, value in fields.items()}
+        keys = self.headings | dict(zip(self._names_of(written), written, strict=True))
+        for name, value in fields.items():
+            key = keys.get(name) or self._columns.new_heading(name, keys)
+            written[key] = str(value) if isinstance(value, date) else value
+        return written
 
     def _encoded(self, text: str) -> bytes:
         encoding = "utf-8-sig" if self._original.startswith(codecs.BOM_UTF8) else "utf-8"
@@ -39,15 +43,15 @@ class _JsonSheet(Sheet):
 
     def _row(self, location: str, number: int, written: Object) -> Row:
         fields: Object = {}
-        for key, value in written.items():
-            if (name := self._name_of(key)) in fields:
+        for name, (key, value) in zip(self._names_of(written), written.items(), strict=True):
+            if name in fields:
                 raise PlayheadError(f"{location}: two fields stand for `{name}`. Remove one.")
             fields[name] = value
-            self._keys[name] = key
+            self.headings[name] = key
         return Row(location, number, fields)
 
-    def _name_of(self, key: str) -> str:
-        return self._columns.name_of(key) if self._columns.renames_json_keys else key
+    def _names_of(self, written: Object) -> list[str]:
+        return self._columns.names_of(written) if self._columns.renames_json_keys else list(written)
 
 
 class JsonLinesSheet(_JsonSheet):
@@ -58,13 +62,21 @@ class JsonLinesSheet(_JsonSheet):
         line = _as_line(self._changed("{}", fields))
         self._pieces = [*self._pieces[: -1 if self._pieces[-1] == "" else None], line, ""]
 
-    def _content(self) -> bytes:
+    def content(self) -> bytes:
         return self._encoded("\n".join(self._pieces))
 
     def _read(self, text: str) -> None:
         # Only a newline ends a row: `splitlines` would also cut at separators that JSON allows inside a string.
         self._pieces = text.split("\n")
-        self.rows = [self._line(number, line) for number, line in enumerate(self._pieces, start=1) if line.strip()]
+        self.rows = []
+        problems = []
+        for number, line in enumerate(self._pieces, start=1):
+            try:
+                if line.strip():
+                    self.rows.append(self._line(number, line))
+            except PlayheadError as error:
+                problems.append(str(error))
+        raise_all(problems)
 
     def _line(self, number: int, line: str) -> Row:
         location = f"{self.file}, line {number}"
@@ -89,7 +101,7 @@ class JsonArraySheet(_JsonSheet):
         space = re.split(r"[\[,]", self._pieces[last - 1])[-1]
         self._pieces[-1:-1] = [f",{space}", self._written_like(last, item)]
 
-    def _content(self) -> bytes:
+    def content(self) -> bytes:
         return self._encoded("".join(self._pieces))
 
     def _read(self, text: str) -> None:

@@ -4,6 +4,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from playhead.words import composed, folded
 
 MAX_SHEET_BYTES = 64 * 2**20
 _LOWEST_HEADER = 50
+_MOST_PROBLEMS = 100
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,24 @@ class Columns:
     renames_json_keys: bool = False
 
     def name_of(self, heading: str) -> str:
-        return (
-            heading.strip() if heading.strip() in self.spellings else self._names.get(folded(heading), heading.strip())
-        )
+        return self.names_of([heading])[0]
+
+    def names_of(self, headings: Iterable[str]) -> list[str]:
+        """The column that each heading stands for. One that is none of ours is its own name."""
+        stripped = map(str.strip, headings)
+        return [each if each in self.spellings else self._names.get(folded(each), each) for each in stripped]
+
+    def new_heading(self, name: str, headings: Mapping[str, str]) -> str:
+        """The heading of a column that is added to a sheet with these headings."""
+        return name
+
+    def is_read(self, name: str) -> bool:
+        """Whether a case may be made from this column."""
+        return bool(name)
+
+    def is_case(self, fields: Object) -> bool:
+        """Whether a row of cells that is not empty is meant as a case."""
+        return True
 
     @cached_property
     def _names(self) -> dict[str, str]:
@@ -50,6 +67,8 @@ class Sheet(ABC):
     """A golden set's file in memory. Changes reach the disk on `save`."""
 
     rows: list[Row]
+    # Each column's heading as it is written, by the column's own name.
+    headings: dict[str, str]
     is_text = False
 
     def __init__(self, file: Path, content: bytes, columns: Columns) -> None:
@@ -64,12 +83,17 @@ class Sheet(ABC):
     def append(self, fields: Object) -> None: ...
 
     @abstractmethod
-    def _content(self) -> bytes: ...
+    def content(self) -> bytes:
+        """The whole file, with the changes."""
+
+    def choices(self, name: str) -> list[str]:
+        """What a column's drop-down offers, if it has one."""
+        return []
 
     def save(self) -> None:
         """Write the whole file, or raise and leave it unchanged."""
         file = self.file
-        content = self._content()
+        content = self.content()
         if not file.stat().st_mode & 0o222:
             raise PlayheadError(f"{file}: it is read-only, so it is unchanged. Make it writable.")
         if any(file.with_name(lock).exists() for lock in (f"~${file.name}", f".~lock.{file.name}#")):
@@ -85,7 +109,10 @@ class GridSheet(Sheet):
     is_text = True
 
     @abstractmethod
-    def _write(self, row: int, column: int, text: str) -> None: ...
+    def _write(self, row: int, column: int, value: str | date) -> None: ...
+
+    def _add_column(self, column: int, heading: str) -> None:
+        self._write(self._header, column, heading)
 
     def update(self, row: Row, fields: Object) -> None:
         self._write_row(row.number - 1, fields)
@@ -96,16 +123,16 @@ class GridSheet(Sheet):
 
     def _read(self, grid: list[list[str]], header: int) -> None:
         self._header = header
-        self._names = [self._columns.name_of(heading) for heading in grid[header]]
+        self._names = self._columns.names_of(grid[header])
+        self.headings = {name: heading.strip() for name, heading in zip(self._names, grid[header], strict=True) if name}
         if twice := next((name for name in self._columns.spellings if self._names.count(name) > 1), None):
             raise PlayheadError(f"{self.file}, row {header + 1}: two columns stand for `{twice}`. Rename one.")
         filled = [index for index, cells in enumerate(grid) if any(cell.strip() for cell in cells)]
         self._height = filled[-1] + 1
         # A new column goes after everything that is there, also notes that have no heading.
         self._width = 1 + max(column for index in filled for column, cell in enumerate(grid[index]) if cell.strip())
-        self.rows = [
-            self._row(index, grid[index]) for index in filled if index > header and grid[index] != grid[header]
-        ]
+        rows = (self._row(index, grid[index]) for index in filled if index > header and grid[index] != grid[header])
+        self.rows = [row for row in rows if self._columns.is_case(row.fields)]
 
     def _row(self, index: int, cells: list[str]) -> Row:
         padded = zip(self._names, [*cells, *[""] * len(self._names)], strict=False)
@@ -116,10 +143,11 @@ class GridSheet(Sheet):
         for name, value in fields.items():
             if name not in self._names and value != "":
                 self._names = [*self._names[: self._width], *[""] * (self._width - len(self._names)), name]
-                self._write(self._header, self._width, name)
+                self.headings[name] = self._columns.new_heading(name, self.headings)
+                self._add_column(self._width, self.headings[name])
                 self._width += 1
             if name in self._names:
-                self._write(index, self._names.index(name), cell_text(value))
+                self._write(index, self._names.index(name), value if isinstance(value, date) else cell_text(value))
 
 
 def _normalised(cell: str) -> str:
@@ -131,7 +159,7 @@ def find_header(grid: Iterable[Sequence[str]], columns: Columns) -> tuple[int, l
     """The row that is most like the header, under any title, and the required columns that it lacks."""
     best = (0, list(columns.required))
     for index, cells in zip(range(_LOWEST_HEADER), grid, strict=False):
-        names = set(map(columns.name_of, cells))
+        names = columns.names_of(cells)
         if len(missing := [name for name in columns.required if name not in names]) < len(best[1]):
             best = (index, missing)
     return best
@@ -139,6 +167,15 @@ def find_header(grid: Iterable[Sequence[str]], columns: Columns) -> tuple[int, l
 
 def no_header(file: Path, missing: list[str]) -> PlayheadError:
     return PlayheadError(f"{file}: the header has no column `{'`, `'.join(missing)}`. Add it, or correct its heading.")
+
+
+def raise_all(problems: Sequence[str]) -> None:
+    """Raise one error with a line for each problem, if there is any, so that a sheet can be mended in one go."""
+    lines = list(problems[:_MOST_PROBLEMS])
+    if len(problems) > _MOST_PROBLEMS:
+        lines.append(f"There are {len(problems) - _MOST_PROBLEMS} more.")
+    if lines:
+        raise PlayheadError("\n".join(lines))
 
 
 def cell_text(value: Json) -> str:

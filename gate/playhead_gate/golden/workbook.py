@@ -1,33 +1,33 @@
-"""A golden set as XLSX.
-
-openpyxl reads it, but would drop charts, pictures and formulas' results on saving. So a write edits the
-worksheet's own XML, and every other part of the file stays byte for byte.
-"""
+"""A golden set as XLSX. openpyxl reads it, and `TabEditor` writes it."""
 
 import io
-import posixpath
-import re
 import warnings
 import zipfile
-from datetime import datetime, time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import date, datetime, time
+from functools import cached_property
 from pathlib import Path
-from xml.dom import minidom
 
 import openpyxl
-from openpyxl.utils import column_index_from_string, get_column_letter
+from openpyxl.utils import range_boundaries
+from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.worksheet import Worksheet
 
 from playhead.errors import PlayheadError
-from playhead_gate.golden.sheet import MAX_SHEET_BYTES, Columns, GridSheet, cell_text, find_header, no_header
+from playhead.jsonio import Object
+from playhead_gate.golden.references import NewRow
+from playhead_gate.golden.sheet import MAX_SHEET_BYTES, Columns, GridSheet, Row, cell_text, find_header, no_header
+from playhead_gate.golden.xlsx import TabEditor
 
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MOST_CELLS = 5_000_000
 
 
 class WorkbookSheet(GridSheet):
     def __init__(self, file: Path, content: bytes, columns: Columns) -> None:
         super().__init__(file, content, columns)
-        grids = {worksheet.title: self._grid(worksheet) for worksheet in self._worksheets()}
+        self._book = self._load()
+        grids = {worksheet.title: self._grid(worksheet) for worksheet in self._book.worksheets}
         headers = {title: find_header(grid, columns) for title, grid in grids.items()}
         self._title = min(headers, key=lambda title: len(headers[title][1]))
         header, missing = headers[self._title]
@@ -35,16 +35,84 @@ class WorkbookSheet(GridSheet):
             raise no_header(file, missing)
         if len(tabs := [title for title in headers if not headers[title][1]]) > 1:
             raise PlayheadError(f"{file}: the tabs {', '.join(tabs)} all hold cases. Put them on one tab.")
-        self._edits: dict[tuple[int, int], str] = {}
+        self._tab: Worksheet = self._book[self._title]
         self._read(grids[self._title], header)
+        self.rows = [row for row in self.rows if not self._is_total(row.number)]
+        self._last_case = self.rows[-1].number if self.rows else header + 1
 
-    def _worksheets(self) -> list[Worksheet]:
+    def update(self, row: Row, fields: Object) -> None:
+        with self._editing():
+            super().update(row, fields)
+
+    def append(self, fields: Object) -> None:
+        number = self._last_case + 1
+        headed = [column for column, name in enumerate(self._names, start=1) if name]
+        columns = range(headed[0], headed[-1] + 1)
+        with self._editing():
+            is_taken = self._is_total(number) or not self._editor.is_free(number, columns)
+            if is_taken:
+                self._refuse_to_move_comments(number)
+            new = NewRow(self._title, number, self._header + 1, columns, is_inserted=is_taken)
+            self._editor.add_row(new, filled_down=[column for column in headed if not self._is_read(column)])
+            self._write_row(number - 1, fields)
+        self._last_case = number
+
+    def content(self) -> bytes:
+        # No program computes a formula for the gate, so the results that cases are made from must stay.
+        def is_part_of_a_case(row: int, column: int) -> bool:
+            return row == self._header + 1 or (self._header < row <= self._last_case and self._is_read(column))
+
+        with self._editing():
+            return self._editor.content(keeps_result=is_part_of_a_case)
+
+    def choices(self, name: str) -> list[str]:
+        if name not in self._names:
+            return []
+        column = self._names.index(name) + 1
+        first_case = self._tab.cell(self._header + 2, column).coordinate
+        for rule in self._tab.data_validations.dataValidation:
+            if rule.type == "list" and rule.formula1 and first_case in rule:
+                # A list that a formula computes cannot be read.
+                with suppress(KeyError, ValueError):
+                    return self._listed(rule.formula1.removeprefix("="))
+        return []
+
+    def _listed(self, source: str) -> list[str]:
+        """A drop-down's choices, which are written out, or in a range that may have a name."""
+        if source.startswith('"'):
+            return source.strip('"').split(",")
+        if source in self._book.defined_names:
+            source = self._book.defined_names[source].value
+        title, _, area = source.rpartition("!")
+        tab = self._book[title.strip("'").replace("''", "'")] if title else self._tab
+        left, top, right, bottom = range_boundaries(area)
+        return [
+            _text(cell.value)
+            for (row, column), cell in tab._cells.items()
+            if (top or row) <= row <= (bottom or row) and (left or column) <= column <= (right or column)
+        ]
+
+    def _is_read(self, column: int) -> bool:
+        return column <= len(self._names) and self._columns.is_read(self._names[column - 1])
+
+    def _is_total(self, row: int) -> bool:
+        """Whether this is the total row of the table that holds the cases."""
+        areas = (CellRange(table.ref) for table in self._tab.tables.values() if table.totalsRowCount)
+        return any((area.min_row, area.max_row) == (self._header + 1, row) for area in areas)
+
+    def _refuse_to_move_comments(self, first_row: int) -> None:
+        for (row, _), cell in self._tab._cells.items():
+            if row >= first_row and cell.comment:
+                problem = f"the comment on {cell.coordinate} cannot be moved down, so the sheet is unchanged"
+                raise PlayheadError(f"{self.file}: {problem}. Insert an empty row under the last case.")
+
+    def _load(self) -> openpyxl.Workbook:
         try:
-            self._archive = zipfile.ZipFile(io.BytesIO(self._original))
-            if sum(part.file_size for part in self._archive.infolist()) > MAX_SHEET_BYTES:
+            archive = zipfile.ZipFile(io.BytesIO(self._original))
+            if sum(part.file_size for part in archive.infolist()) > MAX_SHEET_BYTES:
                 raise PlayheadError(f"{self.file}: it unpacks to more than {MAX_SHEET_BYTES >> 20} MiB. Split it.")
             with warnings.catch_warnings(action="ignore"):
-                return list(openpyxl.load_workbook(io.BytesIO(self._original), data_only=True).worksheets)
+                return openpyxl.load_workbook(io.BytesIO(self._original), data_only=True)
         except PlayheadError:
             raise
         except Exception:  # openpyxl lets through whatever a damaged part causes
@@ -61,89 +129,25 @@ class WorkbookSheet(GridSheet):
             raise PlayheadError(f"{self.file}: tab {worksheet.title} spans more than {_MOST_CELLS:,} cells. Trim it.")
         return [[_text(filled.get((row + 1, column + 1))) for column in range(width)] for row in range(height)]
 
-    def _write(self, row: int, column: int, text: str) -> None:
-        self._edits[row + 1, column + 1] = _NOT_XML.sub("\ufffd", text)
+    @cached_property
+    def _editor(self) -> TabEditor:
+        return TabEditor(self._original, self._title)
 
-    def _content(self) -> bytes:
-        path = self._worksheet_path()
-        xml = _WorksheetXml(self._archive.read(path))
-        for (row, column), text in self._edits.items():
-            xml.write(row, column, text)
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as archive:
-            for part in self._archive.infolist():
-                content = xml.content() if part.filename == path else self._archive.read(part)
-                archive.writestr(zipfile.ZipInfo(part.filename, part.date_time), content, part.compress_type)
-        return packed.getvalue()
+    @contextmanager
+    def _editing(self) -> Iterator[None]:
+        try:
+            yield
+        except PlayheadError:
+            raise
+        except Exception as error:  # a part that openpyxl did not read may be damaged in any way
+            cure = "Save it again from Excel or LibreOffice."
+            raise PlayheadError(f"{self.file}: it cannot be edited, so it is unchanged. {cure}") from error
 
-    def _worksheet_path(self) -> str:
-        def elements(path: str, name: str) -> list[minidom.Element]:
-            return list(minidom.parseString(self._archive.read(path)).getElementsByTagNameNS("*", name))
+    def _write(self, row: int, column: int, value: str | date) -> None:
+        self._editor.write(row + 1, column + 1, value)
 
-        tab = next(each for each in elements("xl/workbook.xml", "sheet") if each.getAttribute("name") == self._title)
-        link = next(value for name, value in tab.attributes.items() if name.endswith(":id"))
-        links = {each.getAttribute("Id"): each for each in elements("xl/_rels/workbook.xml.rels", "Relationship")}
-        return posixpath.join("xl", links[link].getAttribute("Target")).lstrip("/")
-
-
-class _WorksheetXml:
-    """A worksheet's XML, open for editing. minidom keeps the namespace prefixes that Excel refers to by name."""
-
-    def __init__(self, content: bytes) -> None:
-        self._document = minidom.parseString(content)
-        self._data = self._document.getElementsByTagNameNS("*", "sheetData")[0]
-        self._rows = _numbered(self._data, "row")
-        # An optional hint, which would hide added rows from some readers.
-        for dimension in self._document.getElementsByTagNameNS("*", "dimension"):
-            dimension.parentNode.removeChild(dimension)  # type: ignore[union-attr]
-
-    def write(self, row: int, column: int, text: str) -> None:
-        """Set a cell to an inline string, which is never a formula."""
-        line = self._child(self._data, self._rows, row, "row", str(row))
-        if line.hasAttribute("spans"):
-            line.removeAttribute("spans")
-        cells = _numbered(line, "c")
-        is_new = column not in cells
-        cell = self._child(line, cells, column, "c", f"{get_column_letter(column)}{row}")
-        above = _numbered(self._rows[row - 1], "c").get(column) if is_new and row - 1 in self._rows else None
-        if above and above.hasAttribute("s"):
-            cell.setAttribute("s", above.getAttribute("s"))
-        for child in list(cell.childNodes):
-            cell.removeChild(child)
-        cell.setAttribute("t", "inlineStr")
-        string = cell.appendChild(self._element("is")).appendChild(self._element("t"))
-        string.setAttribute("xml:space", "preserve")
-        string.appendChild(self._document.createTextNode(text))
-
-    def content(self) -> bytes:
-        return self._document.toxml("UTF-8", standalone=True)
-
-    def _child(
-        self, parent: minidom.Element, known: dict[int, minidom.Element], number: int, tag: str, name: str
-    ) -> minidom.Element:
-        if number not in known:
-            following = min((each for each in known if each > number), default=0)
-            known[number] = self._element(tag)
-            known[number].setAttribute("r", name)
-            parent.insertBefore(known[number], known.get(following))
-        return known[number]
-
-    def _element(self, tag: str) -> minidom.Element:
-        return self._document.createElementNS(
-            self._data.namespaceURI, f"{self._data.prefix}:{tag}" if self._data.prefix else tag
-        )
-
-
-def _numbered(parent: minidom.Element, tag: str) -> dict[int, minidom.Element]:
-    """Rows or cells by their number. One without a reference follows the one before it."""
-    found = {}
-    number = 0
-    for element in parent.getElementsByTagNameNS("*", tag):
-        reference = element.getAttribute("r")
-        letters = reference.rstrip("0123456789")
-        number = column_index_from_string(letters) if letters else int(reference or number + 1)
-        found[number] = element
-    return found
+    def _add_column(self, column: int, heading: str) -> None:
+        self._editor.add_column(self._header + 1, column + 1, heading)
 
 
 def _text(value: object) -> str:

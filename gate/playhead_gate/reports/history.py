@@ -1,6 +1,7 @@
 """Leaving each suite's report in the log, for the console."""
 
 import logging
+import re
 from dataclasses import replace
 
 from playhead import jsonio
@@ -31,6 +32,7 @@ def save_to_log(report: Report, proxy: Proxy) -> None:
 
 def _as_logged(case: CaseSummary, text_setting: str) -> CaseSummary:
     if text_setting == "none":
+        # A warning keeps its opening, "perhaps CODE", so that the case is still known for a doubt.
         return replace(
             case,
             input="",
@@ -39,7 +41,7 @@ def _as_logged(case: CaseSummary, text_setting: str) -> CaseSummary:
             baseline_got=None,
             detail=None,
             quote=None,
-            warnings=[],
+            warnings=[opening for warning in case.warnings for opening in re.findall(r"^perhaps \w+", warning)],
             tool_calls=None,
         )
     if text_setting == "full":

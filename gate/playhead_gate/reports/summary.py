@@ -38,7 +38,9 @@ class CaseSummary:
     decided_by: str | None
     quote: str | None
     warnings: list[str]
-    # The calls that the app received, if the suite expects any. Reports in older logs lack the field.
+    # Reports in older logs lack the fields from here on. This one shows whether the row was edited since.
+    fingerprint: str | None = None
+    # The calls that the app received, if the suite expects any.
     tool_calls: list[jsonio.Object] | None = None
     # What a person's verdict on this answer applies to.
     answer_key: AnswerKey | None = None
@@ -205,6 +207,7 @@ def _case_summary(result: CaseResult, has_cases: bool, is_support: bool, redacto
         refused=shown.is_refused,
         type=case.expected["type"] if is_support else None,
         topic=case.topic,
+        fingerprint=case.fingerprint,
         decided_by=shown.decided_by,
         quote=redact(shown.quote),
         warnings=redact(shown.warnings),

@@ -2,15 +2,24 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from playhead.errors import PlayheadError
 from playhead.jsonio import Json, Object
 from playhead_gate.golden import open_sheet
 from playhead_gate.golden.cases import Case
-from playhead_gate.golden.sheet import Columns, Row, Sheet
+from playhead_gate.golden.sheet import Columns, Row, Sheet, raise_all
 from playhead_gate.run.results import AnswerKey
 from playhead_gate.scoring.check import Check, Observed
 from playhead_gate.suite import Suite
+
+
+class UniqueKey(NamedTuple):
+    """A value that no two cases may share, with the words for an error when they do."""
+
+    name: str
+    value: str
+    cure: str
 
 
 class Scorer(ABC):
@@ -51,18 +60,29 @@ class Scorer(ABC):
         return open_sheet(self.suite.golden_file, self.columns)
 
     def cases(self, rows: Sequence[Row]) -> list[Case]:
-        """The rows' cases. There is at least one, and no id appears twice."""
-        cases: dict[str, Case] = {}
+        """The rows' cases. There is at least one, and none appears twice. An error lists every row that is wrong."""
+        cases = []
+        problems = []
+        first_with: dict[tuple[str, str], Row] = {}
         for row in rows:
-            case = self.case(row)
-            if earlier := cases.get(case.id):
-                what = f"the id `{case.id}`" if row.fields.get("id") not in (None, "") else "this input"
-                raise PlayheadError(
-                    f"{row.location}: {what} is also at {earlier.location}. Give each case its own `id`."
-                )
-            cases[case.id] = case
+            try:
+                case = self.case(row)
+            except PlayheadError as error:
+                problems.append(str(error))
+                continue
+            cases.append(case)
+            for key in self.unique_keys(case):
+                earlier = first_with.setdefault((key.name, key.value), row)
+                if earlier is not row:
+                    problems.append(f"{row.location}: {key.name} is also at {earlier.location}. {key.cure}")
+                    break
+        raise_all(problems)
         if not cases:
             raise PlayheadError(
                 f"{self.suite.golden_file}: the golden set is empty, and an empty set proves nothing. Add a case."
             )
-        return list(cases.values())
+        return cases
+
+    def unique_keys(self, case: Case) -> list[UniqueKey]:
+        name = "this input" if case.row.fields.get("id") in (None, "") else f"the id `{case.id}`"
+        return [UniqueKey(name, case.id, "Give each case its own `id`.")]

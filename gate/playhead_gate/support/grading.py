@@ -14,7 +14,7 @@ from playhead_gate.golden.sheet import Row
 from playhead_gate.judges import JudgeInput, JudgeVerdict, load_judge
 from playhead_gate.run.results import PERSON, AnswerKey
 from playhead_gate.scoring.check import RIGHT, Check, CheckResult, JudgedCheck, Observed, wrong
-from playhead_gate.scoring.scorer import Scorer
+from playhead_gate.scoring.scorer import Scorer, UniqueKey
 from playhead_gate.suite import Suite
 from playhead_gate.support.knowledge import Article, Knowledge
 from playhead_gate.support.questions import (
@@ -55,13 +55,9 @@ class SupportScorer(Scorer):
     def case(self, row: Row) -> Case:
         return read_question(row, self.knowledge)
 
-    def cases(self, rows: Sequence[Row]) -> list[Case]:
-        asked: dict[str, Row] = {}
-        for row in rows:
-            earlier = asked.setdefault(folded(self.case(row).input["question"]), row)
-            if earlier is not row:
-                raise PlayheadError(f"{row.location}: this question is also at {earlier.location}. Remove one of them.")
-        return super().cases(rows)
+    def unique_keys(self, case: Case) -> list[UniqueKey]:
+        question = UniqueKey("this question", folded(case.input["question"]), "Remove one of them.")
+        return [question, *super().unique_keys(case)]
 
     def checks(self, case: Case) -> list[Check]:
         return [self._check_readable, self._check_verdict, *self.automatic_checks()]
@@ -124,7 +120,7 @@ class SupportScorer(Scorer):
         return (
             dict.fromkeys(COLUMNS.required, "")
             | given
-            | {"type": type_as_written_in(given.get("type", "standard"), self.open().rows)}
+            | {"type": type_as_written_in(given.get("type", "standard"), self.open())}
         )
 
     def _lacks_text(self, observed: Observed) -> bool:

@@ -12,6 +12,8 @@ from playhead.words import folded
 SUFFIXES = (".md", ".markdown", ".mdx", ".txt", ".rst", ".adoc", ".html", ".htm")
 _FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
 _TITLE = re.compile(r"(?im)^(?:#+|=) +(.+)|<(?:h1|title)[^>]*>([^<]+)")
+_SEPARATORS = "|;,\n"
+_PIECE = re.compile(f"[^{_SEPARATORS}]+")
 _MOST_PIECES = 8
 
 
@@ -42,17 +44,17 @@ class Knowledge:
 
     def cited(self, text: str) -> tuple[list[Article], list[str]]:
         """The articles that a text names, and its pieces that name none. A title may itself hold a separator."""
-        pieces = [piece for piece in re.split(r"[|;,\n]", text) if folded(piece)]
+        pieces = [piece for piece in _PIECE.finditer(text) if folded(piece[0])]
         articles = []
         unknown = []
         start = 0
         while start < len(pieces):
             for end in range(min(len(pieces), start + _MOST_PIECES), start, -1):
-                if len(named := self._named(" ".join(pieces[start:end]), may_be_path=end == start + 1)) == 1:
+                if len(named := self._named_by(pieces[start:end])) == 1:
                     articles += named
                     break
             else:
-                unknown.append(pieces[start].strip())
+                unknown.append(pieces[start][0].strip())
             start = end
         return list(dict.fromkeys(articles)), unknown
 
@@ -62,6 +64,18 @@ class Knowledge:
             return f"`{name}` names several articles. Write one of: {', '.join(each.name for each in several)}."
         return f"the source `{name}` is no article. {suggest(name, list(self.articles)[:200])}"
 
+    def _named_by(self, pieces: list[re.Match[str]]) -> list[Article]:
+        """The articles that these pieces of a text name when they are taken together."""
+        text = pieces[0].string[pieces[0].start() : pieces[-1].end()]
+        if len(pieces) == 1:
+            return self._named(text, may_be_path=True)
+        named = self._named(text, may_be_path=False)
+        separators = set(text).intersection(_SEPARATORS)
+        # A file's name leaves out the commas of its title.
+        if separators == {","} and not all(self._named(piece[0], may_be_path=True) for piece in pieces):
+            return named
+        return [each for each in named if _punctuated(text) in (_punctuated(each.title), _punctuated(each.name))]
+
     def _named(self, text: str, *, may_be_path: bool) -> list[Article]:
         """The articles with this file name or title, which may also be given as a path or a link."""
         path = PurePosixPath(re.split(r"[#?]", text.strip().replace("\\", "/"))[0])
@@ -69,6 +83,11 @@ class Knowledge:
         endings = ["/".join(path.parts[start:]) for start in range(len(path.parts))] if may_be_path else []
         found = next(filter(None, (self._by_spelling.get(folded(spelling)) for spelling in (text, *endings))), [])
         return [article for article in found if folded(article.name) == folded(text)] or found
+
+
+def _punctuated(text: str) -> list[str]:
+    """A text's folded pieces, with the separators between them."""
+    return [part if part in _SEPARATORS else folded(part) for part in re.split(f"([{_SEPARATORS}])", text)]
 
 
 def _is_article(inside: Path) -> bool:

@@ -3,7 +3,7 @@ import json
 import os
 import unicodedata
 import zipfile
-from datetime import date
+from datetime import date, datetime, time
 
 import openpyxl
 import pytest
@@ -67,7 +67,9 @@ def test_write_back_changes_two_cells_and_no_other_byte(desk, form, encoding):
 
     desk.save("--write-back")
 
-    assert file.read_bytes() == SAVED_AS[form].replace(b"refunds;;;", f"refunds;pass;{date.today()};".encode(encoding))
+    assert file.read_bytes() == SAVED_AS[form].replace(
+        b"refunds;;;", f"refunds;réussi;{date.today()};".encode(encoding)
+    )
 
 
 def test_write_back_adds_its_columns_and_gives_the_reason(desk):
@@ -88,7 +90,7 @@ def test_write_back_keeps_a_json_row_s_own_keys(desk):
 
     desk.save("--write-back")
 
-    assert f'"Résultat": "pass", "Date": "{date.today()}", "Notes": "à revoir"' in file.read_text()
+    assert f'"Résultat": "réussi", "Date": "{date.today()}", "Notes": "à revoir"' in file.read_text()
 
 
 def test_write_back_keeps_a_workbook_s_formats_formulas_and_charts(desk):
@@ -104,9 +106,11 @@ def test_write_back_keeps_a_workbook_s_formats_formulas_and_charts(desk):
     desk.save("--write-back")
 
     tab = openpyxl.load_workbook(file)["Sheet"]
-    assert [cell.value for cell in tab[4][4:]] == ["pass", str(date.today()), "à revoir", "=LEN(A4)"]
+    today = datetime.combine(date.today(), time())
+    assert [cell.value for cell in tab[4][4:]] == ["réussi", today, "à revoir", "=LEN(A4)"]
     assert tab["E4"].font.bold
-    assert [name for name, part in parts(file).items() if part != before[name]] == ["xl/worksheets/sheet2.xml"]
+    changed = {name for name, part in parts(file).items() if part != before[name]}
+    assert changed == {"xl/worksheets/sheet2.xml", "xl/styles.xml"}
 
 
 @pytest.mark.parametrize("name", ["q.csv", "q.xlsx"])
