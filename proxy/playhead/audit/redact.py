@@ -100,11 +100,18 @@ class Redactor:
             # A retry quotes the refused reply. The rest of its conversation is in the first attempt's row.
             turns = (LoggedTurn.of("user", f"user: {_capped(self.scrubber().text(texts.complaint), hide)}"),)
         turns = turns or (LoggedTurn.of("user", hide(exchange.prompt or "")),)
+        # The log keeps a contract's definition only with a refusal.
+        definition = self._without_secrets(texts.contract_definition) if exchange.reasons else None
         if self._setting == "none":
-            return LogEntry(self._row(exchange, None, []), (), links, None, texts.contract_definition)
+            return LogEntry(self._row(exchange, None, []), (), links, None, definition)
         is_withheld = self._setting == "masked" and exchange.verdict == "refused"
         row = self._row(exchange, None, []) if is_withheld else self._row(exchange, reply, calls)
-        return LogEntry(row, turns, links, delivered, texts.contract_definition)
+        return LogEntry(row, turns, links, delivered, definition)
+
+    def _without_secrets(self, definition: str | None) -> str | None:
+        return definition and jsonio.dumps_text(
+            jsonio.map_texts(jsonio.loads(definition.encode()), self.scrubber().text)
+        )
 
     def _hidden(self, value: Json, placeholders: Placeholders) -> Json:
         try:

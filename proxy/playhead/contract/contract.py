@@ -12,7 +12,7 @@ from msgspec.structs import astuple
 from playhead import jsonio
 from playhead.contract.answers import AgentAnswer, AnswerReader
 from playhead.contract.parsing import parse
-from playhead.contract.rules import RuleLoader
+from playhead.contract.rules import Rule, RuleLoader
 from playhead.contract.shape import Shape, shape_of
 from playhead.contract.verdict import Checked, Reason, describe, refused
 from playhead.errors import PlayheadError, RequestError, suggest
@@ -55,11 +55,11 @@ class Contract:
 
     @cached_property
     def definition(self) -> str:
-        """The contract as JSON, with only the keys that are set."""
+        """The contract as JSON, with only the keys that are set. `code` has the source of its own rules."""
         usual = to_builtins(ContractTable())
-        return jsonio.dumps_text(
-            {name: value for name, value in to_builtins(self.table).items() if value != usual.get(name)}
-        )
+        keys = {name: value for name, value in to_builtins(self.table).items() if value != usual.get(name)}
+        code = {rule.name: rule.source for rule in self._rules}
+        return jsonio.dumps_text(keys | {"code": code} if code else keys)
 
     @cached_property
     def version(self) -> str:
@@ -72,8 +72,13 @@ class Contract:
     @property
     def has_rules(self) -> bool:
         """Whether a check may run the user's own code, and so may block."""
-        shapes = [self.shape, *(self.tools or {}).values()]
-        return self._text_rule is not None or any(shape and shape.rules for shape in shapes)
+        return bool(self._rules)
+
+    @cached_property
+    def _rules(self) -> list[Rule]:
+        shapes = filter(None, [self.shape, *(self.tools or {}).values()])
+        rules = [rule for shape in shapes for rule in shape.rules]
+        return [*rules, self._text_rule] if self._text_rule else rules
 
     def answer_tools(self, prompt: Prompt) -> list[str]:
         """The request's tools whose arguments are the reply itself: structured output in the form of a call."""
@@ -90,10 +95,13 @@ class Contract:
         if _PYDANTIC_AI_OUTPUT.fullmatch(name):
             return True
         is_allowed = self.tools is None or name in self.tools
-        if name not in prompt.forced_tools or prompt.wants_json or not is_allowed:
+        if name not in prompt.forced_tools or not is_allowed:
             return False
         # An agent may be forced to call an ordinary tool too. Its parameters tell the two apart.
         parameters = set(jsonio.as_object(jsonio.dig(prompt.tools, name, "properties")))
+        if prompt.wants_json:
+            # Instructor asks the Responses API for one schema in both ways at once.
+            return bool(parameters) and parameters == set(jsonio.as_object(jsonio.dig(prompt.schema, "properties")))
         if len(prompt.tools or {}) > 1:
             return bool(fields) and parameters == fields
         return not (fields and parameters and fields.isdisjoint(parameters))

@@ -25,8 +25,9 @@ _SECONDS_UNTIL_BLOCKED = 0.5
 class Rule:
     """A function that says what is wrong with a value, or returns None."""
 
-    def __init__(self, name: str, function: Callable[[Json], object], seconds: float) -> None:
-        self._name = name
+    def __init__(self, name: str, function: Callable[[Json], object], seconds: float, source: str | None) -> None:
+        self.name = name
+        self.source = source
         self._function = function
         self._seconds = seconds
         self._hung: set[Future[object]] = set()
@@ -55,7 +56,7 @@ class Rule:
         return Checked((Reason("rule"),), complaint=_shortened(complaint.strip()))
 
     def _failed(self, problem: str) -> Checked:
-        return Checked((Reason("check_failed"),), complaint=_shortened(f"{self._name} {problem}"))
+        return Checked((Reason("check_failed"),), complaint=_shortened(f"{self.name} {problem}"))
 
     def _call(self, value: Json) -> object:
         result = self._function(value)
@@ -94,14 +95,24 @@ class RuleLoader(NamedTuple):
     seconds: float
 
     def check(self, name: str, location: str) -> Rule:
-        return Rule(name, load_plugin(name, self.folder, location), self.seconds)
+        function = load_plugin(name, self.folder, location)
+        return Rule(name, function, self.seconds, _source_of(function))
 
     def model(self, name: str, location: str) -> tuple[Object, Rule]:
         """A Pydantic model's JSON Schema, and its validators as a rule."""
         model: Any = load_plugin(name, self.folder, location)
         if not (inspect.isclass(model) and hasattr(model, "model_validate_json")):
             raise PlayheadError(f"{location}: {name} is not a Pydantic 2 model. Name a subclass of `BaseModel`.")
-        return _schema_of(model, location), Rule(name, lambda value: _validation_errors(model, value), self.seconds)
+        validators = Rule(name, lambda value: _validation_errors(model, value), self.seconds, _source_of(model))
+        return _schema_of(model, location), validators
+
+
+def _source_of(code: Any) -> str | None:
+    """The text of a function or a class, unless it was made at run time."""
+    try:
+        return inspect.getsource(code)
+    except (OSError, TypeError):
+        return None
 
 
 def _schema_of(model: Any, location: str) -> Object:

@@ -99,6 +99,20 @@ def test_a_retry_a_fallback_and_the_contract_as_it_stood(log, provider):
     assert [json.loads(definition)["one_of"][1] for (definition,) in rules] == ["Aye.", "Aye.", "Sure.", "Sure."]
 
 
+@only_sqlite
+def test_a_rule_s_code_is_part_of_its_contract_and_is_logged_without_secrets(log):
+    log.project.settings('[contracts.own]\ncheck = "rules:check"\nmatch.model = "*"')
+    for complaint in ("Too short.", "Far too short."):
+        source = f'def check(value):\n    url = "postgres://app:hunter2x@db/app"\n    return "{complaint}"\n'
+        log.project.write("rules.py", source)
+        log.project.serve("--mode", "live").chat()
+
+    first, second = (text for (text,) in log.execute("select definition from contracts order by length(definition)"))
+    assert 'return "Too short."' in json.loads(first)["code"]["rules:check"]
+    assert "Far too short." in second
+    assert "hunter2x" not in first + second
+
+
 @pytest.mark.parametrize("mask", ["[]", '["email"]'])
 def test_a_call_is_kept_with_its_arguments_masked_and_is_found(log, provider, mask):
     log.project.settings(f"privacy.mask = {mask}")

@@ -107,6 +107,15 @@ def test_an_agents_own_calls_pass_and_its_answer_does_not(server, provider, tool
     assert call == {"name": expected or called, "arguments": '{"kind":"other"}' if expected else '{"kind":"zebra"}'}
 
 
+def test_a_forced_call_is_the_reply_when_the_request_also_gives_its_schema_as_a_format(server, provider):
+    provider.reply = Say(calls=[("Ticket", '{"kind":"zebra"}')])
+    also = {"type": "json_schema", "json_schema": {"name": "Ticket", "schema": SCHEMA}}
+
+    response = server.chat(prefix="/contract/ticket", response_format=also, **FORCED["chat"])
+
+    assert response.json()["choices"][0]["message"]["tool_calls"][0]["function"]["arguments"] == '{"kind":"other"}'
+
+
 def test_a_contract_matches_a_forced_tool_by_name(server, provider):
     provider.reply = Say(calls=[("Matched", '{"kind":"zebra"}')])
 

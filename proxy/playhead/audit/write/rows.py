@@ -68,7 +68,7 @@ def _insert(db: Connection, seq: int, entry: LogEntry) -> None:
     texts = (turns.store_history(db, entry.history), calls_seq, row.reply, row.detail, entry.delivered)
     if any(texts):
         db.execute(_INSERT_TEXT, [seq, *texts])
-    if entry.contract_definition and row.reasons:
+    if entry.contract_definition:
         db.execute(_INSERT_CONTRACT, [row.contract_version, row.contract, row.at, entry.contract_definition])
     if row.draft:
         inbox.add_draft(db, row.draft)
