@@ -46,13 +46,13 @@ async def cancel_booking(run: RunContextWrapper[Bookings], booking_id: str) -> s
 class Chat:
     """One guest's conversation, and the bookings that it has made."""
 
-    def __init__(self) -> None:
+    def __init__(self, model: str = "smollm2-tools") -> None:
         self.bookings: Bookings = {}
         self._history = []
         self._agent = Agent(
             name="Bookings",
             instructions=INSTRUCTIONS.format(today=date.today()),
-            model="smollm2-tools",
+            model=model,
             model_settings=ModelSettings(temperature=0),
             tools=[book_table, cancel_booking],
         )

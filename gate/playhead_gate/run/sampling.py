@@ -46,6 +46,9 @@ def _until_decided(result: SuiteResult, cases: list[CaseResult]) -> Iterator[lis
     repeat = result.suite.table.repeat
     if any(case.is_undecided for case in cases):
         return
+    if any(case.is_critical and case.why for case in cases):
+        result.notes.append("A critical case failed, which no further reply could excuse, so nothing was asked again.")
+        return
     tallies = list(map(_tally, cases))
     for _ in range(_MOST_BATCHES):
         yield [_add_round(case, repeat) for case in _next_cases(cases, tallies, ceil(_BATCH_TRIALS / repeat))]

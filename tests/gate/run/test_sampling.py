@@ -122,6 +122,15 @@ def test_auto_stops_at_the_call_cap_and_excuses_nothing(suite):
     assert suite.candidate("--max-calls", "6", code=3)["live_calls"] == 6
 
 
+def test_auto_spends_nothing_more_once_a_critical_case_has_failed(suite):
+    suite.golden([ticket(1, critical=True), ticket(2)])
+    suite.settings(confirm='"auto"')
+    suite.save()
+    suite.replies[1] = REPLIES["-"]
+
+    assert suite.candidate(code=1)["live_calls"] == 2
+
+
 def test_the_simulation_is_seeded_and_agrees_with_arithmetic(project):
     command = (sys.executable, REPOSITORY / "scripts/simulate-gate", "--runs", "250", "--cases", "12")
     command += ("--confirm", "0", "2")

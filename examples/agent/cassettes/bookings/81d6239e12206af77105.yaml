@@ -1,0 +1,115 @@
+version: 1
+interactions:
+- request:
+    method: POST
+    uri: http://127.0.0.1:9000/v1/responses
+    headers:
+      Content-Type:
+      - application/json
+    body: |
+      {
+        "model": "gpt-4o-mini",
+        "include": [],
+        "input": [
+          {
+            "role": "user",
+            "content": "Book Oslo for today."
+          },
+          {
+            "arguments": "{\"restaurant\": \"Oslo\", \"day\": \"2026-12-29\"}",
+            "call_id": "call_6fd6bf1285ff",
+            "name": "book_table",
+            "type": "function_call"
+          },
+          {
+            "call_id": "call_6fd6bf1285ff",
+            "output": "Booked Oslo. The booking_id is ab4ad492-b160-4f0a-b21e-f8708fa5d5f4.",
+            "type": "function_call_output"
+          },
+          {
+            "id": "msg_fc508d7ac1b5",
+            "content": [
+              {
+                "annotations": [],
+                "text": "Booked Oslo.",
+                "type": "output_text"
+              }
+            ],
+            "role": "assistant",
+            "status": "completed",
+            "type": "message"
+          },
+          {
+            "role": "user",
+            "content": "Also book Kyoto for today."
+          }
+        ],
+        "instructions": "You book restaurant tables. Today is 2026-12-29. Keep your answers short.",
+        "temperature": 0.0,
+        "tools": [
+          {
+            "name": "book_table",
+            "parameters": {
+              "properties": {
+                "restaurant": {
+                  "title": "Restaurant",
+                  "type": "string"
+                },
+                "day": {
+                  "title": "Day",
+                  "type": "string"
+                }
+              },
+              "required": [
+                "restaurant",
+                "day"
+              ],
+              "title": "book_table_args",
+              "type": "object",
+              "additionalProperties": false
+            },
+            "strict": true,
+            "type": "function",
+            "description": "Book a table at one restaurant, on a day written as YYYY-MM-DD."
+          },
+          {
+            "name": "cancel_booking",
+            "parameters": {
+              "properties": {
+                "booking_id": {
+                  "title": "Booking Id",
+                  "type": "string"
+                }
+              },
+              "required": [
+                "booking_id"
+              ],
+              "title": "cancel_booking_args",
+              "type": "object",
+              "additionalProperties": false
+            },
+            "strict": true,
+            "type": "function",
+            "description": "Cancel a booking."
+          }
+        ]
+      }
+  response:
+    status:
+      code: 200
+      message: OK
+    headers:
+      Content-Type:
+      - application/json
+    body:
+      string: '{"id": "resp_ce2c9a263de9", "object": "response", "status": "completed", "model": "gpt-4o-mini", "output": [{"type": "function_call", "call_id": "call_672c4fa91db0", "name": "book_table", "arguments": "{\"restaurant\": \"Kyoto\", \"day\": \"2026-12-29\"}"}], "usage": {"input_tokens": 335, "output_tokens": 37, "total_tokens": 372}}'
+    playhead:
+      format: 1
+      upstream: openai
+      path: /v1/responses
+      sample: 0
+      place: 0
+      order: 3
+      timing: 1:332
+      recorded_at: '2026-12-29T05:34:56.962Z'
+      case: ee3482
