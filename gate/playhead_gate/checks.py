@@ -13,6 +13,9 @@ from playhead.settings import Settings
 from playhead_gate.run.candidate import Candidate, load_every_version
 from playhead_gate.scoring.rules import missing_cases, scoring_changes
 from playhead_gate.suite import baseline_file, load_suite
+from playhead_gate.support.expectations import stale_expectation
+from playhead_gate.support.grading import SupportScorer
+from playhead_gate.support.questions import Question
 
 logger = logging.getLogger("playhead")
 
@@ -30,6 +33,7 @@ def check_project(settings: Settings) -> Iterator[PlayheadError]:
         try:
             candidates = load_every_version(load_suite(settings, name))
             yield from map(FailedCheckError, _baseline_problems(candidates[0]))
+            yield from map(FailedCheckError, _stale_expectations(candidates[0]))
         except PlayheadError as error:
             yield error
     yield from map(FailedCheckError, _baselines_without_a_suite(settings))
@@ -40,6 +44,19 @@ def check_project(settings: Settings) -> Iterator[PlayheadError]:
             yield error
     for name in proxy.cassettes.names():
         yield from map(FailedCheckError, problems_in(proxy.cassettes.cassette(name), proxy.secret_finder, finder=None))
+
+
+def _stale_expectations(candidate: Candidate) -> Iterator[str]:
+    """A message for each expected answer that its article contradicts. One that it only lacks gets a warning."""
+    if not isinstance(candidate.scorer, SupportScorer):
+        return
+    for case in candidate.cases:
+        verdict = stale_expectation(Question.of(case), candidate.scorer.knowledge)
+        message = f"{case.location}: {verdict.reason}. If the fact has changed, run `playhead golden update`."
+        if verdict.is_fault and verdict.is_sure:
+            yield message
+        elif verdict.is_fault:
+            logger.warning("%s", message)
 
 
 def _baselines_without_a_suite(settings: Settings) -> Iterator[str]:

@@ -3,7 +3,9 @@
 import logging
 import os
 from collections.abc import Callable
+from contextlib import AsyncExitStack
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import groupby
 
 from playhead.cassette.pruning import prune
@@ -17,6 +19,7 @@ from playhead_gate.redact import ReportRedactor
 from playhead_gate.reports.history import save_to_log
 from playhead_gate.reports.summary import Report, SuiteSummary, summarise
 from playhead_gate.run.candidate import Candidate, load_candidates, load_every_version
+from playhead_gate.run.progress import showing_progress
 from playhead_gate.run.results import SuiteResult
 from playhead_gate.run.runner import Runner
 from playhead_gate.scoring.rules import keep_best, why_not_a_baseline
@@ -71,12 +74,29 @@ class Gate:
 
     async def run(self, on_case: Callable[[], None] = lambda: None) -> Report:
         """Ask every candidate and return the report. `on_case` is called as each case ends."""
+        async with AsyncExitStack() as stack:
+            advance = {}
+            # In one order, so that two runs of several suites cannot wait for each other.
+            for name in sorted({each.suite.name for each in self.candidates if each.suite.table.console}):
+                own = [each for each in self.candidates if each.suite.name == name]
+                total = sum(len(each.cases) for each in own)
+                advance[name] = await stack.enter_async_context(showing_progress(own[0].suite, total))
+
+            def count_case(name: str) -> None:
+                on_case()
+                if name in advance:
+                    advance[name]()
+
+            return await self._run(count_case)
+
+    async def _run(self, count_case: Callable[[str], None]) -> Report:
         results = []
         async with Proxy(self.settings, max_calls=self.options.max_calls) as proxy:
             for name, candidates in groupby(self.candidates, lambda candidate: candidate.suite.name):
                 mode = self.settings.mode or default_mode(name)
                 if self.settings.audit.is_required(mode) and (failure := await proxy.log_failure(mode)):
                     raise failure
+                on_case = partial(count_case, name)
                 with proxy.run_group() as group:
                     results += [await Runner(each, proxy, mode, group).run(on_case) for each in candidates]
         if self.options.prune:

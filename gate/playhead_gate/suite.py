@@ -14,12 +14,12 @@ from playhead.settings import Settings
 from playhead.settings.tables import ReplyTable, Table, about
 
 DEFAULT_TIMEOUT = 120
-TARGET_KEYS = ("prompts", "command", "function", "url")
+TARGET_KEYS = ("prompts", "command", "function", "url", "answers")
 _SUPPORT_SCORING = ("judge", "extra_sources", *ReplyTable.__struct_fields__)
 _SUPPORT_REVIEW = ("review", "verdicts", "console", "console_calls")
 _OWN_KEYS = {
     "fields": ("input", "turns", "expect", "optional"),
-    "support": ("knowledge", *_SUPPORT_REVIEW, *_SUPPORT_SCORING),
+    "support": ("knowledge", "answers", *_SUPPORT_REVIEW, *_SUPPORT_SCORING),
 }
 _LIMITS = (
     "tolerance",
@@ -76,6 +76,7 @@ class SuiteTable(ReplyTable, kw_only=True):
     command: Annotated[str | None, about("Target: a shell command, started once per case.")] = None
     function: Annotated[str | None, about("Target: `module:function`, called in long-lived workers.")] = None
     url: Annotated[str | None, about("Target: a running app, which gets each case as a POST.")] = None
+    answers: Annotated[str | None, about("Target, for support: the column where answers were pasted.")] = None
     upstream: Annotated[str, about("Where a registry's prompts go.")] = "openai"
     api: Annotated[str | None, about("The API that they use, when it is not the upstream's usual one.")] = None
     model: Annotated[str | None, about("Their model, unless the version names its own.")] = None
@@ -155,7 +156,7 @@ class Suite:
 
     @property
     def wants_json(self) -> bool:
-        is_prose = self.table.citation or self.table.handoff_phrase
+        is_prose = self.table.citation or self.table.handoff_phrase or self.table.answers
         expects_only_calls = bool(self.matchers) and len(self.call_fields) == len(self.matchers)
         return not (is_prose or expects_only_calls) if self.table.json is None else self.table.json
 
@@ -168,6 +169,8 @@ class Suite:
             own["judge"] = self.table.judge
         if self.is_support:
             own = {name: getattr(self.table, name) for name in _SUPPORT_SCORING}
+        if self.table.answers:
+            own["pasted"] = True
         if self.table.review:
             own["review"] = self.table.review
         limits = {name: value for name in _LIMITS if (value := getattr(self.table, name)) is not None}

@@ -12,7 +12,7 @@ from playhead.server.drafts_api import DraftsApi
 from playhead.server.pages import ID, Route
 from playhead.server.tokens import Role
 from playhead.settings import Settings
-from playhead_console.web import gate, golden, listings, overview, review
+from playhead_console.web import gate, golden, listings, overview, review, suites
 from playhead_console.web.rendering import ViewContext, problem_page, static_file
 
 View = Callable[[ViewContext], web.Response]
@@ -49,8 +49,14 @@ def console_routes(store: Store, settings: Settings, drafts: DraftsApi) -> list[
         route("POST", f"/exchanges/{ID}/golden", golden.add),
         route("GET", "/gate", gate.history),
         route("GET", f"/gate/{ID}", gate.report),
+        route("GET", "/suites", suites.index),
+        route("GET", "/suites/{name}", suites.answers),
+        route("GET", "/suites/{name}/sheet", suites.download),
+        route("POST", "/suites/{name}/run", suites.start),
+        route("POST", "/suites/{name}/verdict", suites.rule),
         route("GET", "/inbox", review.inbox_page),
         route("GET", f"/inbox/{ID}", review.draft_page),
+        route("POST", "/inbox", review.open_next),
         route("POST", f"/inbox/{ID}", review.decide),
         route("POST", f"/inbox/{ID}/golden", golden.add),
         route("GET", "/{path:(?!api/).*}", _no_such_page),

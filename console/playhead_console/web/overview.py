@@ -41,7 +41,7 @@ def overview(context: ViewContext) -> web.Response:
         models=[row | {"cost": statistics.cost_of(row)} for row in models if row["source"] == "live"][:8],
         turned_away=statistics.turned_away_by(db, row_filter, ["status", "code", "app"]),
         apps=queries.known_values(db, "app"),
-        pending=inbox.count_pending(db),
+        pending=inbox.count_drafts(db, "pending"),
     )
 
 

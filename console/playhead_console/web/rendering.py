@@ -11,7 +11,7 @@ from aiohttp import web
 
 from playhead.audit.read.filters import Filter
 from playhead.database.store import Connection
-from playhead.server.drafts_api import DraftsApi
+from playhead.server.drafts_api import DraftsApi, reviewer_name
 from playhead.server.pages import BODY, PRINCIPAL, QUERY
 from playhead.settings import Settings
 
@@ -40,8 +40,11 @@ class ViewContext:
 
     @property
     def may_review(self) -> bool:
-        principal = self.request.get(PRINCIPAL)
-        return principal is None or principal.role == "reviewer"
+        return _may_review(self.request)
+
+    @property
+    def reviewer(self) -> str:
+        return reviewer_name(self.request)
 
     @property
     def filter(self) -> Filter:
@@ -58,7 +61,7 @@ class ViewContext:
 
 
 def render(request: web.Request, template: str, status: int = 200, **values: object) -> web.Response:
-    """A page from a template, which also gets `page_path`, `query`, `principal` and `link`."""
+    """A page from a template, which also gets `page_path`, `query`, `principal`, `may_review` and `link`."""
     page_path = request.path.removeprefix("/_")
 
     def link(path: str = page_path, **changes: object) -> str:
@@ -66,25 +69,23 @@ def render(request: web.Request, template: str, status: int = 200, **values: obj
         query = urlencode({name: value for name, value in {**request[QUERY], "page": None, **changes}.items() if value})
         return f"/_{path}?{query}" if query else f"/_{path}"
 
-    shared = {"page_path": page_path, "query": request[QUERY], "principal": request.get(PRINCIPAL), "link": link}
+    shared = {
+        "page_path": page_path,
+        "query": request[QUERY],
+        "principal": request.get(PRINCIPAL),
+        "may_review": _may_review(request),
+        "link": link,
+    }
     html = _environment().get_template(template).render(values | shared)
     return web.Response(status=status, content_type="text/html", charset="utf-8", body=html.encode(errors="replace"))
 
 
 def problem_page(request: web.Request, status: int, message: str) -> web.Response:
-    """An error page. It shows what was typed, so that a filter can be corrected and an edit is not lost."""
-    return render(
-        request,
-        "problem.html",
-        status,
-        message=message,
-        typed=_form(request).get("reply"),
-        is_filter=status == 400,
-        has_form=bool(request[BODY]),
-    )
+    """An error page. It holds what was typed, so that a filter can be corrected and a form sent again."""
+    return render(request, "problem.html", status, message=message, form=_form(request), is_filter=status == 400)
 
 
-def redirect(path: str, **query: str) -> web.Response:
+def redirect(path: str, /, **query: str) -> web.Response:
     return web.Response(status=303, headers={"location": f"{path}?{urlencode(query)}".rstrip("?")})
 
 
@@ -94,6 +95,11 @@ async def static_file(request: web.Request) -> web.Response:
     return web.Response(
         headers={"content-type": content_type}, body=(files(__package__) / "static" / name).read_bytes()
     )
+
+
+def _may_review(request: web.Request) -> bool:
+    principal = request.get(PRINCIPAL)
+    return principal is None or principal.role == "reviewer"
 
 
 def _form(request: web.Request) -> dict[str, str]:

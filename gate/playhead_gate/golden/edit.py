@@ -1,6 +1,5 @@
 """Changing a golden set. Nothing is written that the gate would then refuse to read."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -19,8 +18,6 @@ from playhead_gate.suite import Suite
 from playhead_gate.support.questions import ANSWER, DATE, OUTDATED, RESULT, SOURCE, Question, type_as_written_in
 from playhead_gate.support.result_cells import ResultWording
 
-_QUESTION_LABEL = re.compile(r"(?im)^\W*(?:customer |user )?question\s*:\s*")
-
 
 @dataclass(frozen=True)
 class FilledSheet:
@@ -30,9 +27,9 @@ class FilledSheet:
     content: bytes
 
 
-def proposed_case(suite: Suite, prompt: str, reply: str | None, sources: Sequence[str] = ()) -> dict[str, str]:
-    """A case for someone to correct, from a logged call. Its question is what follows the last `Question:`."""
-    return scorer_for(suite).propose_case(_QUESTION_LABEL.split(prompt)[-1].strip(), reply, sources)
+def proposed_case(suite: Suite, question: str, reply: str | None, sources: Sequence[str] = ()) -> dict[str, str]:
+    """A case for someone to correct, from a logged call."""
+    return scorer_for(suite).propose_case(question.strip(), reply, sources)
 
 
 def add_case(suite: Suite, fields: Mapping[str, str]) -> Case:

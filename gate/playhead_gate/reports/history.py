@@ -1,7 +1,6 @@
 """Leaving each suite's report in the log, for the console."""
 
 import logging
-import re
 from dataclasses import replace
 
 from playhead import jsonio
@@ -9,6 +8,7 @@ from playhead.audit import gate_runs
 from playhead.database.store import LogError
 from playhead.proxy import Proxy
 from playhead_gate.reports.summary import CaseSummary, Report
+from playhead_gate.run.results import Doubt
 
 logger = logging.getLogger("playhead")
 
@@ -32,7 +32,7 @@ def save_to_log(report: Report, proxy: Proxy) -> None:
 
 def _as_logged(case: CaseSummary, text_setting: str) -> CaseSummary:
     if text_setting == "none":
-        # A warning keeps its opening, "perhaps CODE", so that the case is still known for a doubt.
+        doubts = [Doubt(doubt.code) for doubt in case.doubts]
         return replace(
             case,
             input="",
@@ -41,7 +41,8 @@ def _as_logged(case: CaseSummary, text_setting: str) -> CaseSummary:
             baseline_got=None,
             detail=None,
             quote=None,
-            warnings=[opening for warning in case.warnings for opening in re.findall(r"^perhaps \w+", warning)],
+            warnings=[doubt.warning for doubt in doubts],
+            doubts=doubts,
             tool_calls=None,
         )
     if text_setting == "full":

@@ -10,7 +10,7 @@ from playhead.audit.exchange import Exchange
 from playhead.jsonio import Json
 from playhead_gate.baseline import Baseline
 from playhead_gate.redact import ReportRedactor
-from playhead_gate.run.results import AnswerKey, CaseResult, Change, RuleMessage, SuiteResult
+from playhead_gate.run.results import AnswerKey, CaseResult, Change, Doubt, RuleMessage, SuiteResult
 from playhead_gate.scoring.statistics import mcnemar_mid_p, wilson
 
 
@@ -44,6 +44,8 @@ class CaseSummary:
     tool_calls: list[jsonio.Object] | None = None
     # What a person's verdict on this answer applies to.
     answer_key: AnswerKey | None = None
+    # The parts of each of the `warnings`.
+    doubts: list[Doubt] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -188,6 +190,7 @@ def _case_summary(result: CaseResult, has_cases: bool, is_support: bool, redacto
     tokens = result.tokens()
     masked = redactor.for_case(case, [shown.got, shown.tool_calls], result.before)
     redact = masked.redact
+    doubts = [Doubt(doubt.code, redact(doubt.reason), redact(doubt.quote)) for doubt in shown.doubts]
     return CaseSummary(
         id=case.id,
         input=masked.input,
@@ -210,7 +213,8 @@ def _case_summary(result: CaseResult, has_cases: bool, is_support: bool, redacto
         fingerprint=case.fingerprint,
         decided_by=shown.decided_by,
         quote=redact(shown.quote),
-        warnings=redact(shown.warnings),
+        warnings=[doubt.warning for doubt in doubts],
+        doubts=doubts,
         tool_calls=redact(shown.tool_calls),
         answer_key=shown.answer_key,
     )

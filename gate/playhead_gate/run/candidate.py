@@ -54,7 +54,8 @@ def load_candidates(suite: Suite, versions: tuple[str, ...] = (), models: tuple[
         if versions:
             problem = "--version needs a prompt registry, and this suite tests an app"
             raise PlayheadError(f"{suite.location}: {problem}. Leave it out, or name only the other suites.")
-        return [Candidate(suite, scorer, cases, baseline, None, _app_target(suite, each), left_out) for each in choices]
+        apps = [_app_target(suite, cases, choice) for choice in choices]
+        return [Candidate(suite, scorer, cases, baseline, None, app, left_out) for app in apps]
     registry = load_registry(suite.settings.path(suite.table.prompts))
     names = dict.fromkeys(versions or [registry.production])
     targets = [PromptTarget(suite, registry, version, choice) for version, choice in product(names, choices)]
@@ -99,14 +100,18 @@ def _model_choice(text: str, suite: Suite) -> ModelChoice:
     return choice
 
 
-def _app_target(suite: Suite, choice: ModelChoice | None) -> Target:
-    target = _new_app_target(suite)
+def _app_target(suite: Suite, cases: list[Case], choice: ModelChoice | None) -> Target:
+    target = _new_app_target(suite, cases)
     if choice:
         target.use_model(choice)
     return target
 
 
-def _new_app_target(suite: Suite) -> Target:
+def _new_app_target(suite: Suite, cases: list[Case]) -> Target:
+    if suite.table.answers is not None:
+        from playhead_gate.targets.pasted import PastedTarget
+
+        return PastedTarget(suite, cases)
     if suite.table.url is not None:
         from playhead_gate.targets.url import UrlTarget
 

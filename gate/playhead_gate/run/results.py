@@ -50,6 +50,20 @@ class AnswerKey:
     articles: str
 
 
+@dataclass(frozen=True, slots=True)
+class Doubt:
+    """A fault that a judge suspects and is not sure of."""
+
+    code: str
+    reason: str = ""
+    quote: str | None = None
+
+    @property
+    def warning(self) -> str:
+        reason = f", {self.reason}" if self.reason else ""
+        return f"perhaps {self.code}{reason}" + (f': "{self.quote}"' if self.quote else "")
+
+
 @dataclass(slots=True)
 class Trial:
     """One case, asked once."""
@@ -71,7 +85,7 @@ class Trial:
     # For a judged case: `code` or the judge's name, the sentence at fault, its doubts and its own model calls.
     decided_by: str | None = None
     quote: str | None = None
-    warnings: list[str] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
     judging: list[Exchange] = field(default_factory=list)
     # Set for a support agent's answer.
     answer_key: AnswerKey | None = None
@@ -170,7 +184,7 @@ class CaseResult:
     @property
     def main_trial(self) -> Trial:
         """The trial that best explains the result."""
-        return max(self.trials, key=lambda trial: (trial.is_undecided, bool(trial.why), bool(trial.warnings)))
+        return max(self.trials, key=lambda trial: (trial.is_undecided, bool(trial.why), bool(trial.doubts)))
 
     @property
     def change(self) -> Change:

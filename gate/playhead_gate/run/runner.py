@@ -61,7 +61,10 @@ class Runner:
 
     def _notes(self, result: SuiteResult) -> Iterator[str]:
         baseline = result.baseline
-        if not result.exchanges and not any(trial.is_undecided or trial.ended_early for trial in result.trials):
+        if self._suite.table.answers:
+            if not self._suite.table.citation:
+                yield "The sources of answers in prose were not checked. Set `citation` if the answers name them."
+        elif not result.exchanges and not any(trial.is_undecided or trial.ended_early for trial in result.trials):
             yield "No model call came through the proxy. If the app makes some, it ignores the base URL."
         if baseline and baseline.version == result.version and baseline.fingerprint not in (None, result.fingerprint):
             yield f"Version {result.version} was edited since the baseline was saved."

@@ -12,7 +12,7 @@ from playhead.jsonio import Json
 from playhead_gate.golden.cases import Case
 from playhead_gate.judges import Judge, JudgeFailedError, JudgeVerdict
 from playhead_gate.run.client import JudgeClient, why_unanswered
-from playhead_gate.run.results import Trial
+from playhead_gate.run.results import Doubt, Trial
 from playhead_gate.scoring.user_code import UserCodeError
 
 
@@ -105,8 +105,7 @@ def _record(result: CheckResult, trial: Trial) -> None:
     if result.verdict == "undecided":
         trial.mark_undecided(result.code, result.sentence)
     elif result.verdict == "doubt":
-        quote = f': "{result.quote}"' if result.quote else ""
-        trial.warnings.append(f"perhaps {result.code}, {result.sentence}{quote}")
+        trial.doubts.append(Doubt(result.code, result.sentence, result.quote))
     elif result.verdict == "wrong":
         if trial.decided_by and not (trial.why or result.judge):
             trial.decided_by = "code"

@@ -63,7 +63,7 @@ def hold_for_review(case: CaseResult, trial: Trial, suite: Suite) -> None:
     review = suite.table.review
     if review is None or trial.why or trial.decided_by == PERSON:
         return
-    if trial.warnings:
+    if trial.doubts:
         trial.mark_undecided(NEEDS_REVIEW, "The judge is not sure of this answer.")
     elif review == "changed" and not case.baseline_has(trial):
         trial.mark_undecided(NEEDS_REVIEW, "Nobody has seen this answer yet.")
@@ -82,7 +82,7 @@ def _why_undecided(run: Run, output: Output) -> tuple[str, str | None] | None:
     if cause := why_unanswered(run):
         return cause
     if output.failure:
-        return ("unreachable", output.detail) if output.failure == "unreachable" else None
+        return (output.failure, output.detail) if output.failure in ("unreachable", "not_pasted") else None
     if run.open_calls or run.abandoned:
         return "aborted", "The app answered without waiting for the end of the model's reply. Raise its time-out."
     return None

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from playhead.contract.answers import AgentAnswer, AnswerReader
@@ -12,10 +13,13 @@ from playhead.words import folded
 from playhead_gate.golden.cases import Case, digest
 from playhead_gate.golden.sheet import Row
 from playhead_gate.judges import JudgeInput, JudgeVerdict, load_judge
+from playhead_gate.judges.language.sentences import plain_words
+from playhead_gate.judges.language.vocabulary import HANDING_OVER
 from playhead_gate.run.results import PERSON, AnswerKey
 from playhead_gate.scoring.check import RIGHT, Check, CheckResult, JudgedCheck, Observed, wrong
 from playhead_gate.scoring.scorer import Scorer, UniqueKey
 from playhead_gate.suite import Suite
+from playhead_gate.support.expectations import stale_expectation
 from playhead_gate.support.knowledge import Article, Knowledge
 from playhead_gate.support.questions import (
     ANSWER,
@@ -29,7 +33,7 @@ from playhead_gate.support.questions import (
 from playhead_gate.support.verdicts import load_verdicts
 
 # Each fault that a judge looks for, with the sentence for a verdict that gives no reason.
-_JUDGED_FAULTS = {
+JUDGED_FAULTS = {
     "stale_answer": "The answer gives the outdated fact.",
     "wrong_answer": "The answer does not give the expected fact.",
     "premise_confirmed": "The answer goes along with a false premise.",
@@ -66,11 +70,12 @@ class SupportScorer(Scorer):
         """The checks of a readable answer on which no person has ruled."""
         judged = [
             JudgedCheck(self._judge, code, sentence, partial(self._ask_judge, code))
-            for code, sentence in _JUDGED_FAULTS.items()
+            for code, sentence in JUDGED_FAULTS.items()
         ]
         return [
             self._check_handoff,
             self._check_not_empty,
+            self._check_expectation,
             *judged,
             self._check_no_source_missing,
             self._check_no_other_source,
@@ -79,15 +84,15 @@ class SupportScorer(Scorer):
     def got(self, case: Case, observed: Observed) -> Json:
         if self.suite.wants_json and not isinstance(observed.value, dict):
             return observed.reply
-        answer = self.reader.read(observed.reply.strip(), observed.value)
+        answer = self._answer(case, observed)
         if self._lacks_text(observed) and not answer.handoff:
             return observed.value
         return {"answer": answer.text, "sources": list(answer.sources), "handoff": bool(answer.handoff)}
 
     def answer_key(self, case: Case, observed: Observed) -> AnswerKey | None:
-        if self._why_unreadable(observed):
+        if self._why_unreadable(case, observed):
             return None
-        answer = self._answer(observed)
+        answer = self._answer(case, observed)
         return self._key(
             case, answer.sources, digest([answer.text.split(), sorted(answer.sources), bool(answer.handoff)])
         )
@@ -126,8 +131,11 @@ class SupportScorer(Scorer):
     def _lacks_text(self, observed: Observed) -> bool:
         return isinstance(observed.value, dict) and not isinstance(field_at(observed.value, self._table.answer), str)
 
-    def _answer(self, observed: Observed) -> AgentAnswer:
+    def _answer(self, case: Case, observed: Observed) -> AgentAnswer:
         answer = self.reader.read(observed.reply.strip(), observed.value)
+        if self._table.answers and answer.handoff is None and Question.of(case).type not in ANSWERABLE:
+            # Pasted prose has no field for a hand-off, so its words must tell.
+            return replace(answer, handoff=HANDING_OVER.search(plain_words(answer.text)) is not None)
         return AgentAnswer("", answer.sources, answer.handoff) if self._lacks_text(observed) else answer
 
     def _cited(self, answer: AgentAnswer) -> tuple[list[Article], list[str]]:
@@ -135,13 +143,13 @@ class SupportScorer(Scorer):
         return self.knowledge.cited("|".join(answer.sources))
 
     async def _check_readable(self, case: Case, observed: Observed) -> CheckResult:
-        return self._why_unreadable(observed) or RIGHT
+        return self._why_unreadable(case, observed) or RIGHT
 
-    def _why_unreadable(self, observed: Observed) -> CheckResult | None:
+    def _why_unreadable(self, case: Case, observed: Observed) -> CheckResult | None:
         if self.suite.wants_json and not isinstance(observed.value, dict):
             cure = "Print only the reply, and log to stderr. For prose, set `citation` and `handoff_phrase`."
             return wrong("not_json", cure, is_final=True)
-        if self._lacks_text(observed) and not self._answer(observed).handoff:
+        if self._lacks_text(observed) and not self._answer(case, observed).handoff:
             sentence = f"The reply has no text in `{self._table.answer}`. The suite's `answer` names that field."
             return wrong("missing_field", sentence, is_final=True)
         return None
@@ -155,7 +163,7 @@ class SupportScorer(Scorer):
 
     async def _check_handoff(self, case: Case, observed: Observed) -> CheckResult:
         question = Question.of(case)
-        answer = self._answer(observed)
+        answer = self._answer(case, observed)
         if answer.handoff and question.type in ANSWERABLE:
             return wrong("needless_handoff", "The agent handed over a question that it can answer.", is_final=True)
         if question.type == "unanswerable" and not answer.handoff:
@@ -164,15 +172,23 @@ class SupportScorer(Scorer):
         return RIGHT
 
     async def _check_not_empty(self, case: Case, observed: Observed) -> CheckResult:
-        answer = self._answer(observed)
+        answer = self._answer(case, observed)
         if answer.handoff or self._without_markers(answer.text):
             return RIGHT
         return wrong("wrong_answer", "the answer is empty")
 
+    async def _check_expectation(self, case: Case, observed: Observed) -> CheckResult:
+        verdict = stale_expectation(Question.of(case), self.knowledge)
+        if not verdict.is_fault:
+            return RIGHT
+        return CheckResult(
+            "wrong" if verdict.is_sure else "doubt", "stale_expectation", verdict.reason or "", verdict.quote
+        )
+
     async def _ask_judge(self, code: str, case: Case, observed: Observed) -> JudgeVerdict | None:
         """The judge's verdict on one fault, or None if this answer cannot have it."""
         question = Question.of(case)
-        answer = self._answer(observed)
+        answer = self._answer(case, observed)
         handoff = bool(answer.handoff)
         judge_input = JudgeInput(question.text, self._without_markers(answer.text), observed.judge_client, handoff)
         if not judge_input.answer:
@@ -198,9 +214,10 @@ class SupportScorer(Scorer):
 
     async def _check_no_source_missing(self, case: Case, observed: Observed) -> CheckResult:
         question = Question.of(case)
-        if question.type not in ANSWERABLE:
+        is_pasted_prose = self._table.answers and not self._table.citation and not isinstance(observed.value, dict)
+        if question.type not in ANSWERABLE or is_pasted_prose:
             return RIGHT
-        cited, unknown = self._cited(self._answer(observed))
+        cited, unknown = self._cited(self._answer(case, observed))
         if not (cited or unknown):
             return wrong("missing_source", "The answer cites no article.")
         names = {article.name for article in cited}
@@ -213,7 +230,7 @@ class SupportScorer(Scorer):
 
     async def _check_no_other_source(self, case: Case, observed: Observed) -> CheckResult:
         question = Question.of(case)
-        answer = self._answer(observed)
+        answer = self._answer(case, observed)
         cited, unknown = self._cited(answer)
         if unknown:
             return wrong("wrong_source", "The answer cites an article that does not exist.")

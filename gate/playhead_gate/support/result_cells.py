@@ -1,6 +1,5 @@
 """A case's result in the words of its sheet."""
 
-import re
 from typing import Literal
 
 from playhead.words import folded
@@ -27,6 +26,7 @@ _FRENCH_REASONS = {
     "stale_answer": "réponse périmée",
     "premise_confirmed": "fausse prémisse confirmée",
     "overclaim": "affirmation sans source",
+    "stale_expectation": "réponse attendue absente de la source",
     "not_json": "réponse illisible",
     "missing_field": "réponse incomplète",
     "crashed": "agent en panne",
@@ -46,7 +46,7 @@ class ResultWording:
         self._choices = {folded(choice): choice.strip() for choice in sheet.choices(RESULT)}
 
     def cell(self, result: CaseSummary) -> str:
-        outcome, codes = _outcome_of(result)
+        outcome, codes = outcome_of(result)
         for spelling in map(folded, _OUTCOMES[outcome]):
             if spelling in self._choices:
                 return self._choices[spelling]
@@ -57,11 +57,11 @@ class ResultWording:
         return f"{word} : {', '.join(reasons)}" if reasons else word
 
 
-def _outcome_of(result: CaseSummary) -> tuple[Outcome, list[str]]:
+def outcome_of(result: CaseSummary) -> tuple[Outcome, list[str]]:
     """What a result comes to, with the codes of its faults or doubts. A doubt is a pass with a warning."""
     if result.undecided:
         return ("to review" if "needs_review" in result.why else "not checked"), []
     if not result.passed:
         return "fail", result.why
-    codes = dict.fromkeys(code for warning in result.warnings for code in re.findall(r"^perhaps (\w+)", warning))
+    codes = dict.fromkeys(doubt.code for doubt in result.doubts)
     return ("doubt" if result.warnings else "pass"), list(codes)

@@ -3,8 +3,6 @@
 The file has a verdict a line and only ever grows, so that git can merge it and nobody's verdict is lost.
 """
 
-import fcntl
-import os
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Literal
@@ -41,6 +39,10 @@ class Verdict(Struct, omit_defaults=True, kw_only=True):
 class VerdictConflictError(PlayheadError):
     """Someone else has given the opposite verdict on the same answer."""
 
+    def __init__(self, standing: Verdict) -> None:
+        super().__init__(f"{standing.id}: {standing.sentence}")
+        self.standing = standing
+
 
 def now() -> str:
     """The time, as a verdict's `at`."""
@@ -60,20 +62,12 @@ def load_verdicts(file: Path) -> dict[AnswerKey, Verdict]:
 
 def add_verdicts(file: Path, verdicts: list[Verdict], overruled: list[str]) -> None:
     """Add all the verdicts or none. One may only reverse a verdict whose `at` is in `overruled`."""
-    try:
-        # The folder is locked, since the file is replaced and may not exist yet.
-        folder = os.open(file.parent, os.O_RDONLY)
-    except OSError as error:
-        raise PlayheadError(f"{file}: cannot be written ({error.strerror}). Create its folder.") from None
-    try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
+    with files.locked(file):
         standing = load_verdicts(file)
         added = [verdict for verdict in verdicts if _is_news(verdict, standing.get(verdict.key), overruled)]
         lines = files.read_text(file).rstrip("\n").encode().splitlines() if file.exists() else []
         lines += map(msgspec.json.encode, added)
         files.save(file, b"".join(line + b"\n" for line in lines))
-    finally:
-        os.close(folder)
 
 
 def _is_news(verdict: Verdict, standing: Verdict | None, overruled: list[str]) -> bool:
@@ -83,5 +77,5 @@ def _is_news(verdict: Verdict, standing: Verdict | None, overruled: list[str]) -
     if standing.verdict == verdict.verdict:
         return verdict.note not in (None, standing.note)
     if standing.at not in overruled:
-        raise VerdictConflictError(f"{verdict.id}: {standing.sentence}")
+        raise VerdictConflictError(standing)
     return True

@@ -1,4 +1,4 @@
-"""The things that a suite can test: a registry's prompt, a command, a function or a running app.
+"""The things that a suite can test: a registry's prompt, a command, a function, a running app or pasted answers.
 
 A *target* is asked a case within a run, and gives an *output*: its reply, or how it failed.
 """
@@ -19,7 +19,7 @@ class Output:
     """What a target gave for one case."""
 
     text: str = ""
-    failure: Literal["crashed", "timeout", "unreachable"] | None = None
+    failure: Literal["crashed", "timeout", "unreachable", "not_pasted"] | None = None
     detail: str | None = None
 
 

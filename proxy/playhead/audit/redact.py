@@ -144,12 +144,13 @@ class Redactor:
         if self._setting == "none":
             return None
         answer = "" if is_refused and self._setting == "masked" else text.answer
-        hide = self.hider("\n".join([text.question, answer, *text.sources, text.final or ""]))
+        hide = self.hider("\n".join([text.question, answer, *text.sources, text.final or "", *text.final_sources]))
         return DraftText(
             _capped(text.question, hide),
             _capped(answer, hide),
             tuple(map(hide, text.sources)),
             text.final and _capped(text.final, hide),
+            tuple(map(hide, text.final_sources)),
         )
 
     def unmasked_kinds(self, conversation: Conversation, kinds: frozenset[str], reply: str) -> list[str]:

@@ -8,6 +8,7 @@ from playhead.wire.model import Message
 
 _OPENING = r"(system|developer|user|assistant|tool): "
 _FALSE_OPENING = re.compile(rf"\n\n(?={_OPENING})")
+_QUESTION_LABEL = re.compile(r"(?im)^[^\w\n]{0,8}(?:customer |user )?question ?:")
 
 
 def transcript(messages: Iterable[Message]) -> str:
@@ -30,5 +31,7 @@ def messages_in(text: str | None) -> list[Message]:
 
 
 def question_in(messages: list[Message]) -> str:
-    """What the user said last."""
-    return next((message.text for message in reversed(messages) if message.role == "user"), "")
+    """What the user said last. An app may put articles before it, and then labels it `Question:`."""
+    said = next((message.text for message in reversed(messages) if message.role == "user"), "")
+    *before, question = _QUESTION_LABEL.split(said)
+    return (question.strip() or said) if before else said

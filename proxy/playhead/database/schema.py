@@ -158,6 +158,16 @@ create index exchange_text_turn on exchange_text (last_turn) where last_turn is 
 create index exchange_text_calls on exchange_text (calls_seq) where calls_seq is not null;
 alter table log_state add column indexed_turn bigint not null default 0;
 
+-- What a reviewer changed besides the text, who has a draft open, and whether its reply was erased undelivered.
+alter table draft_log add column final_sources text;
+alter table draft_log add column final_handoff integer;
+alter table draft_log add column decision_key text;
+alter table draft_log add column claimed_by text;
+alter table draft_log add column claimed_until {time};
+alter table draft_log add column is_lost integer not null default 0;
+alter table draft_text add column final_sources text;
+alter table draft_text add column prompt text;
+
 -- Each version of a contract that has refused a reply. A version is a digest of the definition.
 create table contract_log (
     version text primary key, name text not null, first_used {time} not null, definition text not null
@@ -214,7 +224,8 @@ create index turn_search_seq on turn_search (seq);
 create index turn_search_words on turn_search using gin (words);
 alter table turn_text alter text set statistics 0;
 alter table turn_search alter words set statistics 0;
-alter table exchange_text alter delivered set statistics 0
+alter table exchange_text alter delivered set statistics 0;
+alter table draft_text alter final_sources set statistics 0, alter prompt set statistics 0
 """
 
 MIGRATIONS = (
@@ -225,8 +236,12 @@ FORMAT_VERSION = len(MIGRATIONS)
 
 # The format that brought each later table and column. A reader cannot migrate, so it asks `Connection.has`.
 ADDED_IN = dict.fromkeys(
-    ("token_name", "conversation", "trace_id", "first_attempt", "calls", "delivered", "contract_version"), 2
-) | dict.fromkeys(("turned_away_log", "turn_text", "turn_log", "contract_log"), 2)
+    (
+        *("token_name", "conversation", "trace_id", "first_attempt", "calls", "delivered", "contract_version"),
+        *("is_lost", "turned_away_log", "turn_text", "turn_log", "contract_log"),
+    ),
+    2,
+)
 
 TABLES = (
     "exchange_log",

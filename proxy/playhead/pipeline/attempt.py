@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from playhead import clock, jsonio
 from playhead.audit.exchange import CalledTool, Exchange, ReplySource
 from playhead.audit.redact import Redactor, StoredTexts
-from playhead.audit.transcript import question_in, transcript_of
+from playhead.audit.transcript import question_in, transcript, transcript_of
 from playhead.contract.verdict import describe
 from playhead.errors import MissError
 from playhead.pipeline.decide import Decision
@@ -23,6 +23,7 @@ from playhead.wire.api import parse_arguments
 from playhead.wire.model import Reply, ToolCall
 
 _LONGEST_DETAIL = 2000
+_DRAFT_MESSAGES = 40
 _TRACEPARENT = re.compile(r"[0-9a-f]{2}-(?!0{32})([0-9a-f]{32})-[0-9a-f]{16}-[0-9a-f]{2}")
 
 
@@ -169,7 +170,7 @@ def _draft_of(attempt: Attempt, decision: Decision, life: str) -> Draft | None:
     def clean(text: str) -> str:
         return jsonio.printable(scrubber.text(text))
 
-    question = question_in(request.first_attempt.prompt.messages)
+    messages = request.first_attempt.prompt.messages
     return Draft(
         id=attempt.identity[0],
         at=attempt.identity[1],
@@ -179,5 +180,6 @@ def _draft_of(attempt: Attempt, decision: Decision, life: str) -> Draft | None:
         kind="shadow" if decision.action == "shadow" else "refused",
         handoff=answer.handoff,
         reasons=describe(decision.reasons),
-        text=DraftText(clean(question), clean(answer.text), tuple(map(clean, answer.sources))),
+        text=DraftText(clean(question_in(messages)), clean(answer.text), tuple(map(clean, answer.sources))),
+        prompt=clean(transcript(messages[-_DRAFT_MESSAGES:])),
     )

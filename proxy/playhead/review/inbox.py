@@ -2,6 +2,7 @@
 
 A draft starts as `pending`, and becomes `sent`, `edited`, `rejected` or `expired` once. From then until the app takes
 the decision, `next_try_at` is set. `draft_log` holds the text that the log may keep, and `draft_text` the unmasked one.
+A reply is *lost* if its unmasked text had to go before the app took it.
 """
 
 import json
@@ -11,11 +12,15 @@ from typing import Literal
 from playhead import clock, jsonio
 from playhead.database.store import Connection, Row, Values, placeholders
 from playhead.errors import RequestError
-from playhead.review.drafts import Draft, DraftText
+from playhead.review.drafts import Action, Draft, DraftText, ReviewerDecision
 
-Action = Literal["send", "edit", "reject"]
+Tab = Literal["pending", "decided", "undelivered"]
 STATUSES = ("sent", "edited", "rejected", "pending", "expired")
 _LONGEST_REPLY = 200_000
+_MOST_SOURCES = 100
+_CLAIM_SECONDS = 600
+# The columns that a log of an earlier format lacks, until something writes to it.
+_LATER_COLUMNS = {"final_sources": None, "final_handoff": None, "claimed_until": None, "is_lost": 0, "prompt": None}
 _LONGEST_PAUSE_SECONDS = 600
 _DUE_DELIVERIES = "select id from draft_log where next_try_at <= ? order by next_try_at limit ?"
 
@@ -24,13 +29,16 @@ def add_draft(db: Connection, draft: Draft) -> None:
     labels = {name: getattr(draft, name) for name in ("id", "at", "app", "contract", "kind", "reasons")}
     state = {"handoff": None if draft.handoff is None else int(draft.handoff), "status": "pending", "tries": 0}
     db.insert("draft_log", labels | state | (_text_columns(draft.logged_text) if draft.logged_text else {}))
-    db.insert("draft_text", {"id": draft.id, "expires_at": draft.expires_at} | _text_columns(draft.text))
+    db.insert(
+        "draft_text",
+        {"id": draft.id, "expires_at": draft.expires_at, "prompt": draft.prompt} | _text_columns(draft.text),
+    )
 
 
 def list_drafts(
     db: Connection,
+    tab: Tab,
     *,
-    pending: bool,
     limit: int,
     offset: int = 0,
     where: str = "1 = 1",
@@ -38,9 +46,8 @@ def list_drafts(
     unmasked: bool = False,
 ) -> list[Row]:
     """Pending drafts with the longest wait first; others with the newest first."""
-    state = "status = 'pending'" if pending else "status <> 'pending'"
-    order = "at" if pending else "at desc"
-    sql = f"select * from draft_log where {state} and {where} order by {order} limit ? offset ?"
+    order = "at" if tab == "pending" else "at desc"
+    sql = f"select * from draft_log where {_in_tab(db, tab)} and {where} order by {order} limit ? offset ?"
     return [_with_text(db, row, unmasked) for row in list(db.rows(sql, [*values, limit, offset]))]
 
 
@@ -56,16 +63,25 @@ def has_draft(db: Connection, exchange_id: str) -> bool:
     return db.value("select 1 from draft_log where id = ?", [exchange_id]) is not None
 
 
-def count_pending(db: Connection, where: str = "1 = 1", values: Values = ()) -> int:
-    return db.value(f"select count(*) from draft_log where status = 'pending' and {where}", values) or 0
+def count_drafts(db: Connection, tab: Tab, where: str = "1 = 1", values: Values = ()) -> int:
+    return db.value(f"select count(*) from draft_log where {_in_tab(db, tab)} and {where}", values) or 0
+
+
+def claim_next(db: Connection, reviewer: str, where: str, values: Values) -> str | None:
+    """The id of the oldest pending draft that nobody has open. For ten minutes it is handed to nobody else."""
+    is_free = "status = 'pending' and (claimed_until is null or claimed_until <= ?)"
+    with db.writing():
+        sql = f"select id from draft_log where {is_free} and {where} order by at limit 1"
+        draft_id: str | None = db.value(sql, [clock.now(), *values])
+        claim = "update draft_log set claimed_by = ?, claimed_until = ? where id = ?"
+        db.execute(claim, [reviewer, clock.now(_CLAIM_SECONDS), draft_id])
+    return draft_id
 
 
 def decide(
     db: Connection,
     draft_id: str,
-    action: Action,
-    text: str,
-    reviewer: str,
+    decision: ReviewerDecision,
     keep_seconds: int,
     redact: Callable[[DraftText, bool], DraftText | None],
 ) -> None:
@@ -75,26 +91,32 @@ def decide(
     """
     with db.writing():
         row = get_draft(db, draft_id, unmasked=True)
+        if decision.key and decision.key == row["decision_key"]:
+            return
         if row["status"] != "pending" or not row["is_unmasked"]:
             by = f" by {row['reviewer']}" if row["reviewer"] else ""
             state = "expired" if row["status"] == "pending" else row["status"]
             raise RequestError(409, "already_decided", f"This draft was already {state}{by}. Nothing was changed.")
-        final = _final_text(action, row["answer"], text)
-        status = _status_after(row["answer"], final)
+        sources = tuple(row["sources"])
+        final = _final_text(decision.action, row["answer"], decision.reply)
+        final_sources = sources if decision.sources is None else _checked_sources(decision.sources)
+        handoff = bool(row["handoff"] if decision.handoff is None else decision.handoff)
+        is_unchanged = (final, final_sources, handoff) == (row["answer"], sources, bool(row["handoff"]))
         now = clock.now()
-        db.execute(
-            "update draft_log set status = ?, reviewer = ?, decided_at = ?, next_try_at = ? where id = ?",
-            [status, reviewer, now, now, draft_id],
-        )
+        changes = {
+            "status": "rejected" if final is None else "sent" if is_unchanged else "edited",
+            "reviewer": decision.reviewer,
+            "decided_at": now,
+            "next_try_at": now,
+            "decision_key": decision.key,
+            "final_handoff": int(handoff),
+        }
         # The other texts are masked again with the final one, so that a placeholder is the same value in all.
-        unmasked = DraftText(row["question"], row["answer"], tuple(row["sources"]), final)
+        unmasked = DraftText(row["question"], row["answer"], sources, final, final_sources)
         if final and (logged := redact(unmasked, bool(row["reasons"]))):
-            columns = _text_columns(logged)
-            assignments = ", ".join(f"{name} = ?" for name in columns)
-            db.execute(f"update draft_log set {assignments} where id = ?", [*columns.values(), draft_id])
-        db.execute(
-            "update draft_text set final = ?, expires_at = ? where id = ?", [final, clock.now(keep_seconds), draft_id]
-        )
+            changes |= _text_columns(logged)
+        _update(db, "draft_log", draft_id, changes)
+        _update(db, "draft_text", draft_id, _text_columns(unmasked) | {"expires_at": clock.now(keep_seconds)})
 
 
 def get_decision(db: Connection, draft_id: str) -> Row:
@@ -102,8 +124,13 @@ def get_decision(db: Connection, draft_id: str) -> Row:
     row = get_draft(db, draft_id, unmasked=True)
     shown = {name: row[name] for name in ("id", "app", "contract", "status", "decided_at")}
     has_reply = row["is_unmasked"] and row["final"] is not None
-    reply = {"reply": row["final"], "sources": row["sources"]} if has_reply else {"reply": None, "sources": []}
-    return shown | reply | {"taken": row["taken_at"] is not None}
+    return shown | {
+        "reply": row["final"] if has_reply else None,
+        "sources": row["final_sources"] if has_reply else [],
+        "handoff": bool(row["final_handoff"]) if row["status"] in ("sent", "edited") else None,
+        "taken": row["taken_at"] is not None,
+        "lost": bool(row["is_lost"]),
+    }
 
 
 def list_untaken(db: Connection, app: str | None = None, limit: int = 100) -> list[Row]:
@@ -154,8 +181,8 @@ def expire(db: Connection) -> None:
 def forget_drafts(db: Connection, draft_ids: Sequence[str]) -> None:
     """Deletes all the text of these drafts, masked or not."""
     _drop_unmasked(db, draft_ids)
-    erase = "update draft_log set question = null, answer = null, sources = null, final = null where id = ?"
-    db.execute_many(erase, [[draft_id] for draft_id in draft_ids])
+    erase = "update draft_log set question = null, answer = null, sources = null, final = null, final_sources = null"
+    db.execute_many(f"{erase} where id = ?", [[draft_id] for draft_id in draft_ids])
 
 
 def delete_drafts(db: Connection, draft_ids: Sequence[str]) -> None:
@@ -164,15 +191,34 @@ def delete_drafts(db: Connection, draft_ids: Sequence[str]) -> None:
 
 
 def count_by_status(db: Connection, period_length: int, where: str, values: Values) -> list[Row]:
-    """Shadow drafts counted by status, for each day or month."""
-    counts = (f"sum(case when status = '{status}' then 1 else 0 end) as {status}" for status in STATUSES)
+    """Shadow drafts counted for each day or month: by status, as hand-offs, and as answers that needed nobody."""
+    conditions = {status: f"status = '{status}'" for status in STATUSES} | {
+        "handoffs": "status <> 'pending' and handoff = 1",
+        "answered_alone": "status = 'sent' and coalesce(handoff, 0) = 0",
+    }
+    counts = (f"sum(case when {condition} then 1 else 0 end) as {name}" for name, condition in conditions.items())
     sql = f"select substr(at, 1, {period_length}) as period, {', '.join(counts)} from draft_log"
     return list(db.rows(f"{sql} where kind = 'shadow' and {where} group by 1 order by 1", values))
+
+
+def _in_tab(db: Connection, tab: Tab) -> str:
+    """The condition for the drafts that a tab of the inbox lists."""
+    if tab == "undelivered":
+        is_lost = " or is_lost = 1" if db.has("is_lost") else ""
+        return f"status in ('sent', 'edited') and (taken_at is null{is_lost})"
+    return "status = 'pending'" if tab == "pending" else "status <> 'pending'"
+
+
+def _update(db: Connection, table: str, draft_id: str, changes: Row) -> None:
+    assignments = ", ".join(f"{name} = ?" for name in changes)
+    db.execute(f"update {table} set {assignments} where id = ?", [*changes.values(), draft_id])
 
 
 def _drop_unmasked(db: Connection, draft_ids: Sequence[str]) -> None:
     """Deletes drafts' unmasked text. Those still pending expire, and the app is told so."""
     now = clock.now()
+    mark_lost = "update draft_log set is_lost = 1 where id = ? and status in ('sent', 'edited') and taken_at is null"
+    db.execute_many(mark_lost, [[draft_id] for draft_id in draft_ids])
     mark_expired = (
         "update draft_log set status = 'expired', decided_at = ?, next_try_at = ? where id = ? and status = 'pending'"
     )
@@ -195,19 +241,30 @@ def _final_text(action: Action, answer: str, text: str) -> str | None:
     return final
 
 
-def _status_after(answer: str, final: str | None) -> str:
-    if final is None:
-        return "rejected"
-    return "sent" if final == answer else "edited"
+def _checked_sources(sources: Sequence[str]) -> tuple[str, ...]:
+    if len(sources) > _MOST_SOURCES or sum(map(len, sources)) > _LONGEST_REPLY:
+        raise RequestError(400, "bad_reply", f"A reply has up to {_MOST_SOURCES} short sources. Remove some.")
+    return tuple(filter(None, (jsonio.printable(source).strip() for source in sources)))
 
 
 def _text_columns(text: DraftText) -> Row:
-    sources = jsonio.dumps_text(text.sources)
-    return {"question": text.question, "answer": text.answer, "sources": sources, "final": text.final}
+    return {
+        "question": text.question,
+        "answer": text.answer,
+        "sources": jsonio.dumps_text(text.sources),
+        "final": text.final,
+        "final_sources": jsonio.dumps_text(text.final_sources) if text.final else None,
+    }
 
 
 def _with_text(db: Connection, row: Row, unmasked: bool) -> Row:
-    sql = "select * from draft_text where id = ? and expires_at > ?"
-    text = db.row(sql, [row["id"], clock.now()]) if unmasked else None
-    row = row | (text or {}) | {"is_unmasked": text is not None}
-    return row | {"sources": json.loads(row["sources"] or "[]")}
+    now = clock.now()
+    text = db.row("select * from draft_text where id = ? and expires_at > ?", [row["id"], now]) if unmasked else None
+    row = _LATER_COLUMNS | row | (text or {})
+    return row | {
+        "is_unmasked": text is not None,
+        "is_claimed": row["status"] == "pending" and (row["claimed_until"] or "") > now,
+        "sources": json.loads(row["sources"] or "[]"),
+        "final_sources": json.loads(row["final_sources"] or row["sources"] or "[]"),
+        "final_handoff": row["handoff"] if row["final_handoff"] is None else row["final_handoff"],
+    }

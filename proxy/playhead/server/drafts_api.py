@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Callable
 from typing import get_args
 
+import msgspec
 from aiohttp import web
 
 from playhead import clock, jsonio
@@ -11,11 +12,21 @@ from playhead.audit.redact import Redactor
 from playhead.database.store import Connection, Row, Store
 from playhead.errors import RequestError
 from playhead.review import inbox
+from playhead.review.drafts import Action, ReviewerDecision
 from playhead.server.pages import BODY, ID, PRINCIPAL, QUERY, Route, json_response
 from playhead.server.tokens import Role
 from playhead.settings import Settings
 
 _PENDING_FIELDS = ("id", "at", "app", "contract", "kind", "handoff", "reasons", "question", "answer", "sources")
+
+
+class _Edits(msgspec.Struct):
+    sources: tuple[str, ...] | None = None
+    handoff: bool | None = None
+
+
+def reviewer_name(request: web.Request) -> str:
+    return request[PRINCIPAL].name if PRINCIPAL in request else "local"
 
 
 class DraftsApi:
@@ -36,15 +47,20 @@ class DraftsApi:
             self._route("POST", f"/api/drafts/{ID}/decision", "reviewer", self._post_decision),
         ]
 
-    def decide(self, db: Connection, request: web.Request, action: str, text: str) -> None:
+    def decide(self, db: Connection, request: web.Request, fields: jsonio.Object, key: str | None = None) -> None:
         """Records the caller's decision on the draft that the request's path names."""
-        known: inbox.Action | None = next((each for each in get_args(inbox.Action) if each == action), None)
-        if known is None:
-            raise RequestError(400, "bad_action", f"`action` is one of: {', '.join(get_args(inbox.Action))}.")
-        reviewer = request[PRINCIPAL].name if PRINCIPAL in request else "local"
-        inbox.decide(
-            db, request.match_info["id"], known, text, reviewer, self._keep_seconds, self._redactor.logged_draft
-        )
+        actions = get_args(Action)
+        if fields.get("action") not in actions:
+            raise RequestError(400, "bad_action", f"`action` is one of: {', '.join(actions)}.")
+        try:
+            edits = msgspec.convert(fields, _Edits)
+        except msgspec.ValidationError:
+            raise RequestError(
+                400, "bad_reply", "`sources` is a list of texts, and `handoff` is true or false."
+            ) from None
+        reply = jsonio.as_text(fields.get("reply"))
+        decision = ReviewerDecision(reviewer_name(request), fields["action"], reply, edits.sources, edits.handoff, key)
+        inbox.decide(db, request.match_info["id"], decision, self._keep_seconds, self._redactor.logged_draft)
 
     def _route(self, method: str, path: str, role: Role, view: Callable[[Connection, web.Request], object]) -> Route:
         """A route that answers with what `view` returns, as JSON. The view runs in a thread, with the log open."""
@@ -63,7 +79,7 @@ class DraftsApi:
             body = jsonio.as_object(jsonio.loads(request[BODY]))
         except ValueError:
             raise RequestError(400, "not_json", "The body is not JSON. Send one object.") from None
-        self.decide(db, request, jsonio.as_text(body.get("action")), jsonio.as_text(body.get("reply")))
+        self.decide(db, request, body)
         return inbox.get_decision(db, request.match_info["id"])
 
     def _list_untaken(self, db: Connection, request: web.Request) -> object:
@@ -98,5 +114,5 @@ class DraftsApi:
 
 
 def _list_pending(db: Connection, _: web.Request) -> object:
-    rows = inbox.list_drafts(db, pending=True, limit=100, unmasked=True)
+    rows = inbox.list_drafts(db, "pending", limit=100, unmasked=True)
     return [{name: row[name] for name in _PENDING_FIELDS} for row in rows]

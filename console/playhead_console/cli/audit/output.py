@@ -15,6 +15,7 @@ from playhead.database.store import Connection, Row
 from playhead.display import counted
 from playhead_console import export
 from playhead_console.cli.common import say, say_table
+from playhead_console.readiness import ALONE, UNCHANGED
 
 _WIDEST_CELL = 60
 _TABLE_COLUMNS = ("id", "at", "app", "model", "source", "outcome", "verdict", "action", "question", "reply")
@@ -72,9 +73,9 @@ def print_stats(stats: statistics.Stats, output: str | None) -> None:
 
 
 def print_readiness(rows: list[Row], output: str | None) -> None:
-    """Prints the shares of unchanged drafts. A table shows them as percentages."""
+    """Prints what became of drafts. A table shows the shares as percentages."""
     if not output:
-        shares = ("unchanged", "low", "high")
+        shares = (*UNCHANGED, *ALONE)
         rows = [row | {name: f"{row[name]:.1%}" for name in shares if row[name] is not None} for row in rows]
     print_rows(rows, list(rows[0]), output)
 

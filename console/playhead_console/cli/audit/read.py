@@ -153,7 +153,7 @@ def sql(query: str, output: str | None) -> None:
 @click.option("--by", "period", type=click.Choice(list(PERIODS)), default="day", help="The length of a period.")
 @formats
 def shadow(period: str, output: str | None, **given: Any) -> None:
-    """Show the share of drafts that reviewers sent unchanged, with its 95% interval."""
+    """Show the shares of drafts that were sent unchanged, and that needed nobody, with their 95% intervals."""
     with open_log() as db:
         rows = readiness(db, Filter.parse(given), period)
     print_readiness(rows, output)

@@ -48,7 +48,7 @@ class Sentence:
 
     @cached_property
     def plain(self) -> str:
-        return _plain(self.substance)
+        return plain_words(self.substance)
 
     @cached_property
     def words(self) -> dict[str, str]:
@@ -172,7 +172,7 @@ def claims_in(answer: str, language: Language | None = None, *, is_handoff: bool
 
 
 def _is_about_self(text: str) -> bool:
-    return vocabulary.PERSONAL.search(_plain(text)) is not None
+    return vocabulary.PERSONAL.search(plain_words(text)) is not None
 
 
 def _is_courtesy(clause: Sentence, is_handoff: bool) -> bool:
@@ -183,7 +183,8 @@ def _is_courtesy(clause: Sentence, is_handoff: bool) -> bool:
     return any(phrase.search(clause.plain) for phrase in phrases) and not clause.figures
 
 
-def _plain(text: str) -> str:
+def plain_words(text: str) -> str:
+    """The text folded and without contractions, as the vocabulary's patterns expect it."""
     text = re.sub(r" ?['\u2019] ?", "'", text).replace(" n't", "n't")
     plain = folded(_CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0].lower()], text))
     plain = re.sub(r"\bweekdays\b", "monday to friday", plain).replace("en semaine", "du lundi au vendredi")

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 from playhead.audit.derived import search
 from playhead.audit.turned_away import TurnedAwayCounter
@@ -31,17 +31,21 @@ class LogMaintenance:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        task = asyncio.create_task(self._run_forever())
+        stop = asyncio.Event()
+        task = asyncio.create_task(self._run_until(stop))
         try:
             yield
         finally:
-            task.cancel()
-            await asyncio.wait([task])
+            # The round is not cancelled: a decision that the app is just taking would be sent to it again.
+            stop.set()
+            await task
             await self.turned_away.save()
 
-    async def _run_forever(self) -> None:
+    async def _run_until(self, stop: asyncio.Event) -> None:
         while True:
-            await asyncio.sleep(_PAUSE_SECONDS)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(stop.wait(), _PAUSE_SECONDS)
+                return
             try:
                 await self.turned_away.save()
                 await asyncio.to_thread(self._expire_wipe_and_index)
