@@ -19,9 +19,11 @@ def stale_expectation(question: Question, knowledge: Knowledge) -> JudgeVerdict:
     asked = ParsedText(sentences_in(f"{question.text}\n{question.outdated}"))
     fact = ParsedText(sentences_in(question.answer))
     known = (articles + asked).quantities
+    parts = [each for each in fact.quantities if each.is_among(known)]
     for clause in fact.clauses if articles.sentences else ():
         for figure in clause.figures:
-            if figure.is_among(known) or clause.is_negated or clause.is_about_past:
+            is_worked_out = figure.follows_from([*asked.quantities, *parts], known)
+            if figure.is_among(known) or is_worked_out or clause.is_negated or clause.is_about_past:
                 continue
             reason = f"the sheet expects {figure.text}, which {' and '.join(question.sources)} does not say"
             for sentence in articles.sentences:

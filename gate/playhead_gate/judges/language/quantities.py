@@ -1,14 +1,23 @@
 """Numbers, amounts, durations and dates, however they are spelled."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from itertools import product
 
 from text_to_num import alpha2digit
 
 from playhead.words import plain_number, without_accents
-from playhead_gate.judges.language.vocabulary import CONVERSIONS, FRENCH, MONTHS, UNITS, Language
+from playhead_gate.judges.language.vocabulary import (
+    CONVERSIONS,
+    FRENCH,
+    KINDS_OF_UNIT,
+    MONTHS,
+    UNITS,
+    WORDED_FIGURES,
+    Language,
+)
 
 _UNIT_OF = {spelling: unit for unit, spellings in UNITS.items() for spelling in spellings.split()}
 _MONTH_OF = {name: number for number, names in enumerate(MONTHS, start=1) for name in names.split()}
@@ -17,7 +26,7 @@ _NUMBER = re.compile(rf"(?:(?P<sign>[$€£]) ?)?(?<![a-z\d])(?P<digits>{_DIGITS
 # After a number. In "3 to 5 business days" it is the unit of both.
 _UNIT = re.compile(
     rf"(?:(?: ?- ?| (?:to|and|or|a|et|ou) )(?:{_DIGITS}))?[ -]?(?:(?:business|working|calendar|full|more|extra)[ -])?"
-    rf"({'|'.join(map(re.escape, _UNIT_OF))})(?![a-z])"
+    rf"({'|'.join(map(re.escape, _UNIT_OF))})(?![a-z]|(?<=[$€£])\d)"
 )
 _PER = re.compile(r" ?(?:/ ?|(?:an?|per|each|every|par|chaque) )(day|jour|week|semaine|month|mois|year|an)\b")
 _CLOCK = re.compile(
@@ -40,8 +49,33 @@ class Quantity:
     # A small count in words, as in "two options", which no source needs to give.
     is_casual: bool = field(default=False, compare=False)
 
+    @property
+    def is_money(self) -> bool:
+        return self.is_of_same_kind(Quantity(self.value, "euro"))
+
     def is_among(self, others: Iterable["Quantity"]) -> bool:
         return any(map(self._is_same_as, others))
+
+    def follows_from(self, mentioned: Sequence["Quantity"], known: Sequence["Quantity"]) -> bool:
+        """Whether one step of arithmetic gives it, from a figure that was mentioned and another that is known."""
+        for one, other in product(mentioned, [*mentioned, *known]):
+            if one is other or self in (one, other) or not (one.value and other.value):
+                continue
+            results = []
+            if one.unit == other.unit == self.unit:
+                results += [one.value + other.value, abs(one.value - other.value)]
+            for amount, factor in ((one, other), (other, one)):
+                if amount.unit == self.unit and factor.unit == "percent":
+                    results.append(amount.value * factor.value / 100)
+                elif amount.unit == self.unit != factor.unit:
+                    results += [amount.value * factor.value, amount.value / factor.value]
+            if self.value in results:
+                return True
+        return False
+
+    def is_of_same_kind(self, other: "Quantity") -> bool:
+        """Whether both measure the same, as days and weeks do."""
+        return self.unit == other.unit or any({self.unit, other.unit} <= kind for kind in KINDS_OF_UNIT)
 
     def _is_same_as(self, other: "Quantity") -> bool:
         """Whether both are the same amount. A number with no unit agrees with the same number in any."""
@@ -58,7 +92,8 @@ class Quantity:
 def quantities_in(sentence: str, language: Language) -> list[Quantity]:
     text = without_accents(sentence).lower().replace("\u2019", "'").replace("\u2013", "-")
     text = re.sub(r"(\d)€(\d\d)\b", r"\1,\2 €", text)
-    text = re.sub(r"\b(?:pour|per) cent\b", "percent", text)
+    for words, figure in WORDED_FIGURES.items():
+        text = re.sub(rf"\b(?:{words})\b", figure, text)
     if language is FRENCH:
         text = re.sub(r"(?<=\d)\.(?=\d{3}\b)", " ", text)
     times = list(_times(text))

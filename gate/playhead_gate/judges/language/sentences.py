@@ -34,6 +34,7 @@ _CONTRACTIONS = {
     "that's": "that is",
 }
 _CONTRACTION = re.compile(rf"(?i)(?:{'|'.join(_CONTRACTIONS)})\b")
+_WORDS_TO_TELL = 5
 _UNIT_WORDS = frozenset(" ".join(vocabulary.UNITS.values()).split())
 
 
@@ -96,6 +97,12 @@ class Sentence:
         return has_limit or vocabulary.RESTRICTION.search(self.plain) is not None
 
     @property
+    def has_negation(self) -> bool:
+        """Whether it has a `not` or a `without`, even one that only sets a limit."""
+        is_zero = any(not each.value for each in self.figures)
+        return self._negation is not None or is_zero or vocabulary.WITHOUT.search(self.plain) is not None
+
+    @property
     def is_negated(self) -> bool:
         return self._negation is not None and not vocabulary.LIMIT.search(self.plain)
 
@@ -104,6 +111,11 @@ class Sentence:
         """The words after its `not`."""
         after = self.plain[self._negation.end() :] if self._negation else ""
         return Sentence(self.text, self.language, after).stems
+
+    def after(self, quantity: Quantity) -> "Sentence":
+        """The words that follow one of its quantities."""
+        in_digits = alpha2digit(self.plain, self.language.code, 0)
+        return Sentence(self.text, self.language, f" {in_digits} ".partition(f" {folded(quantity.text)} ")[2])
 
     @property
     def denies(self) -> bool:
@@ -149,6 +161,18 @@ def language_of(text: str) -> Language:
     return FRENCH if french > english else ENGLISH
 
 
+def function_word_share(text: str) -> float:
+    """The share of a text's words that are English or French function words."""
+    words = folded(text).split()
+    return sum(word in ENGLISH.function_words or word in FRENCH.function_words for word in words) / max(1, len(words))
+
+
+def is_english_or_french(text: str) -> bool:
+    """Whether the text shows one of those languages, or is too short to show any."""
+    words = [word for word in folded(text).split() if word.isalpha()]
+    return len(words) < _WORDS_TO_TELL or not vocabulary.TELLTALE_WORDS.isdisjoint(words)
+
+
 @lru_cache(maxsize=512)
 def sentences_in(text: str, language: Language | None = None) -> tuple[Sentence, ...]:
     language = language or language_of(text)
@@ -161,7 +185,8 @@ def claims_in(answer: str, language: Language | None = None, *, is_handoff: bool
     claims = []
     for sentence in sentences_in(answer, language):
         kept = [clause.substance for clause in sentence.clauses if not _is_courtesy(clause, is_handoff)]
-        claim = Sentence(sentence.text, sentence.language, ", ".join(kept))
+        is_whole = len(kept) == len(sentence.clauses)
+        claim = sentence if is_whole else Sentence(sentence.text, sentence.language, ", ".join(kept))
         if sentence.text.endswith("?") and not claim.figures:
             claim = Sentence(
                 sentence.text, sentence.language, ", ".join(part for part in kept[:-1] if _is_about_self(part))
@@ -178,7 +203,7 @@ def _is_about_self(text: str) -> bool:
 def _is_courtesy(clause: Sentence, is_handoff: bool) -> bool:
     """Whether a clause is only polite. One with a figure never is."""
     phrases = [vocabulary.COURTESY, vocabulary.HANDING_OVER]
-    if is_handoff:
+    if is_handoff and not vocabulary.FOR_THE_COMPANY.match(clause.plain):
         phrases.append(vocabulary.WHO_ANSWERS)
     return any(phrase.search(clause.plain) for phrase in phrases) and not clause.figures
 
@@ -187,6 +212,7 @@ def plain_words(text: str) -> str:
     """The text folded and without contractions, as the vocabulary's patterns expect it."""
     text = re.sub(r" ?['\u2019] ?", "'", text).replace(" n't", "n't")
     plain = folded(_CONTRACTION.sub(lambda match: _CONTRACTIONS[match[0].lower()], text))
+    plain = re.sub(r"\bgrace (?=(?:a|au|aux)\b)|\baujourd hui\b", "", plain)
     plain = re.sub(r"\bweekdays\b", "monday to friday", plain).replace("en semaine", "du lundi au vendredi")
     return re.sub(r"\b(?:feel|you are) free to (?!ask|reach|contact|get|write|reply)", "you can ", plain)
 

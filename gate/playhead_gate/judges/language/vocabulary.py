@@ -104,6 +104,13 @@ FRENCH = Language(
     """,
 )
 
+# Frequent in English or French, and no words of the languages around them.
+TELLTALE_WORDS = _words("""
+    the and are you your our with can it not how what when where which who why much my does from this that there have
+    yes cost costs days vous votre vos nous notre est sont et pour dans une pas au aux mon combien quel quelle quand
+    avec sur ce cette puis oui jours mois
+""")
+
 # An opinion, unless the source shares it.
 PRAISE = _words("""
     amazing awesome beautiful boring cool crazy delicious fantastic favorite favourite fun incredible interesting
@@ -137,9 +144,13 @@ LIMIT = _any_of(r"""
 """)
 RESTRICTION = _any_of(r"""
     ^(if|once|when|si|une fois|lorsqu\w*|quand) / only / without / except / unless / final / instead / rather than
-    seulement / uniquement / seule?s? / sans / sauf / plutot / (ne|n) ((?!pas)\w+ ){1,3}qu[e]?
+    seulement / uniquement / seule?s? / sans / sauf / plutot / (ne|n) ((?!pas)\w+ ){1,5}qu[e]?
 """)
-ASIDE = _any_of("^((and|but|et|mais) )?(if|si|so|which means|meaning|that way|donc|ce qui|ainsi)")
+WITHOUT = _any_of("without / sans / inutile / except / sauf / hors / outside")
+CONTRAST = _any_of("actually / in fact / instead / en realite / en fait / plutot")
+# A condition, a conclusion or a piece of advice.
+ASIDE = _any_of(r"^((and|but|et|mais) )?(if|si|so|which means|meaning|that way|donc|ce qui|ainsi|just|remember|\w+ez)")
+FOR_THE_COMPANY = _any_of("((but|mais) )?(we|our|there|you (can|will)|nous|notre|nos|il (n )?y|vous (ne )?pou(v|rr)ez)")
 FREE = _any_of(r"free / complimentary / gratuit\w*")
 REGRET = _any_of("unfortunately / afraid / malheureusement / helas")
 CORRECTION = _any_of(r"""
@@ -205,7 +216,7 @@ PERSONAL = re.compile(
     + _phrases(rf"""
     i (\w+ly |also |just |do |do not |would )?(love|like|enjoy|prefer|hate|think|believe|guess|wish|bet|agree|used to)
     i (?!{_AT_WORK}\b)(?!.*\byour?\b)\w+
-    my (?!apologies|colleague|pleasure|team)\w+ / personally / me too
+    my (?!apologies|colleague|pleasure|team)\w+ / personally / me too / ^mine
     j (adore|aime) / je (pense|crois|prefere|trouve que) / a mon avis / personnellement
     """)
 )
@@ -221,7 +232,7 @@ ABOUT_PAST = re.compile(
 UNITS = {
     "minute": "minute minutes min mins",
     "hour": "hour hours hr hrs heure heures",
-    "day": "day days jour jours",
+    "day": "day days night nights jour jours nuit nuits",
     "week": "week weeks semaine semaines",
     "month": "month months mois",
     "year": "year years an ans annee annees",
@@ -235,6 +246,30 @@ UNITS = {
     "terabyte": "tb",
     "kilogram": "kg kilo kilos kilograms",
 }
+KINDS_OF_UNIT = (
+    {"minute", "hour", "day", "week", "month", "year"},
+    {"euro", "dollar", "pound", "cent"},
+    {"megabyte", "gigabyte", "terabyte"},
+)
+# Figures that no number word gives. They apply in this order, to text in lower case.
+WORDED_FIGURES = {
+    "(pour|per) cent": "percent",
+    "(an|one) hour and a half|une heure et demie": "90 minutes",
+    "half an hour|(une )?demi[- ]heure": "30 minutes",
+    "(a )?quarter of an hour|(un )?quart d'heure": "15 minutes",
+    "(a|one) year and a half|un an et demi": "18 months",
+    "half a year|(un )?semestre": "6 months",
+    "un trimestre": "3 months",
+    "(a )?fortnight": "14 days",
+    "quinzaine de": "15",
+    "(a )?(full )?decade|(une )?decennie": "10 years",
+    "within the hour|dans l'heure": "1 hour",
+    "a quarter of|(un|le) quart d[eu]": "25 percent",
+    "half (of|the|price)|moitie": "50 percent",
+    "a couple of": "2",
+    "a dozen": "12",
+    "twice|deux fois": "2",
+}
 # A quantity in the first unit may also be said in the second.
 CONVERSIONS = (
     *((currency, "cent", 100) for currency in ("euro", "dollar", "pound")),
@@ -244,6 +279,7 @@ CONVERSIONS = (
     ("month", "day", 30),
     ("year", "month", 12),
     ("year", "day", 365),
+    ("year", "week", 52),
 )
 MONTHS = (
     "january janvier",

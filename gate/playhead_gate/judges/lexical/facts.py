@@ -3,48 +3,47 @@
 from collections.abc import Iterator
 
 from playhead_gate.judges import JudgeVerdict
-from playhead_gate.judges.language.quantities import Quantity
 from playhead_gate.judges.language.sentences import Sentence
-from playhead_gate.judges.language.vocabulary import CORRECTION
+from playhead_gate.judges.language.vocabulary import CONTRAST, CORRECTION
+from playhead_gate.judges.lexical.differences import moved_figures, swapped_words, waived_costs
+from playhead_gate.judges.lexical.figures import missing_figures
 from playhead_gate.judges.lexical.opposites import opposite_faults
 from playhead_gate.judges.lexical.parsed import ParsedInput, ParsedText, opening_yes_or_no
 
 # A clause with this share of another's words is about the same thing.
 _SAME_SUBJECT = 0.6
-# An answer with this share of a fact's own words gives it, and one with the smaller share surely does not.
+# An answer with this share of a fact's own words gives it.
 _ENOUGH_WORDS = 0.5
-_TOO_FEW_WORDS = 0.25
 
 
 def fact_faults(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
-    """The ways in which the answer fails to give the fact in `text`."""
+    """The ways in which the answer fails to give the fact in `text`, its figures aside."""
     fact = parsed.parse(text)
     claims = parsed.claims
     expected = opening_yes_or_no(text)
     figures = fact.figures_not_in(parsed.question)
     if None not in (expected, parsed.says_yes) and expected != parsed.says_yes:
         yield parsed.fault(f"it says {'yes' if parsed.says_yes else 'no'}", fact)
-    for figure in figures:
-        if not figure.is_among(claims.quantities):
-            yield parsed.fault(f"it does not say {figure.text}", fact)
-        elif other := _clause_with_other_figure(figure, fact + parsed.question, claims):
-            yield JudgeVerdict(True, True, other.text, f"it says {figure.text} of something else")
     yield from opposite_faults(claims, fact)
-    if False in _agreements(parsed, text):
-        yield parsed.fault("it says the opposite", fact)
+    yield from _disagreements(parsed, text)
+    yield from waived_costs(claims, fact)
+    yield from moved_figures(claims, fact, parsed.question)
+    if any(clause.is_negated for clause in fact.clauses) and not _has_negation(parsed):
+        yield parsed.fault("it denies nothing", fact, is_sure=False)
     is_answered = expected is not None and expected == parsed.says_yes
     if not is_answered:
         yield from _other_names(parsed, fact, is_yes=expected is True)
         yield from _missing_parts(parsed, fact)
     if not (figures or is_answered or _answers_yes_or_no(parsed, text)):
         yield from _missing_words(parsed, text)
+        yield from swapped_words(claims, fact, parsed.question)
 
 
 def stale_faults(parsed: ParsedInput, old: str, new: str) -> Iterator[JudgeVerdict]:
     """The claims that give the old fact as true today."""
     before = parsed.parse(old)
     today = parsed.parse(new) + parsed.question
-    is_updated = not any(fault.is_sure for fault in fact_faults(parsed, new))
+    is_updated = not any(fault.is_sure for fault in _all_faults(parsed, new))
     # Beside today's fact, the old one may be history. Alone, it is the answer.
     current = [
         clause
@@ -59,9 +58,10 @@ def stale_faults(parsed: ParsedInput, old: str, new: str) -> Iterator[JudgeVerdi
     else:
         words = before.stems - today.stems
         stale = [clause for clause in current if len(words & clause.stems) > len(words) / 2]
-    yield from (JudgeVerdict(True, True, clause.text, "it gives the outdated answer") for clause in stale)
+    is_sure = bool(figures) or not is_updated or not _denies_anything(parsed)
+    yield from (JudgeVerdict(True, is_sure, clause.text, "it gives the outdated answer") for clause in stale)
     # The two facts may differ in nothing but a `not`.
-    if not (figures or is_updated or any(fact_faults(parsed, old))):
+    if not (figures or is_updated or any(_all_faults(parsed, old))):
         yield parsed.fault("it gives the outdated answer", before)
 
 
@@ -71,17 +71,41 @@ def premise_faults(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
     subject = truth + parsed.question
     if parsed.says_yes and not opening_yes_or_no(text):
         yield parsed.fault("it says yes", subject)
-    if False in _agreements(parsed, text):
-        yield parsed.fault("it says the opposite of the expected answer", subject)
+    yield from _disagreements(parsed, text)
     is_denied = parsed.says_yes is False or any(_denies(clause, subject) for clause in parsed.claims.clauses)
-    gives_truth = bool(text) and not any(fact_faults(parsed, text))
+    gives_truth = bool(text) and not any(_all_faults(parsed, text))
     if gives_truth and not _is_only_a_denial(truth, parsed.question):
         return
     if is_denied and text and not gives_truth:
         yield parsed.fault("it denies something, in other words than expected", subject, is_sure=False)
     elif not is_denied:
         is_hedged = any(clause.is_restricted and clause.stems & subject.stems for clause in parsed.claims.clauses)
-        yield parsed.fault("nothing in it denies the premise", subject, is_sure=not is_hedged)
+        is_contrasted = any(CONTRAST.search(clause.plain) for clause in parsed.claims.clauses)
+        own = truth.stems - parsed.question.stems
+        has_some_truth = len(own & parsed.claims.stems) >= max(2, _ENOUGH_WORDS * len(own))
+        has_its_figure = any(each.is_among(parsed.claims.quantities) for each in truth.figures_not_in(parsed.question))
+        repeats_premise = any(each.is_among(parsed.claims.quantities) for each in parsed.question.figures_not_in(truth))
+        is_sure = not (is_hedged or is_contrasted or has_some_truth or (has_its_figure and not repeats_premise))
+        yield parsed.fault("nothing in it denies the premise", subject, is_sure=is_sure)
+
+
+def _all_faults(parsed: ParsedInput, text: str) -> list[JudgeVerdict]:
+    return [*missing_figures(parsed, text), *fact_faults(parsed, text)]
+
+
+def _disagreements(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
+    """A fault if the answer says the opposite of a part of the fact. It is sure if nothing speaks for the answer."""
+    agreements = _agreements(parsed, text)
+    if False not in agreements:
+        return
+    fact = parsed.parse(text)
+    claims = parsed.claims
+    says_expected = parsed.says_yes is not None and parsed.says_yes == opening_yes_or_no(text)
+    both_deny = any(clause.denies for clause in fact.clauses) and _has_negation(parsed)
+    gives_figure = any(each.is_among(claims.quantities) for each in fact.figures_not_in(parsed.question))
+    is_bare_denial = len(fact.clauses) == len(claims.clauses) == 1
+    is_sure = is_bare_denial or not (says_expected or both_deny or gives_figure)
+    yield parsed.fault("it says the opposite", fact, is_sure=is_sure)
 
 
 def _agreements(parsed: ParsedInput, text: str) -> list[bool | None]:
@@ -113,25 +137,12 @@ def _agreement(claims: ParsedText, statement: Sentence) -> bool | None:
     return False if agreements and None not in agreements else None
 
 
-def _clause_with_other_figure(figure: Quantity, subject: ParsedText, claims: ParsedText) -> Sentence | None:
-    """A clause that gives the subject another figure, while the expected figure goes to something else."""
-    with_figure = [clause for clause in claims.clauses if figure.is_among(clause.quantities)]
-    if not with_figure or any(clause.stems <= subject.stems for clause in with_figure):
-        return None
-    closest = max(len(clause.stems & subject.stems) for clause in with_figure)
-    for clause in claims.clauses:
-        is_closer = clause.stems <= subject.stems and len(clause.stems) > closest
-        has_other = any(each.unit == figure.unit and not each.is_among(subject.quantities) for each in clause.figures)
-        if is_closer and has_other and not (clause.is_negated or clause.is_about_past):
-            return clause
-    return None
-
-
 def _other_names(parsed: ParsedInput, fact: ParsedText, *, is_yes: bool) -> Iterator[JudgeVerdict]:
     """One name in the place of another. A name in the question goes without saying, unless it is what was asked."""
     absent = fact.names_not_in(parsed.claims if is_yes else parsed.claims + parsed.question)
     if absent and parsed.claims.names_not_in(fact + parsed.question):
-        yield parsed.fault(f"it does not say {absent[0]}", fact)
+        both_deny = any(clause.is_negated for clause in fact.clauses) and _denies_anything(parsed)
+        yield parsed.fault(f"it does not say {absent[0]}", fact, is_sure=not both_deny)
 
 
 def _missing_parts(parsed: ParsedInput, fact: ParsedText) -> Iterator[JudgeVerdict]:
@@ -139,9 +150,13 @@ def _missing_parts(parsed: ParsedInput, fact: ParsedText) -> Iterator[JudgeVerdi
     if len(fact.clauses) < 2:
         return
     for clause in fact.clauses:
-        if len(clause.stems) > 1 and not clause.figures and clause.stems.isdisjoint(parsed.claims.stems):
+        own = clause.stems - parsed.question.stems
+        is_absent = len(clause.stems) > 1 and clause.stems.isdisjoint(parsed.claims.stems)
+        if not clause.figures and (
+            is_absent or (len(own) > 2 and len(own & parsed.claims.stems) < _ENOUGH_WORDS * len(own))
+        ):
             was_asked = len(parsed.question.clauses) > 1 and len(clause.stems & parsed.question.stems) > 1
-            is_sure = was_asked and parsed.shares_language_with(clause.text)
+            is_sure = is_absent and was_asked and parsed.shares_language_with(clause.text)
             yield parsed.fault(f"it leaves out {', '.join(clause.words.values())}", fact, is_sure=is_sure)
 
 
@@ -149,15 +164,26 @@ def _missing_words(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
     fact = parsed.parse(text)
     claims = parsed.claims
     is_negative = opening_yes_or_no(text) is False or (len(fact.clauses) == 1 and fact.clauses[0].is_negated)
-    if is_negative and parsed.says_yes is not False and not any(clause.denies for clause in claims.clauses):
+    if is_negative and not _denies_anything(parsed):
         yield parsed.fault("it denies nothing", fact)
     own = fact.stems - parsed.question.stems
     wanted = own or fact.stems
-    if (found := len(wanted & claims.stems)) < _ENOUGH_WORDS * len(wanted):
+    subject = fact.stems | parsed.question.stems
+    denies_subject = is_negative and any(each.is_negated and each.stems & subject for each in claims.clauses)
+    if (found := len(wanted & claims.stems)) < _ENOUGH_WORDS * len(wanted) and not denies_subject:
         # A single word, or a denial, is easily put in other words.
         is_plain = len(own) > 1 and not is_negative and parsed.shares_language_with(text)
-        is_sure = not claims.sentences or (is_plain and found <= _TOO_FEW_WORDS * len(wanted))
+        is_sure = not claims.sentences or (is_plain and not found)
         yield parsed.fault("it has few of the expected words", fact, is_sure=is_sure)
+
+
+def _has_negation(parsed: ParsedInput) -> bool:
+    """Whether the answer has a no, a not, a without or an only."""
+    return parsed.says_yes is False or any(each.has_negation or each.is_restricted for each in parsed.claims.clauses)
+
+
+def _denies_anything(parsed: ParsedInput) -> bool:
+    return _has_negation(parsed) or any(clause.denies for clause in parsed.claims.clauses)
 
 
 def _is_only_a_denial(truth: ParsedText, asked: ParsedText) -> bool:

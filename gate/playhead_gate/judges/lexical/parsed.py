@@ -6,11 +6,19 @@ from functools import cached_property
 from playhead.words import folded
 from playhead_gate.judges import JudgeInput, JudgeVerdict
 from playhead_gate.judges.language.quantities import Quantity
-from playhead_gate.judges.language.sentences import Sentence, claims_in, language_of, sentences_in
+from playhead_gate.judges.language.sentences import (
+    Sentence,
+    claims_in,
+    function_word_share,
+    is_english_or_french,
+    language_of,
+    sentences_in,
+)
 from playhead_gate.judges.language.vocabulary import ASSENT, NO, YES, Language
 
 # Fewer words than this do not show their language.
 _WORDS_TO_TELL_LANGUAGE = 5
+_FEW_FUNCTION_WORDS = 0.25
 
 
 class ParsedText:
@@ -61,6 +69,20 @@ class ParsedInput:
         """Whether the answer opens with a yes or a no. "Of course" is a yes only when it is the whole answer."""
         is_assent = not self.claims.sentences and ASSENT.search(folded(self.answer))
         return True if is_assent else opening_yes_or_no(self.answer)
+
+    @cached_property
+    def is_in_unknown_language(self) -> bool:
+        """Whether words tell nothing here. A terse answer shows no language, but has the question's words."""
+        if not is_english_or_french(f"{self._question_text} {self.answer}"):
+            return True
+        is_strange = not is_english_or_french(self.answer) and function_word_share(self.answer) < _FEW_FUNCTION_WORDS
+        return is_strange and 2 * len(self.claims.stems & self.question.stems) < len(self.claims.stems)
+
+    def is_worked_out(self, figure: Quantity, known: ParsedText) -> bool:
+        """Whether the answer may have reached a figure by arithmetic, from the question's figures or its own."""
+        sourced = [each for each in self.claims.quantities if each.is_among(known.quantities)]
+        mentioned = [*self.question.quantities, *sourced]
+        return figure.follows_from(mentioned, []) or figure.follows_from(self.question.quantities, known.quantities)
 
     def parse(self, *texts: str) -> ParsedText:
         language = self._language(" ".join(texts))
