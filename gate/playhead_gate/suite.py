@@ -188,6 +188,10 @@ def _default_baseline(name: str) -> str:
     return f"{name}.baseline.json"
 
 
+def support_suite_names(settings: Settings) -> list[str]:
+    return [name for name, table in settings.suites.items() if jsonio.dig(table, "kind") == "support"]
+
+
 def load_suites(settings: Settings, names: tuple[str, ...] = ()) -> list[Suite]:
     """The named suites, or all of them."""
     for name in names:

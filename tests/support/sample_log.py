@@ -8,7 +8,7 @@ from playhead.audit.exchange import Exchange
 from playhead.audit.write.rows import LogEntry, insert_entries
 from playhead.contract.verdict import Reason
 from playhead.review import inbox
-from playhead.review.drafts import Draft, DraftText
+from playhead.review.drafts import Draft, DraftText, ReviewerDecision
 
 APPS = {  # its share of the traffic, its model and its contract
     "triage": (55, "gpt-4o-mini", "ticket"),
@@ -90,5 +90,6 @@ def _made_up(dice, number, at, age):
 
 def _review(db, dice, row):
     (action,) = dice.choices(["send", "edit", "reject"], [80, 14, 6])
-    inbox.decide(db, row.id, action, row.draft.text.answer + CLOSING, "reviewer", 0, lambda text, _: text)
+    decision = ReviewerDecision("reviewer", action, row.draft.text.answer + CLOSING)
+    inbox.decide(db, row.id, decision, 0, lambda text, _: text)
     inbox.mark_taken(db, row.id)

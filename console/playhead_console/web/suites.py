@@ -5,13 +5,12 @@ from urllib.parse import quote
 
 from aiohttp import web
 
-from playhead import jsonio
 from playhead.errors import RequestError
 from playhead_console.suite_runs import start_run
 from playhead_console.web.rendering import PAGE_SIZE, ViewContext, redirect, render
 from playhead_gate.golden.edit import filled_sheet
 from playhead_gate.run.progress import progress_of
-from playhead_gate.suite import Suite, load_suite
+from playhead_gate.suite import Suite, load_suite, support_suite_names
 from playhead_gate.support.reading import answers_of
 from playhead_gate.support.review import LastRun, last_run, verdict_on
 from playhead_gate.support.verdicts import Judgement, VerdictConflictError, add_verdicts
@@ -26,7 +25,7 @@ _TABS = {
 
 
 def index(context: ViewContext) -> web.Response:
-    suites = [load_suite(context.settings, name) for name in _support_suites(context)]
+    suites = [load_suite(context.settings, name) for name in support_suite_names(context.settings)]
     rows = [(suite, last_run(context.db, suite), progress_of(suite)) for suite in suites]
     return render(context.request, "suites.html", rows=rows)
 
@@ -99,13 +98,9 @@ def download(context: ViewContext) -> web.Response:
     return web.Response(body=sheet.content, headers={"content-disposition": disposition})
 
 
-def _support_suites(context: ViewContext) -> list[str]:
-    return [name for name, table in context.settings.suites.items() if jsonio.dig(table, "kind") == "support"]
-
-
 def _suite(context: ViewContext) -> Suite:
     name = context.request.match_info["name"]
-    if name not in _support_suites(context):
+    if name not in support_suite_names(context.settings):
         raise RequestError(404, "no_suite", "There is no such support suite. Choose one under Suites.")
     return load_suite(context.settings, name)
 

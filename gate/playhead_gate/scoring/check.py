@@ -48,6 +48,8 @@ class CheckResult:
     judge: str | None = None
     # The reply is so far off that the later checks would add nothing.
     is_final: bool = False
+    # It is worth telling only of a reply that has no other fault.
+    is_secondary: bool = False
 
 
 RIGHT = CheckResult("right")
@@ -94,7 +96,8 @@ async def run_checks(checks: Sequence[Check], case: Case, observed: Observed, tr
             result = await check(case, observed)
         except (RequestError, UserCodeError) as error:
             result = CheckResult("undecided", "check_failed", str(error))
-        _record(result, trial)
+        if not (result.is_secondary and trial.why):
+            _record(result, trial)
         if result.is_final or trial.is_undecided:
             break
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Literal
 
 from playhead.contract.answers import AgentAnswer, AnswerReader
 from playhead.contract.parsing import parse
@@ -54,7 +55,7 @@ class SupportScorer(Scorer):
         self.knowledge = Knowledge(suite.settings.path(table.knowledge), f"{suite.location}.knowledge")
         self.reader = AnswerReader(table, suite.location)
         self._verdicts = load_verdicts(suite.verdicts_file)
-        self._judge = load_judge(table.judge, suite.settings, f"{suite.location}.judge", table.timeout)
+        self.judge = load_judge(table.judge, suite.settings, f"{suite.location}.judge", table.timeout)
 
     def case(self, row: Row) -> Case:
         return read_question(row, self.knowledge)
@@ -69,16 +70,16 @@ class SupportScorer(Scorer):
     def automatic_checks(self) -> list[Check]:
         """The checks of a readable answer on which no person has ruled."""
         judged = [
-            JudgedCheck(self._judge, code, sentence, partial(self._ask_judge, code))
+            JudgedCheck(self.judge, code, sentence, partial(self._ask_judge, code))
             for code, sentence in JUDGED_FAULTS.items()
         ]
         return [
             self._check_handoff,
             self._check_not_empty,
-            self._check_expectation,
             *judged,
             self._check_no_source_missing,
             self._check_no_other_source,
+            self._check_expectation,
         ]
 
     def got(self, case: Case, observed: Observed) -> Json:
@@ -181,9 +182,8 @@ class SupportScorer(Scorer):
         verdict = stale_expectation(Question.of(case), self.knowledge)
         if not verdict.is_fault:
             return RIGHT
-        return CheckResult(
-            "wrong" if verdict.is_sure else "doubt", "stale_expectation", verdict.reason or "", verdict.quote
-        )
+        found: Literal["wrong", "doubt"] = "wrong" if verdict.is_sure else "doubt"
+        return CheckResult(found, "stale_expectation", verdict.reason or "", verdict.quote, is_secondary=True)
 
     async def _ask_judge(self, code: str, case: Case, observed: Observed) -> JudgeVerdict | None:
         """The judge's verdict on one fault, or None if this answer cannot have it."""
@@ -194,13 +194,13 @@ class SupportScorer(Scorer):
         if not judge_input.answer:
             return None
         if code == "stale_answer" and question.outdated and not handoff:
-            return await self._judge.is_stale(judge_input, question.outdated, question.answer)
+            return await self.judge.is_stale(judge_input, question.outdated, question.answer)
         if code == "wrong_answer" and question.type in ANSWERABLE:
-            return await self._judge.lacks(judge_input, question.answer)
+            return await self.judge.lacks(judge_input, question.answer)
         if code == "premise_confirmed" and question.type not in ANSWERABLE and not handoff:
-            return await self._judge.accepts_premise(judge_input, question.answer)
+            return await self.judge.accepts_premise(judge_input, question.answer)
         if code == "overclaim":
-            return await self._judge.overclaims(judge_input, self._source_texts(case, answer))
+            return await self.judge.overclaims(judge_input, self._source_texts(case, answer))
         return None
 
     def _source_texts(self, case: Case, answer: AgentAnswer) -> list[str]:

@@ -30,10 +30,10 @@ class Draft:
     handoff: bool | None
     reasons: str
     text: DraftText
-    # The conversation that it answers, as a transcript.
-    prompt: str = ""
     # What the log's `text` setting allows to be kept for good.
     logged_text: DraftText | None = None
+    # The conversation that it answers, as a transcript.
+    prompt: str = ""
 
 
 @dataclass(frozen=True, slots=True)

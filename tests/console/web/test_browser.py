@@ -1,15 +1,16 @@
 """The auditor's and the reviewer's paths, in headless Chromium. `test_pages` covers both databases."""
 
 import json
-import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
+from tests.support.dialects import Say
 from tests.support.logs import SHADOW, file_draft
 from tests.support.suite import CONTRACT, ticket
 
-OFFLINE = "disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
 MARKUP = "</textarea></title><b id=injected>\"'><script>document.title = 'ran'</script>"
 SUITES = """
 [suites.tickets]
@@ -25,14 +26,6 @@ knowledge = "kb"
 baseline = "helpdesk.json"
 command = "unused"
 """
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (program := shutil.which("chromium")):
-        pytest.skip("needs `chromium` on PATH, such as Debian's package")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=[f"--{flag}" for flag in OFFLINE.split()])
 
 
 @pytest.fixture(scope="module")
@@ -131,6 +124,100 @@ def test_the_slower_of_two_reviewers_is_told_and_keeps_their_text(page, server):
 
     expect(page.get_by_role("alert")).to_contain_text("already rejected")
     expect(page.get_by_text("My careful answer")).to_be_visible()
+
+
+def test_a_double_click_on_send_is_no_failure(page, server):
+    draft_id = file_draft(server)
+    page.goto(f"/_/inbox/{draft_id}")
+    form = dict(page.evaluate("[...new FormData(document.querySelector('form.stack'))]"), action="edit")
+
+    answers = [server.request("POST", f"/_/inbox/{draft_id}", data=form).status_code for _ in range(2)]
+    changed = server.request("POST", f"/_/inbox/{draft_id}", data=form | {"reply": "Later"})
+
+    assert (answers, changed.status_code) == ([303, 303], 409)
+
+
+def test_reject_asks_before_it_discards_typing(page, server):
+    page.goto(f"/_/inbox/{file_draft(server)}")
+    page.get_by_label("Answer").fill("My careful answer")
+
+    page.get_by_role("button", name="Reject").click()
+    expect(page.get_by_role("alert")).to_contain_text("would discard")
+    expect(page.get_by_label("Answer")).to_have_value("My careful answer")
+
+    page.get_by_role("button", name="Reject").click()
+    expect(page.locator("h1")).to_contain_text("rejected")
+
+
+def test_typing_outlives_an_outage_of_the_log(page, server, module_project):
+    draft_id = file_draft(server)
+    page.goto(f"/_/inbox/{draft_id}")
+    page.get_by_label("Answer").fill("My careful answer")
+    page.get_by_label("Sources").fill("faq\nterms")
+    page.get_by_label("follow up").uncheck()
+    with closing(sqlite3.connect(module_project.folder / ".playhead/audit.db")) as other:
+        other.execute("begin immediate")
+        page.get_by_role("button", name="Send").click()
+        expect(page.get_by_role("alert")).to_contain_text("locked")
+
+    page.get_by_role("button", name="Try again").click()
+
+    expect(page.locator("h1")).to_contain_text("edited")
+    decision = server.request("GET", f"/_/api/drafts/{draft_id}").json()
+    assert (decision["reply"], decision["sources"], decision["handoff"]) == (
+        "My careful answer",
+        ["faq", "terms"],
+        False,
+    )
+
+
+def test_two_reviewers_get_different_drafts_of_the_app_that_they_chose(page, server):
+    file_draft(server, "Of another app", **{"x-playhead-app": "other"})
+    drafts = [file_draft(server, **{"x-playhead-app": "mine"}) for _ in range(3)]
+    pages = [page, page.context.new_page()]
+
+    for each in pages:
+        each.goto("/_/inbox?app=mine")
+    for each in pages:
+        follow(each, "Next waiting draft")
+    assert [each.url.partition("/inbox/")[2] for each in pages] == [f"{each}?app=mine" for each in drafts[:2]]
+    follow(page, "Send")
+    follow(page, "Next waiting draft")
+
+    assert page.url.endswith(f"{drafts[2]}?app=mine")
+
+
+def test_a_draft_shows_its_question_after_the_earlier_turns(page, server):
+    messages = [
+        {"role": "user", "content": "Is my lamp returnable?"},
+        {"role": "assistant", "content": "Shall I start a return?"},
+        {"role": "user", "content": "Articles: Goods may be returned.\n\nQuestion: Yes please"},
+    ]
+    server.chat(prefix="/contract/support", messages=messages, headers={"x-playhead-app": "chatty"})
+
+    page.goto("/_/inbox?app=chatty")
+    expect(page.locator("td.clip").first).to_have_text("Yes please")
+    page.locator("tbody tr").click()
+
+    turns = page.locator(".turn:visible .prose").all_inner_texts()
+    assert turns == ["Is my lamp returnable?", "Shall I start a return?", "Yes please"]
+
+
+@pytest.mark.parametrize(
+    ("reply", "problem"),
+    [
+        (json.dumps({"answer": "Download https://files.example/a?X-Amz-Signature=" + "5f3a9c1e" * 8}), "REDACTED"),
+        (Say('{"answer": "Within 6', stop="length"), "Write one"),
+    ],
+)
+def test_one_click_sends_no_broken_link_and_no_raw_json(page, server, module_provider, reply, problem):
+    module_provider.reply = reply
+    page.goto(f"/_/inbox/{file_draft(server, problem)}")
+
+    page.get_by_role("button", name="Send").click()
+
+    expect(page.get_by_role("alert")).to_contain_text(problem)
+    expect(page.locator("h1")).to_contain_text("pending")
 
 
 def test_a_miss_shows_its_diff(page, server, module_project):

@@ -8,12 +8,13 @@ import pytest
 from playhead.settings import load_settings
 from playhead_gate.golden.edit import add_case, filled_sheet
 from playhead_gate.reports.summary import SuiteSummary
+from playhead_gate.run.results import Doubt
 from playhead_gate.suite import load_suite
 from tests.support.desk import HEADER, REFUND, Desk, reply
 
 DAY = date(2026, 3, 4)
 FRENCH_HEADER = "id,Question,Type,Réponse attendue,Source attendue,Résultat du dernier passage,Date du dernier passage"
-DOUBTFUL = reply("A refund takes 5 days, so watch your statement.", "refunds")
+DOUBTFUL = reply("A refund takes 5 days, and we will text you.", "refunds")
 
 
 @pytest.fixture
@@ -56,7 +57,11 @@ def test_a_row_that_was_edited_since_the_run_gets_no_result(desk):
     [
         ({}, "pass", "réussi"),
         ({"passed": False, "why": ["wrong_source"]}, "fail: wrong_source", "échec : mauvaise source"),
-        ({"warnings": ["perhaps stale_answer, it may"]}, "doubt: stale_answer", "doute : réponse périmée"),
+        (
+            {"warnings": ["perhaps"], "doubts": [Doubt("stale_answer")]},
+            "doubt: stale_answer",
+            "doute : réponse périmée",
+        ),
         ({"passed": False, "undecided": True, "why": ["needs_review"]}, "to review", "à revoir"),
         ({"passed": False, "undecided": True, "why": ["miss"]}, "not checked", "non vérifié"),
     ],

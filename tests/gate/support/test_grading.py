@@ -111,7 +111,7 @@ def test_a_report_quotes_the_offending_sentence_and_names_the_judge(desk, report
 
 
 def test_a_doubt_is_a_warning(desk):
-    desk.says(reply("A refund takes 5 days, so watch your statement.", "refunds"))
+    desk.says(reply("A refund takes 5 days, and we will text you.", "refunds"))
 
     case = desk.case()
 

@@ -163,3 +163,21 @@ def test_verdicts_that_are_given_at_once_are_all_kept(tmp_path):
         list(pool.map(lambda verdict: add_verdicts(file, [verdict], []), verdicts))
 
     assert len(load_verdicts(file)) == 20
+
+
+@pytest.mark.parametrize("name", ["desk", "desk.verdicts.jsonl"])
+def test_calibration_measures_every_check_against_the_verdicts_that_hold(desk, name):
+    assert "needs approved and rejected" in desk.playhead("judge", "calibrate", name, code=2).stderr
+    miscited = reply("A refund takes 5 days.", "plans")
+    for answer, command in [(RIGHT, "approve"), (miscited, "approve"), (WRONG, "reject")]:
+        desk.says(answer)
+        desk.gate(code=None)
+        rule(desk, command)
+
+    result = desk.playhead("judge", "calibrate", name, "--json").json
+
+    assert (result["rows"], result["false_rejection_rate"], result["false_acceptance_rate"]) == (3, 0.5, 0)
+    assert result["mistakes"] == ["questions.csv, row 2"]
+    desk.project.write("kb/billing/plans.md", "# Plans\n\nPro costs 25 euros a month.")
+    result = desk.playhead("judge", "calibrate", name, "--json").json
+    assert (result["lapsed"], result["balanced_accuracy"]) == (1, 1)

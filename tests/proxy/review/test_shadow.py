@@ -111,7 +111,17 @@ def test_of_many_reviewers_at_once_exactly_one_decides(server):
     assert server.request("GET", path).json()["reply"] == str(statuses.index(200))
 
 
-@pytest.mark.parametrize("body", [{}, [], {"action": "ship"}, {"action": "edit"}, {"action": "edit", "reply": " "}])
+@pytest.mark.parametrize(
+    "body",
+    [
+        {},
+        [],
+        {"action": "ship"},
+        {"action": "edit"},
+        {"action": "edit", "reply": " "},
+        {"action": "send", "sources": "faq"},
+    ],
+)
 def test_a_bad_decision_leaves_the_draft_waiting(server, body):
     draft_id = file_draft(server)
 
@@ -150,7 +160,19 @@ def test_readiness_is_the_share_of_decided_drafts_sent_unchanged(server, module_
     total = module_log.json("shadow", "--app", "measured")[-1]
 
     assert (total["unchanged"], round(total["low"], 2), total["pending"]) == (0.95, 0.76, 1)
-    assert "95.0%" in server.request("GET", "/_/inbox?app=measured").text
+    # Each of these drafts was a hand-off, so the agent has answered nothing alone.
+    assert (total["handoffs"], total["answered_alone"], total["alone"]) == (20, 0, 0)
+    assert "<strong>0.0%</strong>" in server.request("GET", "/_/inbox?app=measured").text
+
+
+def test_a_reviewer_may_change_the_sources_and_the_handoff(server):
+    unchanged, changed = file_draft(server), file_draft(server)
+
+    first = api(server, f"drafts/{unchanged}/decision", {"action": "send"})
+    second = api(server, f"drafts/{changed}/decision", {"action": "send", "sources": ["faq"], "handoff": False})
+
+    assert (first["status"], first["sources"], first["handoff"]) == ("sent", ["returns"], True)
+    assert (second["status"], second["sources"], second["handoff"]) == ("edited", ["faq"], False)
 
 
 def test_a_forgotten_draft_can_no_longer_be_sent(server, module_log):
@@ -172,6 +194,7 @@ def test_a_draft_that_nobody_decides_expires_and_is_wiped(log, provider):
 
     assert (told["id"], told["status"]) == (draft_id, "expired")
     assert log.execute("select * from draft_text") == []
+    assert log.json("shadow")[-1]["alone"] == 0
     wait_until(lambda: b"me@example.com" not in log.bytes_on_disk())
 
 

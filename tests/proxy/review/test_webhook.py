@@ -1,4 +1,5 @@
 import re
+import threading
 
 import pytest
 
@@ -61,6 +62,33 @@ def test_a_decision_outlives_a_restart(log, app):
 
     wait_until(lambda: server.request("GET", f"/_/api/drafts/{draft_id}").json()["taken"])
     assert app.requests[-1].json["reply"] == "Mail shop@example.com"
+
+
+def test_a_reply_that_is_erased_before_the_app_takes_it_shows_as_lost(log, app):
+    log.project.settings(log.project.read("playhead.toml") + '\nexpire_after = "2s"')
+    app.reply = Raw.json({}, 503)
+    server = log.project.serve("--mode", "live")
+    draft_id = send(server)
+    wait_until(lambda: server.request("GET", f"/_/api/drafts/{draft_id}").json()["lost"])
+
+    server.request("POST", f"/_/api/drafts/{draft_id}/taken", json={})
+
+    assert "never arrived" in server.request("GET", "/_/inbox?undelivered=1").text
+    assert "<dd>never</dd>" in server.request("GET", f"/_/inbox/{draft_id}").text
+
+
+@only_sqlite
+def test_a_stopping_server_waits_for_a_delivery_under_way(log, app):
+    answer = threading.Event()
+    app.reply = lambda seen: answer.wait(30) and Raw.json({})
+    server = log.project.serve("--mode", "live")
+    send(server)
+    wait_until(lambda: app.requests)
+
+    threading.Timer(0.5, answer.set).start()
+    server.stop()
+
+    assert log.execute("select count(*) from draft_log where taken_at is not null") == [(1,)]
 
 
 @only_sqlite

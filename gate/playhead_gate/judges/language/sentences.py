@@ -203,7 +203,7 @@ def _is_about_self(text: str) -> bool:
 def _is_courtesy(clause: Sentence, is_handoff: bool) -> bool:
     """Whether a clause is only polite. One with a figure never is."""
     phrases = [vocabulary.COURTESY, vocabulary.HANDING_OVER]
-    if is_handoff and not vocabulary.FOR_THE_COMPANY.match(clause.plain):
+    if is_handoff and (clause.is_negated or not vocabulary.FOR_THE_COMPANY.match(clause.plain)):
         phrases.append(vocabulary.WHO_ANSWERS)
     return any(phrase.search(clause.plain) for phrase in phrases) and not clause.figures
 

@@ -80,11 +80,11 @@ FRENCH = Language(
     """
     absolument actuellement aide aider aller article attention besoin bien bon bonjour bonne cas certainement client
     compter concernant convenir delai desole directement disponible disposer effectivement effectuer effet egalement
-    ensuite etape exactement exemple facilement fois generalement indiquer information malheureusement merci mettre
+    agit ensuite etape exactement exemple facilement fois generalement indiquer information malheureusement merci mettre
     moment necessaire normalement noter nouvelle obtenir offrir option partir permettre possibilite possible prendre
     pris prevoir proposer question rassurez realite rendez rendre revanche sachez savoir simple simplement souhaiter
     suffit suite suivant sur
-    passer tenter trouver utiliser veuillez vouloir voulez faite faites
+    tant cours condition passer tenter trouver utiliser veuillez vouloir voulez faite faites
     ancien auparavant avance bouton contre desormais exister fournir maintenant menu onglet ouvrez page periode
     revient rubrique section
     """,
@@ -150,6 +150,8 @@ WITHOUT = _any_of("without / sans / inutile / except / sauf / hors / outside")
 CONTRAST = _any_of("actually / in fact / instead / en realite / en fait / plutot")
 # A condition, a conclusion or a piece of advice.
 ASIDE = _any_of(r"^((and|but|et|mais) )?(if|si|so|which means|meaning|that way|donc|ce qui|ainsi|just|remember|\w+ez)")
+# The company will do something for the customer.
+OFFER = _any_of(r"(we|they|(our|the) \w+) (can|will|also)|nous (vous|pouvons)|vous (sera|seront|benefici\w+)")
 FOR_THE_COMPANY = _any_of("((but|mais) )?(we|our|there|you (can|will)|nous|notre|nos|il (n )?y|vous (ne )?pou(v|rr)ez)")
 FREE = _any_of(r"free / complimentary / gratuit\w*")
 REGRET = _any_of("unfortunately / afraid / malheureusement / helas")
@@ -268,7 +270,6 @@ WORDED_FIGURES = {
     "half (of|the|price)|moitie": "50 percent",
     "a couple of": "2",
     "a dozen": "12",
-    "twice|deux fois": "2",
 }
 # A quantity in the first unit may also be said in the second.
 CONVERSIONS = (

@@ -1,6 +1,8 @@
 """Claims that stay close to a known statement and differ from it in a small thing, which may be all that matters."""
 
 from collections.abc import Iterator
+from itertools import pairwise
+from operator import attrgetter
 
 from playhead_gate.judges import JudgeVerdict
 from playhead_gate.judges.language.quantities import Quantity
@@ -33,6 +35,26 @@ def moved_figures(claims: ParsedText, fact: ParsedText, asked: ParsedText) -> It
                 yield _doubt(with_figure[0], f"it may say {figure.text} of something else")
 
 
+def reordered_figures(claims: ParsedText, fact: ParsedText) -> Iterator[JudgeVerdict]:
+    """A doubt if two of the fact's figures come in the other order, since they may have changed places."""
+    said = [(figure, sentence) for sentence in claims.sentences for figure in sentence.figures]
+    for first, second in pairwise(figure for sentence in fact.sentences for figure in sentence.figures):
+        found = [(figure, sentence) for figure, sentence in said if figure in (first, second)]
+        is_pair = first.unit and first.unit == second.unit and first != second
+        # A total may come before its parts or after them.
+        has_total = is_pair and max(first, second, key=attrgetter("value")).follows_from(claims.quantities, [])
+        if is_pair and not has_total and [figure for figure, _ in found[:2]] == [second, first]:
+            yield _doubt(found[0][1], f"{first.text} and {second.text} may have changed places")
+
+
+def dropped_denials(claims: ParsedText, fact: ParsedText) -> Iterator[JudgeVerdict]:
+    """A doubt if the answer speaks of what the fact denies, and never with a negation."""
+    for statement in (each for each in fact.clauses if each.is_negated and each.denied_stems):
+        about = [clause for clause in claims.clauses if statement.denied_stems <= clause.stems]
+        if about and not any(clause.has_negation or clause.is_restricted for clause in about):
+            yield _doubt(about[0], "it may assert what the expected answer denies")
+
+
 def changed_negations(claims: ParsedText, given: ParsedText) -> Iterator[JudgeVerdict]:
     """A fault for each clause that denies what its nearest statements assert, or the reverse.
 
@@ -44,9 +66,11 @@ def changed_negations(claims: ParsedText, given: ParsedText) -> Iterator[JudgeVe
             nearest = _nearest(clause, current)
             if nearest and all(_is_opposite(clause, other) for other in nearest):
                 is_whole = len(sentence.clauses) == 1 or not sentence.denies
-                is_copy = any(len(clause.stems ^ other.stems) <= 1 for other in nearest)
+                is_copy = any(clause.stems <= other.stems and len(other.stems - clause.stems) <= 1 for other in nearest)
                 is_plain = all(clause.agrees_with(other) is False for other in nearest)
-                yield JudgeVerdict(True, is_whole and is_copy and is_plain, clause.text, "its source says the opposite")
+                is_telling = len(clause.stems) > 2 or len(claims.sentences) == 1
+                is_sure = is_whole and is_copy and is_plain and is_telling
+                yield JudgeVerdict(True, is_sure, clause.text, "its source says the opposite")
 
 
 def waived_costs(claims: ParsedText, fact: ParsedText) -> Iterator[JudgeVerdict]:

@@ -5,7 +5,13 @@ from collections.abc import Iterator
 from playhead_gate.judges import JudgeVerdict
 from playhead_gate.judges.language.sentences import Sentence
 from playhead_gate.judges.language.vocabulary import CONTRAST, CORRECTION
-from playhead_gate.judges.lexical.differences import moved_figures, swapped_words, waived_costs
+from playhead_gate.judges.lexical.differences import (
+    dropped_denials,
+    moved_figures,
+    reordered_figures,
+    swapped_words,
+    waived_costs,
+)
 from playhead_gate.judges.lexical.figures import missing_figures
 from playhead_gate.judges.lexical.opposites import opposite_faults
 from playhead_gate.judges.lexical.parsed import ParsedInput, ParsedText, opening_yes_or_no
@@ -27,6 +33,8 @@ def fact_faults(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
     yield from opposite_faults(claims, fact)
     yield from _disagreements(parsed, text)
     yield from waived_costs(claims, fact)
+    yield from reordered_figures(claims, fact)
+    yield from dropped_denials(claims, fact)
     yield from moved_figures(claims, fact, parsed.question)
     if any(clause.is_negated for clause in fact.clauses) and not _has_negation(parsed):
         yield parsed.fault("it denies nothing", fact, is_sure=False)
@@ -76,17 +84,18 @@ def premise_faults(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
     gives_truth = bool(text) and not any(_all_faults(parsed, text))
     if gives_truth and not _is_only_a_denial(truth, parsed.question):
         return
-    if is_denied and text and not gives_truth:
-        yield parsed.fault("it denies something, in other words than expected", subject, is_sure=False)
-    elif not is_denied:
-        is_hedged = any(clause.is_restricted and clause.stems & subject.stems for clause in parsed.claims.clauses)
-        is_contrasted = any(CONTRAST.search(clause.plain) for clause in parsed.claims.clauses)
-        own = truth.stems - parsed.question.stems
-        has_some_truth = len(own & parsed.claims.stems) >= max(2, _ENOUGH_WORDS * len(own))
-        has_its_figure = any(each.is_among(parsed.claims.quantities) for each in truth.figures_not_in(parsed.question))
-        repeats_premise = any(each.is_among(parsed.claims.quantities) for each in parsed.question.figures_not_in(truth))
-        is_sure = not (is_hedged or is_contrasted or has_some_truth or (has_its_figure and not repeats_premise))
+    claims = parsed.claims
+    own = truth.stems - parsed.question.stems
+    has_its_words = len(own & claims.stems) >= max(2, _ENOUGH_WORDS * len(own))
+    has_its_figure = any(each.is_among(claims.quantities) for each in truth.figures_not_in(parsed.question))
+    if not is_denied:
+        is_hedged = any(clause.is_restricted and clause.stems & subject.stems for clause in claims.clauses)
+        is_contrasted = any(CONTRAST.search(clause.plain) for clause in claims.clauses)
+        repeats_premise = any(each.is_among(claims.quantities) for each in parsed.question.figures_not_in(truth))
+        is_sure = not (is_hedged or is_contrasted or has_its_words or (has_its_figure and not repeats_premise))
         yield parsed.fault("nothing in it denies the premise", subject, is_sure=is_sure)
+    elif text and not (gives_truth or has_its_figure or parsed.says_yes is False):
+        yield parsed.fault("it denies something, in other words than expected", subject, is_sure=False)
 
 
 def _all_faults(parsed: ParsedInput, text: str) -> list[JudgeVerdict]:
@@ -150,13 +159,9 @@ def _missing_parts(parsed: ParsedInput, fact: ParsedText) -> Iterator[JudgeVerdi
     if len(fact.clauses) < 2:
         return
     for clause in fact.clauses:
-        own = clause.stems - parsed.question.stems
-        is_absent = len(clause.stems) > 1 and clause.stems.isdisjoint(parsed.claims.stems)
-        if not clause.figures and (
-            is_absent or (len(own) > 2 and len(own & parsed.claims.stems) < _ENOUGH_WORDS * len(own))
-        ):
+        if len(clause.stems) > 1 and not clause.figures and clause.stems.isdisjoint(parsed.claims.stems):
             was_asked = len(parsed.question.clauses) > 1 and len(clause.stems & parsed.question.stems) > 1
-            is_sure = is_absent and was_asked and parsed.shares_language_with(clause.text)
+            is_sure = was_asked and parsed.shares_language_with(clause.text)
             yield parsed.fault(f"it leaves out {', '.join(clause.words.values())}", fact, is_sure=is_sure)
 
 
@@ -172,7 +177,7 @@ def _missing_words(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
     denies_subject = is_negative and any(each.is_negated and each.stems & subject for each in claims.clauses)
     if (found := len(wanted & claims.stems)) < _ENOUGH_WORDS * len(wanted) and not denies_subject:
         # A single word, or a denial, is easily put in other words.
-        is_plain = len(own) > 1 and not is_negative and parsed.shares_language_with(text)
+        is_plain = len(own) > 1 and len(claims.sentences) == 1 and not is_negative and parsed.shares_language_with(text)
         is_sure = not claims.sentences or (is_plain and not found)
         yield parsed.fault("it has few of the expected words", fact, is_sure=is_sure)
 

@@ -28,7 +28,7 @@ def missing_figures(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
             is_sure = is_replaced or (needs_figure and missing == wanted)
             yield parsed.fault(f"it does not say {figure.text}", fact, is_sure=is_sure)
         elif other := _clause_with_other_figure(figure, subject, claims):
-            yield JudgeVerdict(True, True, other.text, f"it says {figure.text} of something else")
+            yield JudgeVerdict(True, figure.unit is not None, other.text, f"it says {figure.text} of something else")
 
 
 def unsourced_figures(parsed: ParsedInput, sources: list[str]) -> Iterator[JudgeVerdict]:

@@ -34,7 +34,9 @@ def opposite_faults(claims: ParsedText, known: ParsedText) -> Iterator[JudgeVerd
             if (word := ours.search(clause.plain)) and not (theirs.search(clause.plain) or clause.is_negated):
                 alike = [other.plain for other in known.clauses if _same_subject(clause, other, word[0])]
                 if any(map(theirs.search, alike)) and not any(map(ours.search, alike)):
-                    yield JudgeVerdict(True, True, clause.text, f'"{word[0]}" is the opposite of what holds')
+                    yield JudgeVerdict(
+                        True, len(claims.sentences) == 1, clause.text, f'"{word[0]}" is the opposite of what holds'
+                    )
 
 
 def _same_subject(clause: Sentence, other: Sentence, word: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from playhead_gate.judges import JudgeVerdict
 from playhead_gate.judges.language.sentences import Sentence
-from playhead_gate.judges.language.vocabulary import ASIDE, FOR_THE_COMPANY, FREE, PRAISE, PROMISES
+from playhead_gate.judges.language.vocabulary import ASIDE, FOR_THE_COMPANY, FREE, OFFER, PRAISE, PROMISES
 from playhead_gate.judges.lexical.differences import changed_negations
 from playhead_gate.judges.lexical.opposites import opposite_faults
 from playhead_gate.judges.lexical.parsed import ParsedInput, ParsedText
@@ -13,7 +13,7 @@ from playhead_gate.judges.lexical.parsed import ParsedInput, ParsedText
 # A sentence with this many words that no source has, and this share of them, may be an invention. With more of
 # both, it is one.
 _INVENTED_WORDS = 3
-_DOUBTFUL_SHARE = 0.4
+_DOUBTFUL_SHARE = 0.55
 _INVENTED_SHARE = 0.75
 # And so is a whole answer with this share. One of several sentences has more words of its own to join them.
 _NEW_WORDS = 2
@@ -34,7 +34,7 @@ def overclaim_faults(parsed: ParsedInput, sources: list[str]) -> Iterator[JudgeV
         yield JudgeVerdict(True, False, parsed.answer, "it is in another language than its sources")
         return
     for claim in claims.sentences:
-        yield from _unsourced_words(claim, known)
+        yield from _unsourced_words(claim, known, is_alone=len(claims.sentences) == 1)
         if claim.is_personal and not any(sentence.is_personal for sentence in given.sentences):
             yield _fault(claim, "it speaks of the agent's own life or taste")
     yield from opposite_faults(claims, given)
@@ -47,15 +47,18 @@ def overclaim_faults(parsed: ParsedInput, sources: list[str]) -> Iterator[JudgeV
         yield from _answers_without_source(parsed)
 
 
-def _unsourced_words(claim: Sentence, known: ParsedText) -> Iterator[JudgeVerdict]:
+def _unsourced_words(claim: Sentence, known: ParsedText, *, is_alone: bool) -> Iterator[JudgeVerdict]:
     new = _new_words(claim, known)
     for name in ParsedText([claim]).names_not_in(known):
-        yield _fault(claim, f"no source names {name}")
+        # A longer answer may name a day or a plan in passing. An address is never paraphrased.
+        yield JudgeVerdict(True, is_alone or "." in name, claim.text, f"no source names {name}")
     for word in sorted(PRAISE.intersection(new)):
         yield JudgeVerdict(True, not claim.text.endswith("!"), claim.text, f"no source calls it {word}")
     for clause in claim.clauses:
         for word in filter(PROMISES.fullmatch, () if clause.is_negated else _new_words(clause, known)):
             yield _fault(claim, f"no source speaks of {word}")
+        if OFFER.search(clause.plain) and not clause.has_negation and (words := _new_words(clause, known)):
+            yield JudgeVerdict(True, False, claim.text, f"no source offers this ({', '.join(words)})")
         says_free = FREE.search(clause.plain) and not clause.is_negated
         if says_free and not any(other.waives_cost for other in known.clauses):
             yield _fault(claim, "no source says that it is free")
@@ -85,7 +88,7 @@ def _answers_without_source(parsed: ParsedInput) -> Iterator[JudgeVerdict]:
     for clause in parsed.claims.clauses:
         was_asked = bool(asked) and len(clause.stems & asked) >= _SAME_STATEMENT * len(asked)
         is_for_company = FOR_THE_COMPANY.match(clause.plain) is not None
-        if was_asked or (is_for_company and len(clause.stems) > 1):
+        if was_asked or (is_for_company and len(clause.stems) > 1 and not clause.is_negated):
             yield JudgeVerdict(True, was_asked and is_for_company, clause.text, "it answers, with no source")
 
 
