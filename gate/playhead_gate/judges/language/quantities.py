@@ -94,6 +94,7 @@ def quantities_in(sentence: str, language: Language) -> list[Quantity]:
     text = re.sub(r"(\d)€(\d\d)\b", r"\1,\2 €", text)
     for words, figure in WORDED_FIGURES.items():
         text = re.sub(rf"\b(?:{words})\b", figure, text)
+    text = re.sub(" +", " ", text)
     if language is FRENCH:
         text = re.sub(r"(?<=\d)\.(?=\d{3}\b)", " ", text)
     times = list(_times(text))

@@ -147,6 +147,7 @@ RESTRICTION = _any_of(r"""
     seulement / uniquement / seule?s? / sans / sauf / plutot / (ne|n) ((?!pas)\w+ ){1,5}qu[e]?
 """)
 WITHOUT = _any_of("without / sans / inutile / except / sauf / hors / outside")
+CONCLUSION = _any_of("so / works out / comes to / in all / total / altogether / soit / donc / ce qui fait")
 CONTRAST = _any_of("actually / in fact / instead / en realite / en fait / plutot")
 # A condition, a conclusion or a piece of advice.
 ASIDE = _any_of(r"^((and|but|et|mais) )?(if|si|so|which means|meaning|that way|donc|ce qui|ainsi|just|remember|\w+ez)")
@@ -269,7 +270,11 @@ WORDED_FIGURES = {
     "a quarter of|(un|le) quart d[eu]": "25 percent",
     "half (of|the|price)|moitie": "50 percent",
     "a couple of": "2",
+    "half a dozen": "6",
+    "two dozen": "24",
     "a dozen": "12",
+    r"24 ?(h|heures)? ?(/|sur) ?(24|7)|7 ?(j|jours)? ?(/|sur) ?7": "always",
+    "dernie?re?s|premie?re?s|prochaine?s": "",
 }
 # A quantity in the first unit may also be said in the second.
 CONVERSIONS = (

@@ -31,7 +31,10 @@ def moved_figures(claims: ParsedText, fact: ParsedText, asked: ParsedText) -> It
             expected = _stems_after(figure, statement)
             with_figure = [clause for clause in claims.clauses if figure.is_among(clause.quantities)]
             said = [_stems_after(figure, clause) for clause in with_figure]
-            if expected and said and all(stems and stems.isdisjoint(statement.stems) for stems in said):
+            is_about_other = all(stems and statement.stems.isdisjoint(stems) for stems in said)
+            # The very next word often says what is counted: "per serving", "consecutive hours".
+            is_counted_otherwise = expected and expected[0] not in claims.stems | asked.stems and all(said)
+            if expected and said and (is_about_other or is_counted_otherwise):
                 yield _doubt(with_figure[0], f"it may say {figure.text} of something else")
 
 
@@ -91,10 +94,10 @@ def _is_opposite(clause: Sentence, other: Sentence) -> bool:
     return (clause.has_negation != other.has_negation) != clause.reverses(other)
 
 
-def _stems_after(figure: Quantity, clause: Sentence) -> set[str]:
+def _stems_after(figure: Quantity, clause: Sentence) -> list[str]:
     """The content words that follow a figure in a clause."""
     own = next(each for each in clause.quantities if figure.is_among([each]))
-    return clause.after(own).stems
+    return list(clause.after(own).words)
 
 
 def _doubt(clause: Sentence, reason: str) -> JudgeVerdict:

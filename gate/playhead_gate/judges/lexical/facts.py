@@ -36,8 +36,11 @@ def fact_faults(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
     yield from reordered_figures(claims, fact)
     yield from dropped_denials(claims, fact)
     yield from moved_figures(claims, fact, parsed.question)
-    if any(clause.is_negated for clause in fact.clauses) and not _has_negation(parsed):
+    if any(clause.is_negated or clause.denied_stems for clause in fact.clauses) and not _has_negation(parsed):
         yield parsed.fault("it denies nothing", fact, is_sure=False)
+    limits = ParsedText(clause for clause in fact.clauses if clause.is_restricted)
+    if limits.stems - claims.stems - parsed.question.stems and not _has_negation(parsed):
+        yield parsed.fault("it may leave out a limit", fact, is_sure=False)
     is_answered = expected is not None and expected == parsed.says_yes
     if not is_answered:
         yield from _other_names(parsed, fact, is_yes=expected is True)
@@ -92,7 +95,9 @@ def premise_faults(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
         is_hedged = any(clause.is_restricted and clause.stems & subject.stems for clause in claims.clauses)
         is_contrasted = any(CONTRAST.search(clause.plain) for clause in claims.clauses)
         repeats_premise = any(each.is_among(claims.quantities) for each in parsed.question.figures_not_in(truth))
-        is_sure = not (is_hedged or is_contrasted or has_its_words or (has_its_figure and not repeats_premise))
+        opens_with_not = any(each.is_negated for each in claims.clauses[:1]) and not parsed.says_yes
+        is_corrected = is_contrasted or opens_with_not or has_its_words or (has_its_figure and not repeats_premise)
+        is_sure = not (is_hedged or is_corrected)
         yield parsed.fault("nothing in it denies the premise", subject, is_sure=is_sure)
     elif text and not (gives_truth or has_its_figure or parsed.says_yes is False):
         yield parsed.fault("it denies something, in other words than expected", subject, is_sure=False)

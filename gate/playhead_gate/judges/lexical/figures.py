@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from playhead_gate.judges import JudgeVerdict
 from playhead_gate.judges.language.quantities import Quantity
 from playhead_gate.judges.language.sentences import Sentence
+from playhead_gate.judges.language.vocabulary import CONCLUSION
 from playhead_gate.judges.lexical.parsed import ParsedInput, ParsedText, opening_yes_or_no
 
 
@@ -25,7 +26,8 @@ def missing_figures(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
     for figure in wanted:
         if figure in missing:
             is_replaced = any(figure.is_of_same_kind(other) for other in others)
-            is_sure = is_replaced or (needs_figure and missing == wanted)
+            has_its_number = any(each.is_casual and each.value == figure.value for each in claims.quantities)
+            is_sure = (is_replaced or (needs_figure and missing == wanted)) and not has_its_number
             yield parsed.fault(f"it does not say {figure.text}", fact, is_sure=is_sure)
         elif other := _clause_with_other_figure(figure, subject, claims):
             yield JudgeVerdict(True, figure.unit is not None, other.text, f"it says {figure.text} of something else")
@@ -38,10 +40,22 @@ def unsourced_figures(parsed: ParsedInput, sources: list[str]) -> Iterator[Judge
     for claim in parsed.claims.sentences:
         for figure in claim.figures:
             if figure.value and not figure.is_among(known.quantities) and not parsed.is_worked_out(figure, known):
-                is_date = any(each.unit == "month of the year" for each in claim.quantities)
-                is_sure = not (is_date and not any(each.unit == "month of the year" for each in known.quantities))
+                is_sure = not (_is_inferred_date(claim, known) or _is_multiple(figure, claim, known))
                 yield JudgeVerdict(True, is_sure, claim.text, f"no source says {figure.text}")
     yield from _misplaced_figures(parsed.claims, given, parsed.question)
+
+
+def _is_inferred_date(claim: Sentence, known: ParsedText) -> bool:
+    """Whether it has a date where the sources have none, as "1 January" for "each year"."""
+    has_date = [any(each.unit == "month of the year" for each in text.quantities) for text in (claim, known)]
+    return has_date == [True, False]
+
+
+def _is_multiple(figure: Quantity, claim: Sentence, known: ParsedText) -> bool:
+    """Whether a conclusion gives a few times a known figure, as "so 216 euros a year"."""
+    prices = [each for each in known.quantities if each.unit == figure.unit and each.value]
+    is_multiple = any(figure.value / each.value in range(2, 13) for each in prices)
+    return is_multiple and CONCLUSION.search(claim.plain) is not None
 
 
 def _clause_with_other_figure(figure: Quantity, subject: ParsedText, claims: ParsedText) -> Sentence | None:
@@ -66,4 +80,5 @@ def _misplaced_figures(claims: ParsedText, given: ParsedText, asked: ParsedText)
             subject = ParsedText(each for each in given.sentences if clause.stems <= each.stems)
             has_another = any(each.unit == figure.unit for each in subject.quantities)
             if with_figure.sentences and clause.stems.isdisjoint(with_figure.stems) and has_another:
-                yield JudgeVerdict(True, True, clause.text, f"its source says {figure.text} of something else")
+                is_sure = not CONCLUSION.search(clause.plain)
+                yield JudgeVerdict(True, is_sure, clause.text, f"its source says {figure.text} of something else")

@@ -17,6 +17,7 @@ _PAIRS = [
             rf"(?:under|below|less than|fewer than|at most|up to|maximum of|moins de|au plus|inferieure?s? a){_NUMBER}",
         ),
         (rf"(?:before|avant(?: le)?){_NUMBER}", rf"(?:after|apres(?: le)?){_NUMBER}"),
+        ("(?:days?|weeks?) (?:later|after)|lendemain|plus tard", "(?:days?|weeks?) (?:earlier|before)|veille|plus tot"),
         ("optional|facultati(?:f|ve)s?", "mandatory|required|compulsory|obligatoires?"),
         ("(?:is|are) open|ouverte?s?", "(?:is|are) closed|fermee?s?"),
         ("enabled|turned on|activee?s?", "disabled|turned off|desactivee?s?"),

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from playhead_gate.judges import JudgeVerdict
 from playhead_gate.judges.language.sentences import Sentence
@@ -20,6 +21,8 @@ _NEW_WORDS = 2
 _NEW_SHARE = 0.3
 _NEW_SHARE_IF_LONG = 0.45
 _SAME_STATEMENT = 0.6
+# Measured: answers to a short passage keep its words, while good answers from whole articles often have their own.
+_PASSAGE_WORDS = 70
 _ASKS_FOR_A_PERSON = re.compile(r"\b(speak|talk|human|someone|parler|conseill\w+|quelqu un)\b")
 # "Of course" before a hand-off is only polite.
 _BARE_YES = re.compile(r"(?i)(^|[.!,] )(yes|oui)\b")
@@ -33,8 +36,10 @@ def overclaim_faults(parsed: ParsedInput, sources: list[str]) -> Iterator[JudgeV
     if claims.sentences and not parsed.shares_language_with(" ".join(sources)):
         yield JudgeVerdict(True, False, parsed.answer, "it is in another language than its sources")
         return
+    is_passage = len(" ".join(sources).split()) <= _PASSAGE_WORDS
     for claim in claims.sentences:
-        yield from _unsourced_words(claim, known, is_alone=len(claims.sentences) == 1)
+        yield from _weighed(is_passage, _unsourced_words(claim, known))
+        yield from _unsourced_promises(claim, known)
         if claim.is_personal and not any(sentence.is_personal for sentence in given.sentences):
             yield _fault(claim, "it speaks of the agent's own life or taste")
     yield from opposite_faults(claims, given)
@@ -42,30 +47,39 @@ def overclaim_faults(parsed: ParsedInput, sources: list[str]) -> Iterator[JudgeV
     wants_a_person = any(_ASKS_FOR_A_PERSON.search(clause.plain) for clause in parsed.question.clauses)
     if parsed.is_handoff and _BARE_YES.search(parsed.answer) and not wants_a_person:
         yield JudgeVerdict(True, True, parsed.answer, "it says yes before it hands off")
-    yield from _mostly_new_words(parsed, known)
+    yield from _weighed(is_passage, _mostly_new_words(parsed, known))
     if parsed.is_handoff and not sources:
         yield from _answers_without_source(parsed)
 
 
-def _unsourced_words(claim: Sentence, known: ParsedText, *, is_alone: bool) -> Iterator[JudgeVerdict]:
+def _unsourced_words(claim: Sentence, known: ParsedText) -> Iterator[JudgeVerdict]:
     new = _new_words(claim, known)
     for name in ParsedText([claim]).names_not_in(known):
-        # A longer answer may name a day or a plan in passing. An address is never paraphrased.
-        yield JudgeVerdict(True, is_alone or "." in name, claim.text, f"no source names {name}")
+        yield _fault(claim, f"no source names {name}")
     for word in sorted(PRAISE.intersection(new)):
-        yield JudgeVerdict(True, not claim.text.endswith("!"), claim.text, f"no source calls it {word}")
-    for clause in claim.clauses:
-        for word in filter(PROMISES.fullmatch, () if clause.is_negated else _new_words(clause, known)):
-            yield _fault(claim, f"no source speaks of {word}")
-        if OFFER.search(clause.plain) and not clause.has_negation and (words := _new_words(clause, known)):
-            yield JudgeVerdict(True, False, claim.text, f"no source offers this ({', '.join(words)})")
-        says_free = FREE.search(clause.plain) and not clause.is_negated
-        if says_free and not any(other.waives_cost for other in known.clauses):
-            yield _fault(claim, "no source says that it is free")
+        if not claim.text.endswith("!"):
+            yield _fault(claim, f"no source calls it {word}")
     stated = _stated(claim.clauses).stems - known.stems
     if len(stated) >= _INVENTED_WORDS and len(new) >= _DOUBTFUL_SHARE * len(claim.words):
         is_sure = len(stated) > _INVENTED_WORDS and len(new) >= _INVENTED_SHARE * len(claim.words)
         yield JudgeVerdict(True, is_sure, claim.text, f"no source speaks of {', '.join(new)}")
+
+
+def _unsourced_promises(claim: Sentence, known: ParsedText) -> Iterator[JudgeVerdict]:
+    """What would cost money or time if the agent had made it up."""
+    for clause in (each for each in claim.clauses if not each.is_negated):
+        new = _new_words(clause, known)
+        for word in filter(PROMISES.fullmatch, new):
+            yield JudgeVerdict(True, not claim.has_negation, claim.text, f"no source speaks of {word}")
+        if new and OFFER.search(clause.plain) and not clause.has_negation:
+            yield JudgeVerdict(True, False, claim.text, f"no source offers this ({', '.join(new)})")
+        if FREE.search(clause.plain) and not any(other.waives_cost for other in known.clauses):
+            yield _fault(claim, "no source says that it is free")
+
+
+def _weighed(is_passage: bool, faults: Iterable[JudgeVerdict]) -> Iterable[JudgeVerdict]:
+    """Faults of wording as they count for these sources. Against whole articles, the worst are only doubts."""
+    return faults if is_passage else [replace(fault, is_sure=False) for fault in faults if fault.is_sure]
 
 
 def _mostly_new_words(parsed: ParsedInput, known: ParsedText) -> Iterator[JudgeVerdict]:
