@@ -32,8 +32,8 @@ def serve_proxy(settings: Settings) -> None:
     check_shareable(settings)
     output = ServeOutput(settings)
     access = Access(settings, settings.host, public=True)
-    maintenance = LogMaintenance(store_for(settings), settings)
     proxy = Proxy(settings, is_server=True)
+    maintenance = LogMaintenance(store_for(settings), settings, proxy.log, proxy.cassettes.scratch)
     asyncio.run(_check_log(proxy))
     for warning in access.unused_app_tables():
         logging.getLogger("playhead").warning("%s", warning)
@@ -70,10 +70,10 @@ def serve_proxy(settings: Settings) -> None:
 def serve_console(settings: Settings) -> None:
     store = store_for(settings)
     with store.open():
-        redactor = Proxy(settings, logged=False).redactor
+        proxy = Proxy(settings, logged=False)
     access = Access(settings, settings.host, public=True)
-    maintenance = LogMaintenance(store, settings)
-    app = create_app(access, None, _log_routes(settings, redactor), maintenance.turned_away)
+    maintenance = LogMaintenance(store, settings, proxy.log, proxy.cassettes.scratch)
+    app = create_app(access, None, _log_routes(settings, proxy.redactor), maintenance.turned_away)
     listener = bind(settings.host, settings.port)
 
     def announce() -> None:

@@ -16,7 +16,7 @@ from playhead.server.environment import adopt_base_urls
 from playhead.settings import Settings
 from playhead_gate.baseline import save_baseline
 from playhead_gate.redact import ReportRedactor
-from playhead_gate.reports.history import save_to_log
+from playhead_gate.reports.history import commit_of, save_to_log
 from playhead_gate.reports.summary import Report, SuiteSummary, summarise
 from playhead_gate.run.candidate import Candidate, load_candidates, load_every_version
 from playhead_gate.run.progress import showing_progress
@@ -102,7 +102,9 @@ class Gate:
         if self.options.prune:
             await self._prune(results)
         redactor = ReportRedactor(proxy.redactor)
-        report = Report([self._conclude(result, redactor) for result in results])
+        report = Report(
+            [self._conclude(result, redactor) for result in results], commit=commit_of(self.settings.folder)
+        )
         save_to_log(report, proxy)
         return report
 
@@ -123,7 +125,9 @@ class Gate:
             result.notes.append(
                 f"There is no {result.suite.baseline_file} yet. If these scores are good, run with --save-baseline."
             )
-        summary = replace(summarise(result, exit_code, redactor), model_given=bool(self.options.models))
+        is_saved = self.options.save_baseline and exit_code == 0
+        summary = summarise(result, exit_code, redactor)
+        summary = replace(summary, model_given=bool(self.options.models), saved_baseline=is_saved)
         return _write_back(result.suite, summary) if self.options.write_back and result.suite.is_support else summary
 
 

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 
+import msgspec
+
 from playhead.audit import prices
 from playhead.audit.exchange import Exchange
 from playhead.proxy import Proxy
@@ -58,14 +60,16 @@ def _suite_plan(result: SuiteResult, mode: Mode | None) -> SuitePlan:
     usual_output = (result.baseline and result.baseline.totals.tokens_out_mean) or _USUAL_OUTPUT_TOKENS
     lengths = {call_id: size for trial in result.trials for call_id, size in trial.prompt_lengths.items()}
     estimates = [
-        (
-            call.model,
-            call.tokens_in or lengths[call.id] // CHARACTERS_PER_TOKEN + 1,
-            call.tokens_out or round(usual_output),
+        msgspec.structs.replace(
+            call,
+            tokens_in=call.tokens_in or lengths[call.id] // CHARACTERS_PER_TOKEN + 1,
+            tokens_out=call.tokens_out or round(usual_output),
+            tokens_cached=None,
+            tariff=call.tariff or _tariff(call, result.suite),
         )
         for call in paid.values()
     ]
-    costs = [prices.cost(*estimate) for estimate in estimates]
+    costs = list(map(result.prices.cost, estimates))
     return SuitePlan(
         suite=result.suite.name,
         version=result.version,
@@ -73,8 +77,8 @@ def _suite_plan(result: SuiteResult, mode: Mode | None) -> SuitePlan:
         cases=len(result.cases),
         live_calls=len(estimates),
         is_lower_bound=any(_may_lead_to_more(result.suite, call) for call in paid.values()),
-        tokens_in=sum(tokens_in for _, tokens_in, _ in estimates),
-        tokens_out=sum(tokens_out for _, _, tokens_out in estimates),
+        tokens_in=sum(call.tokens_in or 0 for call in estimates),
+        tokens_out=sum(call.tokens_out or 0 for call in estimates),
         cost=None if None in costs else round(sum(filter(None, costs)), 8),
         live=[LiveCase(case_id, len(live), _why_live(live.values())) for case_id, live in calls.items() if live],
         unknown=[
@@ -83,6 +87,12 @@ def _suite_plan(result: SuiteResult, mode: Mode | None) -> SuitePlan:
             if any(trial.ended_early or (trial.is_undecided and not _missed_a_model(trial)) for trial in case.trials)
         ],
     )
+
+
+def _tariff(call: Exchange, suite: Suite) -> str | None:
+    """The tariff that a call which missed would have."""
+    upstream = suite.settings.upstream_by_name.get(call.upstream)
+    return prices.tariff_of(upstream.url, None, 0) if upstream else None
 
 
 def _missed_a_model(trial: Trial) -> bool:

@@ -114,10 +114,10 @@ def _conversation_field(case: Case, system: str | None, user: str | None) -> str
         names = [alone[1]] if alone else []
     # The conversation of a suite with `turns` is in `messages`, whatever other fields look like one.
     names.sort(key=lambda name: name != "messages")
-    return next((name for name in names if _is_conversation(field_at(case.input, name))), None)
+    return next((name for name in names if is_conversation(field_at(case.input, name))), None)
 
 
-def _is_conversation(value: Json) -> bool:
+def is_conversation(value: Json) -> bool:
     return isinstance(value, list) and bool(value) and all(jsonio.dig(item, "role") in _ROLES for item in value)
 
 

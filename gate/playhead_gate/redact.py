@@ -13,7 +13,9 @@ from playhead_gate.baseline import BaselineCase
 from playhead_gate.golden.cases import Case, digest
 
 _LONGEST_IN_REPORT = 5000
-_LONGEST_IN_BASELINE = 200
+_LONGEST_IN_BASELINE = 2000
+# Where a baseline's answer may have been cut: the first release kept less.
+_BASELINE_CUTS = (200, _LONGEST_IN_BASELINE)
 _CUT = "..."
 # The end of a text that may be the first half of an address or a number, which masking would not know for one.
 _LAST_VALUE = re.compile(r"(?:[+(]*\b[A-Z]*\d[A-Z\d ().+-]*)?[\w@.+-]*$", re.ASCII)
@@ -53,7 +55,7 @@ class CaseRedactor:
         """A baseline's answer as a report may show it. It may have been saved under settings that masked less."""
 
         def hide(text: str) -> str:
-            if len(text) == _LONGEST_IN_BASELINE + len(_CUT) and text.endswith(_CUT):
+            if len(text) - len(_CUT) in _BASELINE_CUTS and text.endswith(_CUT):
                 return _LAST_VALUE.sub("", self._hide(text.removesuffix(_CUT))) + _CUT
             return self._hide(text)
 

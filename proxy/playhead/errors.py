@@ -32,9 +32,11 @@ class RequestError(PlayheadError):
 class MissError(RequestError):
     """A request that its cassette does not hold. `differences` says how it differs from the nearest take."""
 
-    def __init__(self, message: str, differences: tuple[str, ...]) -> None:
+    def __init__(self, message: str, differences: tuple[str, ...], in_full: str | None = None) -> None:
         super().__init__(400, "cassette_miss", message)
         self.differences = differences
+        # The message names the first few differences. This one, for the log, has them all.
+        self.in_full = in_full
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

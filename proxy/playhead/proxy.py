@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, contextmanager
 from typing import Self
 
 from playhead.audit.redact import Redactor
+from playhead.audit.spans import Spans, check_spans
 from playhead.audit.write.log import AuditLog
 from playhead.cassette.cassette import Cassette
 from playhead.cassette.key import Keyer
@@ -51,10 +52,15 @@ class Proxy:
         self._upstreams = Upstreams(max_calls, self.network)
         preparer = Preparer(settings, keyer, self.finder, self.secret_finder, self.contracts)
         self.pipeline = Pipeline(settings, preparer, self._runs, self._player, self._upstreams, self.redactor, self.log)
+        self._has_spans = settings.audit.otel and logged
+        if self._has_spans:
+            check_spans(settings)
         if settings.cassette:
             self._open(settings.cassette, settings.mode)
 
     async def __aenter__(self) -> Self:
+        if self._has_spans:
+            self.pipeline.spans = Spans()
         return self
 
     async def __aexit__(self, failure: object, *_: object) -> None:
@@ -67,6 +73,8 @@ class Proxy:
             await self._upstreams.close()
             await self.cassettes.close()
             await self.log.close()
+            if self.pipeline.spans:
+                await self.pipeline.spans.close()
 
     @property
     def runless_calls(self) -> int:

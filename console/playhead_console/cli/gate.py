@@ -41,11 +41,14 @@ _FILE = click.Path(dir_okay=False, allow_dash=True, path_type=Path)
 @click.option("--prune", is_flag=True, help="Delete the takes that no version uses.")
 @click.option("--force", is_flag=True, help="Prune even more than half of a suite's takes.")
 @click.option("--write-back", is_flag=True, help="Fill in the result and the date in a support suite's sheet.")
+@click.option("--verbose", "-v", is_flag=True, help="Also show statistics, and the failures that the baseline knows.")
 @common.json_option
 @click.option("--junit", type=_FILE, help="Write a JUnit report.")
 @click.option("--markdown", type=_FILE, help="Write a Markdown report.")
 @click.option("--html", type=_FILE, help="Write a self-contained HTML report.")
-def gate(mode: str | None, upstreams: tuple[str, ...], only_plan: bool, as_json: bool, **given: Any) -> None:
+def gate(
+    mode: str | None, upstreams: tuple[str, ...], only_plan: bool, verbose: bool, as_json: bool, **given: Any
+) -> None:
     """Score the suites and compare each with its baseline.
 
     Exits 0 for a pass, 1 for a regression, 2 for bad input or no baseline, and 3 when it could not decide.
@@ -65,7 +68,7 @@ def gate(mode: str | None, upstreams: tuple[str, ...], only_plan: bool, as_json:
     with _progress(sum(len(candidate.cases) for candidate in the_gate.candidates)) as advance:
         report = _run_until_stopped(the_gate.run(advance))
     if _STDOUT not in reports.values():
-        click.echo(report.as_json() if as_json else terminal.render(report))
+        click.echo(report.as_json() if as_json else terminal.render(report, is_verbose=verbose))
     _write_reports(report, reports)
     sys.exit(report.exit_code)
 
@@ -107,11 +110,5 @@ def _progress(cases: int) -> Iterator[Callable[[], None]]:
     if not sys.stderr.isatty():
         yield lambda: None
         return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    with Progress(
-        *Progress.get_default_columns(), MofNCompleteColumn(), console=Console(stderr=True), transient=True
-    ) as bar:
-        task = bar.add_task("cases", total=cases)
-        yield lambda: bar.advance(task)
+    with click.progressbar(length=cases, label="cases", show_pos=True, file=sys.stderr) as bar:
+        yield lambda: bar.update(1)

@@ -10,11 +10,11 @@ from playhead import jsonio
 from playhead.errors import PlayheadError
 from playhead_console.cli import common
 from playhead_console.cli.common import say
-from playhead_console.golden_from_log import check_coverage, logged_input
+from playhead_console.golden_from_log import check_coverage, proposed_inputs
 from playhead_console.verdicts import rule_on_last_run
 from playhead_gate import baseline
 from playhead_gate.golden import edit
-from playhead_gate.reports.figures import counted
+from playhead_gate.reports.figures import counted, display_value
 from playhead_gate.suite import Suite, load_suites
 from playhead_gate.support.verdicts import Judgement
 
@@ -27,24 +27,36 @@ def golden() -> None:
 @golden.command()
 @click.argument("suite")
 @click.argument("pairs", nargs=-1, metavar="[FIELD=VALUE]...")
-@click.option("--from", "exchange_id", metavar="ID", help="Take the input from this logged exchange.")
+@click.option(
+    "--from",
+    "exchange_ids",
+    multiple=True,
+    metavar="ID",
+    help="Take the input from a logged exchange. Each adds a case.",
+)
+@click.option("--dry-run", is_flag=True, help="Show the case, and save nothing.")
 @click.option("--question", help="Support: the question.")
 @click.option("--type", help="Support: its type; standard by default.")
 @click.option("--answer", help="Support: the expected answer, in one sentence.")
 @click.option("--source", help="Support: the expected sources, split by |.")
 @click.option("--topic", help="Support: its topic.")
 @click.option("--id", help="The case's id.")
-def add(suite: str, pairs: tuple[str, ...], exchange_id: str | None, **options: str | None) -> None:
+def add(
+    suite: str, pairs: tuple[str, ...], exchange_ids: tuple[str, ...], dry_run: bool, **options: str | None
+) -> None:
     """Add a case. What is expected always comes from you, since the logged reply may be the mistake."""
     loaded = _suite(suite)
     for pair in pairs:
         if "=" not in pair:
             raise click.UsageError(f"`{pair}` is not FIELD=VALUE.")
-    fields = logged_input(loaded, exchange_id) if exchange_id else {}
-    fields |= {name: value for name, value in options.items() if value}
-    fields |= dict(pair.split("=", 1) for pair in pairs)
-    case = edit.add_case(loaded, fields)
-    say(f"Added case {case.id} to {loaded.golden_file}.")
+    given = {name: value for name, value in options.items() if value} | dict(pair.split("=", 1) for pair in pairs)
+    proposed = proposed_inputs(loaded, exchange_ids) if exchange_ids else []
+    cases = edit.add_cases(loaded, [each.inputs | given for each in proposed] or [given], is_preview=dry_run)
+    for case in cases:
+        say(f"{'Would add' if dry_run else 'Added'} case {case.id} to {loaded.golden_file}.")
+        say(f"  input     {display_value(case.display_input)}\n  expected  {display_value(case.expected)}")
+    for note in dict.fromkeys(note for each in proposed for note in each.notes):
+        say(note, err=True)
 
 
 @golden.command()

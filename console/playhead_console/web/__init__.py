@@ -9,10 +9,10 @@ from playhead.audit.read.queries import UnknownIdError
 from playhead.database.store import LogError, Store
 from playhead.errors import PlayheadError, RequestError
 from playhead.server.drafts_api import DraftsApi
-from playhead.server.pages import ID, Route
+from playhead.server.pages import ID, Route, sign_out
 from playhead.server.tokens import Role
 from playhead.settings import Settings
-from playhead_console.web import gate, golden, listings, overview, review, suites
+from playhead_console.web import exchange, gate, golden, listings, overview, review, storage, suites
 from playhead_console.web.rendering import ViewContext, problem_page, static_file
 
 View = Callable[[ViewContext], web.Response]
@@ -42,10 +42,15 @@ def console_routes(store: Store, settings: Settings, drafts: DraftsApi) -> list[
 
     return [
         Route("GET", r"/static/{name:console\.css|icon\.svg}", None, static_file),
+        Route("GET", "/sign-out", _READERS, sign_out),
         route("GET", "/", overview.overview),
+        route("GET", "/storage", storage.storage),
         route("GET", _LISTING, listings.listing),
         route("GET", _LISTING + ".{extension:csv|json}", listings.export),
-        route("GET", f"/exchanges/{ID}", listings.exchange),
+        route("GET", f"/exchanges/{ID}", exchange.exchange),
+        route("GET", f"/contracts/{ID}", exchange.contract),
+        route("GET", "/golden", golden.chosen),
+        route("POST", "/golden", golden.add),
         route("POST", f"/exchanges/{ID}/golden", golden.add),
         route("GET", "/gate", gate.history),
         route("GET", f"/gate/{ID}", gate.report),

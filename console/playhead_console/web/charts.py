@@ -3,12 +3,15 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 
 @dataclass(frozen=True)
 class Mark:
     """One bar or point of a chart."""
 
+    # Its place among the points, including those without a value.
+    index: int
     x: float
     width: float
     y: float
@@ -32,8 +35,10 @@ class Chart:
     last: str
 
     @property
-    def line(self) -> str:
-        return " ".join(f"{mark.x + mark.width / 2:.2f},{mark.y:.2f}" for mark in self.marks)
+    def lines(self) -> list[str]:
+        """The points of each stretch of marks with no gap between them."""
+        stretches = groupby(enumerate(self.marks), lambda pair: pair[1].index - pair[0])
+        return [" ".join(f"{mark.x + mark.width / 2:.2f},{mark.y:.2f}" for _, mark in each) for _, each in stretches]
 
 
 def chart(
@@ -61,7 +66,7 @@ def chart(
             x = round((index + 0.5) * step - width / 2, 2)
             title = f"{label}: {number_format.format(value)}"
             tone = tones[index] if tones else ""
-            marks.append(Mark(x, round(width, 2), height(value), title, tone, band))
+            marks.append(Mark(index, x, round(width, 2), height(value), title, tone, band))
     first, last = (points[0][0], points[-1][0]) if points else ("", "")
     top_label, middle = (number_format.format(value).replace(".0%", "%") for value in (top, top / 2))
     return Chart(marks, round(step, 2), top_label, middle, first, last if last != first else "")

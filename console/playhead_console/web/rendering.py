@@ -1,5 +1,7 @@
 """What every view is given, and how it answers."""
 
+import json
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -92,9 +94,10 @@ def redirect(path: str, /, **query: str) -> web.Response:
 async def static_file(request: web.Request) -> web.Response:
     name = request.match_info["name"]
     content_type = "text/css; charset=utf-8" if name.endswith(".css") else "image/svg+xml"
-    return web.Response(
-        headers={"content-type": content_type}, body=(files(__package__) / "static" / name).read_bytes()
-    )
+    body = (files(__package__) / "static" / name).read_bytes()
+    if name.endswith(".css"):
+        body += (files("playhead_gate.reports") / "report.css").read_bytes()
+    return web.Response(headers={"content-type": content_type}, body=body)
 
 
 def _may_review(request: web.Request) -> bool:
@@ -118,6 +121,8 @@ def _environment() -> "Environment":
         "number": lambda value: "-" if value is None else f"{value:,.0f}",
         "percent": lambda value: "-" if value is None else f"{value:.1%}",
         "dollars": lambda value: "-" if value is None else f"${value:,.4f}" if 0 < value < 0.1 else f"${value:,.2f}",
+        "json": lambda value: json.dumps(value, ensure_ascii=False, indent=2),
+        "marked": lambda text: re.split(r"(\[-.*?-\]|\{\+.*?\+\})", text),
         "time": lambda at: at[:19].replace("T", " "),
     }
     return environment

@@ -57,11 +57,6 @@ def inbox_page(context: ViewContext) -> web.Response:
 def draft_page(context: ViewContext, problem: RequestError | None = None) -> web.Response:
     """A draft. After a `problem` with a decision, it still holds all that was typed."""
     draft_id = context.request.match_info["id"]
-    # A golden set is kept for good, so a case is proposed from the log's own copy and never from the unmasked text.
-    logged = inbox.get_draft(context.db, draft_id)
-    proposals = []
-    if logged["status"] in ("edited", "rejected"):
-        proposals = golden.proposals(context, logged["question"] or "", logged["final"], logged["final_sources"])
     draft = inbox.get_draft(context.db, draft_id, unmasked=context.may_review)
     where = context.filter.where_drafts()
     return render(
@@ -75,7 +70,7 @@ def draft_page(context: ViewContext, problem: RequestError | None = None) -> web
         is_open_elsewhere=draft["is_claimed"] and draft["claimed_by"] != context.reviewer,
         form=context.form if problem else _new_form(draft),
         problem=problem,
-        proposals=proposals,
+        golden=golden.offer(context, draft_id) if draft["status"] in ("edited", "rejected") else golden.Offer(),
         pending=inbox.count_drafts(context.db, "pending", str(where), where.values),
     )
 

@@ -1,7 +1,7 @@
 """Changing a golden set. Nothing is written that the gate would then refuse to read."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -27,22 +27,22 @@ class FilledSheet:
     content: bytes
 
 
-def proposed_case(suite: Suite, question: str, reply: str | None, sources: Sequence[str] = ()) -> dict[str, str]:
-    """A case for someone to correct, from a logged call."""
-    return scorer_for(suite).propose_case(question.strip(), reply, sources)
-
-
-def add_case(suite: Suite, fields: Mapping[str, str]) -> Case:
+def add_cases(suite: Suite, typed: Sequence[Mapping[str, str]], *, is_preview: bool = False) -> list[Case]:
+    """Add a case for each set of fields that someone typed: all of them, or none. A preview writes nothing."""
     scorer = scorer_for(suite)
-    with _editing(scorer) as sheet:
-        new_fields = scorer.row_fields(fields)
-        case = scorer.cases([*sheet.rows, Row("The new case", 0, new_fields, sheet.is_text)])[-1]
+    with nullcontext(scorer.open()) if is_preview else _editing(scorer) as sheet:
+        names = ["The new case"] if len(typed) == 1 else [f"New case {number + 1}" for number in range(len(typed))]
+        rows = [Row(name, 0, scorer.row_fields(each), sheet.is_text) for name, each in zip(names, typed, strict=True)]
+        cases = scorer.cases([*sheet.rows, *rows])[-len(rows) :]
         baseline = load_baseline(suite.baseline_file)
-        if baseline and case.id in baseline.retired:
-            cure = "Give the case another `id`, or delete that line under `retired`."
-            raise PlayheadError(f"{suite.baseline_file}: `{case.id}` is retired, so it would never be asked. {cure}")
-        sheet.append(new_fields)
-    return case
+        for case in cases:
+            if baseline and case.id in baseline.retired:
+                cure = "Give the case another `id`, or delete that line under `retired`."
+                raise PlayheadError(
+                    f"{suite.baseline_file}: `{case.id}` is retired, so it would never be asked. {cure}"
+                )
+            sheet.append(case.row.fields)
+    return cases
 
 
 def update_fact(suite: Suite, which: str, answer: str, source: str | None) -> Case:

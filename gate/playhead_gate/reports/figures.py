@@ -25,7 +25,7 @@ def comparison_rows(versions: list[SuiteSummary]) -> list[list[str]]:
     for version in versions:
         # A case that could not be checked is not a wrong one.
         unknown = {"accuracy": None} if any(case.undecided for case in version.results) else {}
-        rows.append([_candidate_name(version), version.outcome, *_figures(vars(version) | unknown)])
+        rows.append([_candidate_name(version), version.headline, *_figures(vars(version) | unknown)])
     return rows
 
 
@@ -39,7 +39,7 @@ def case_table(versions: list[SuiteSummary]) -> list[list[str]]:
     return [["case", *map(_candidate_name, versions)], *rows]
 
 
-def score_line(summary: SuiteSummary) -> str:
+def score_line(summary: SuiteSummary, *, with_statistics: bool = True) -> str:
     """How many cases are right, how sure that figure is, and how many calls it took."""
     low, high = summary.accuracy_interval
     right = sum(case.passed for case in summary.results)
@@ -47,18 +47,21 @@ def score_line(summary: SuiteSummary) -> str:
     calls = f"{counted(summary.live_calls, 'live call')}, {summary.replayed} replayed"
     if unchecked := sum(case.undecided for case in summary.results):
         return f"{right}/{summary.cases} right, {unchecked} not checked; {calls}"
+    if not with_statistics:
+        return f"{right}/{summary.cases} right; {calls}"
     return f"{right}/{summary.cases} right (95% interval {low:.0%} to {high:.0%}{chance}); {calls}"
 
 
-def labelled_messages(summary: SuiteSummary) -> list[tuple[str, str]]:
+def labelled_messages(summary: SuiteSummary, *, with_cases: bool = True) -> list[tuple[str, str]]:
     """A label and a message for each rule that failed, could not be applied or was skipped, and a judge's notes."""
+    doubted = summary.results if with_cases else []
     return [
         *((f"failed {entry.rule}", entry.message) for entry in summary.reasons),
         *(("undecided", message) for message in summary.undecided),
         *((f"skipped {entry.rule}", entry.message) for entry in summary.skipped),
         *((f"warning {entry.rule}", entry.message) for entry in summary.warnings),
         *((f"by {group}", tally) for group in ("type", "topic") if (tally := _tally(summary.results, group))),
-        *(("warning", f"{case.id}: {warning}") for case in summary.results for warning in case.warnings),
+        *(("warning", f"{case.id}: {warning}") for case in doubted for warning in case.warnings),
         *([("judge", _judge_cost(summary.judge))] if summary.judge else []),
     ]
 

@@ -1,7 +1,9 @@
 """Leaving each suite's report in the log, for the console."""
 
 import logging
+import subprocess
 from dataclasses import replace
+from pathlib import Path
 
 from playhead import jsonio
 from playhead.audit import gate_runs
@@ -12,7 +14,7 @@ from playhead_gate.run.results import Doubt
 
 logger = logging.getLogger("playhead")
 
-_FIGURES = ("suite", "version", "model", "outcome", "cases", "accuracy", "live_calls")
+_FIGURES = ("suite", "version", "model", "outcome", "cases", "accuracy", "live_calls", "fingerprint")
 
 
 def save_to_log(report: Report, proxy: Proxy) -> None:
@@ -25,9 +27,22 @@ def save_to_log(report: Report, proxy: Proxy) -> None:
                 kept = replace(
                     summary, results=[_as_logged(case, proxy.settings.audit.text) for case in summary.results]
                 )
-                gate_runs.add(db, {name: getattr(summary, name) for name in _FIGURES}, jsonio.dumps_text(kept))
+                figures = {name: getattr(summary, name) for name in _FIGURES}
+                figures |= {"unchecked": sum(case.undecided for case in summary.results), "git_commit": report.commit}
+                gate_runs.add(db, figures, jsonio.dumps_text(kept))
     except LogError as error:
         logger.warning("%s", error)
+
+
+def commit_of(folder: Path) -> str | None:
+    """The git commit that a folder is at, with `-dirty` if files have changed since. None outside a checkout."""
+    if not any((each / ".git").exists() for each in (folder, *folder.parents)):
+        return None
+    command = ["git", "--no-optional-locks", "describe", "--always", "--dirty", "--exclude=*"]
+    try:
+        return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=5).stdout.strip() or None
+    except (OSError, subprocess.TimeoutExpired):
+        return None
 
 
 def _as_logged(case: CaseSummary, text_setting: str) -> CaseSummary:

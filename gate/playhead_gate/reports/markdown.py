@@ -17,6 +17,7 @@ from playhead_gate.reports.figures import (
     score_line,
 )
 from playhead_gate.reports.summary import CaseSummary, Report, SuiteSummary
+from playhead_gate.reports.triage import triage
 
 _MOST_CASES = 100
 
@@ -42,12 +43,13 @@ def _case_table_lines(versions: list[SuiteSummary]) -> Iterator[str]:
 
 
 def _version_lines(summary: SuiteSummary) -> Iterator[str]:
-    yield from (f"### {_code(summary.title)}: {summary.outcome}", "", score_line(summary), "")
+    yield from (f"### {_code(summary.title)}: {summary.headline}", "", score_line(summary), "")
     yield from (f"- **{label}**: {_code(message, 1000)}" for label, message in labelled_messages(summary))
     yield from (f"- {heading} ({len(ids)}): {_code(', '.join(ids))}" for heading, ids in summary.changes().items())
     yield from (f"- {_code(note)}" for note in summary.notes)
     yield ""
-    failing = summary.failing_cases
+    cases = triage(summary)
+    failing = [*cases.broken, *cases.undecided, *(case for case in cases.doubted if case.why), *cases.known_failures]
     has_calls = any(case.tool_calls is not None for case in failing)
     rows = [
         [

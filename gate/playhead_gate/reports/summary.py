@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 
 import msgspec
 
-from playhead import jsonio
+from playhead import clock, jsonio
 from playhead.audit import prices
 from playhead.audit.exchange import Exchange
 from playhead.jsonio import Json
@@ -46,6 +46,8 @@ class CaseSummary:
     answer_key: AnswerKey | None = None
     # The parts of each of the `warnings`.
     doubts: list[Doubt] = field(default_factory=list)
+    # It failed in the baseline too, and for the same reasons.
+    known_failure: bool = False
 
 
 @dataclass(frozen=True)
@@ -88,6 +90,9 @@ class SuiteSummary:
     model_given: bool = False
     # Reports that an earlier release logged have none.
     warnings: list[RuleMessage] = field(default_factory=list)
+    # A digest of the registry's version, which shows an edit under the same name.
+    fingerprint: str | None = None
+    saved_baseline: bool = False
 
     @property
     def title(self) -> str:
@@ -99,6 +104,11 @@ class SuiteSummary:
         if self.passed and self.reasons:
             return "accepted"
         return ("passed", "blocked", "not written" if self.baseline else "no baseline", "undecided")[self.exit_code]
+
+    @property
+    def headline(self) -> str:
+        """The outcome in a report's first line. A result that became the baseline has passed no test."""
+        return "saved" if self.saved_baseline and self.outcome == "passed" else self.outcome
 
     @property
     def failing_cases(self) -> list[CaseSummary]:
@@ -125,6 +135,9 @@ class SuiteSummary:
 @dataclass(frozen=True, repr=False)
 class Report:
     suites: list[SuiteSummary]
+    at: str = field(default_factory=clock.now)
+    # Of the project's checkout, with `-dirty` if it has changes.
+    commit: str | None = None
 
     @property
     def exit_code(self) -> int:
@@ -159,17 +172,14 @@ def summarise(result: SuiteResult, exit_code: int, redactor: ReportRedactor) -> 
         warnings=result.warnings,
         undecided=result.undecided,
         notes=result.notes,
+        fingerprint=result.fingerprint,
         results=cases,
         **msgspec.structs.asdict(totals),
     )
 
 
 def _judge_summary(calls: list[Exchange]) -> JudgeSummary | None:
-    costs = [
-        prices.cost(call.model, call.tokens_in, call.tokens_out, call.tokens_cached)
-        for call in calls
-        if call.outcome == "ok"
-    ]
+    costs = [prices.TODAY.cost(call) for call in calls if call.outcome == "ok"]
     summary = JudgeSummary(
         live_calls=sum(call.went_live for call in calls),
         replayed=sum(call.was_replayed for call in calls),
@@ -215,6 +225,7 @@ def _case_summary(result: CaseResult, has_cases: bool, is_support: bool, redacto
         quote=redact(shown.quote),
         warnings=[doubt.warning for doubt in doubts],
         doubts=doubts,
+        known_failure=not result.passed and result.is_accepted_failure,
         tool_calls=redact(shown.tool_calls),
         answer_key=shown.answer_key,
     )

@@ -18,24 +18,27 @@ from playhead_gate.reports.figures import (
     labelled_messages,
     score_line,
 )
-from playhead_gate.reports.summary import Report, SuiteSummary
+from playhead_gate.reports.summary import CaseSummary, Report, SuiteSummary
+from playhead_gate.reports.triage import triage
 from playhead_gate.scoring.rules import join_ids
 
 _MOST_CASES = 50
 _MOST_UNDECIDED = 3
-_COLOURS = {"passed": "green", "blocked": "red", "failed": "red", "by": "reset", "judge": "reset"}
+_COLOURS = {"passed": "green", "saved": "green", "blocked": "red", "failed": "red", "by": "reset", "judge": "reset"}
 
 
-def render(report: Report) -> str:
+def render(report: Report, *, is_verbose: bool = False) -> str:
+    """What broke, in full. A verbose report also has the statistics, and the failures that the baseline knows."""
     blocks = []
     for versions in by_suite(report.suites):
-        blocks += ["\n".join(_version_lines(version)) for version in versions]
+        blocks += ["\n".join(_version_lines(version, is_verbose)) for version in versions]
         if table := case_table(versions):
             lines = aligned(table[: 1 + _MOST_CASES])
             if (more := len(table) - 1 - _MOST_CASES) > 0:
                 lines.append(f"and {more} more; --html lists them all")
             blocks.append("\n".join(lines))
-        blocks.append("\n".join(aligned([[versions[0].suite, *HEADINGS[1:]], *comparison_rows(versions)])))
+        if table or is_verbose:
+            blocks.append("\n".join(aligned([[versions[0].suite, *HEADINGS[1:]], *comparison_rows(versions)])))
     return "\n\n".join(blocks)
 
 
@@ -63,32 +66,39 @@ def render_plans(plans: list[SuitePlan]) -> str:
     return "\n".join(lines)
 
 
-def _version_lines(summary: SuiteSummary) -> Iterator[str]:
+def _version_lines(summary: SuiteSummary, is_verbose: bool) -> Iterator[str]:
     title = click.style(escape_controls(summary.title), bold=True)
-    yield f"{title}: {_coloured(summary.outcome.upper())}  {score_line(summary)}"
-    for label, message in labelled_messages(summary):
-        yield f"  {_coloured(label)}: {escape_controls(message)}"
+    yield f"{title}: {_coloured(summary.headline.upper())}  {score_line(summary, with_statistics=is_verbose)}"
     for heading, ids in summary.changes().items():
         yield f"  {heading} ({len(ids)}): {escape_controls(', '.join(ids[:_MOST_CASES]))}"
-    failing = [case for case in summary.failing_cases if not case.undecided]
-    undecided = [case for case in summary.results if case.undecided]
-    shown = failing[:_MOST_CASES] + undecided[:_MOST_UNDECIDED]
+    for label, message in labelled_messages(summary):
+        if is_verbose or summary.exit_code or not label.startswith("by "):
+            yield f"  {_coloured(label)}: {escape_controls(message)}"
+    cases = triage(summary)
+    failing = [*cases.broken, *(case for case in cases.doubted if case.why)]
+    if is_verbose:
+        failing += cases.known_failures
+    elif known := [case.id for case in cases.known_failures]:
+        yield f"  failed in the baseline too ({len(known)}): {escape_controls(join_ids(known))}; --verbose shows them"
+    shown = failing[:_MOST_CASES] + cases.undecided[:_MOST_UNDECIDED]
     group = ""
     for case in shown:
         if group != (group := case_group(case)):
             yield f"\n{click.style(escape_controls(group), underline=True)}"
-        yield f"\n  {click.style(escape_controls(case.id), bold=True)}  {case_tags(case)}"
-        for label, text in case_lines(case):
-            lines = text.splitlines() if label in ("detail", "calls") else [text]
-            if label != "detail":
-                lines = [line if len(line) <= 400 else f"{line[:400]}..." for line in lines]
-            # A CI runner takes a line that starts with `::` as a command, however far it is indented.
-            yield from (
-                f"    {'|' if number else label:<9}{escape_controls(line)}" for number, line in enumerate(lines)
-            )
-    if (more := len(failing) + len(undecided) - len(shown)) > 0:
+        yield from _case_lines(case)
+    if (more := len(failing) + len(cases.undecided) - len(shown)) > 0:
         yield f"\n  and {more} more; --json and --html list them all"
     yield from (f"\n{escape_controls(note)}" for note in summary.notes)
+
+
+def _case_lines(case: CaseSummary) -> Iterator[str]:
+    yield f"\n  {click.style(escape_controls(case.id), bold=True)}  {case_tags(case)}"
+    for label, text in case_lines(case):
+        lines = text.splitlines() if label in ("detail", "calls") else [text]
+        if label != "detail":
+            lines = [line if len(line) <= 400 else f"{line[:400]}..." for line in lines]
+        # A CI runner takes a line that starts with `::` as a command, however far it is indented.
+        yield from (f"    {'|' if number else label:<9}{escape_controls(line)}" for number, line in enumerate(lines))
 
 
 def _coloured(label: str) -> str:

@@ -129,7 +129,7 @@ class Trial:
         if figure == "latency_ms":
             times = [row.provider_ms for row in paid]
             return None if None in times else sum(filter(None, times))
-        costs = [prices.cost(row.model, row.tokens_in, row.tokens_out, row.tokens_cached) for row in paid]
+        costs = list(map(prices.cost, paid))
         if None in costs or self.tokens("tokens_out") is None:
             return None
         return round(Fraction(sum(filter(None, costs))), 8)
@@ -299,7 +299,7 @@ class SuiteResult:
         trials = [trial for case in self.cases for trial in case.rounds[0] if not trial.is_undecided]
         decided = [case for case in self.cases if not case.is_undecided]
         answered = [exchange for trial in trials for exchange in trial.answered if exchange.tokens_in is not None]
-        costs = [self.prices.cost(row.model, row.tokens_in, row.tokens_out, row.tokens_cached) for row in answered]
+        costs = list(map(self.prices.cost, answered))
         return Totals(
             cases=len(self.cases),
             accuracy=float(Fraction(sum(case.passed for case in self.cases), len(self.cases))),

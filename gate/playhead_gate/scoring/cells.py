@@ -34,6 +34,12 @@ def from_cell(text: str, matcher: Matcher) -> Json:
     return value_of(text)
 
 
+def as_cell(value: Json, matcher: Matcher) -> str:
+    """The text of a cell that gives this value. Text that would be read as a number gets quotes."""
+    text = jsonio.to_text(value)
+    return jsonio.dumps_text(value) if matcher == "exact" and from_cell(text, matcher) != value else text
+
+
 def value_of(text: str) -> Json:
     """The number, boolean or JSON that a text stands for, or else the text itself."""
     if text.lower() in BOOLEANS:

@@ -6,12 +6,13 @@ from itertools import product
 
 from playhead import jsonio
 from playhead.contract.parsing import parse
-from playhead.errors import PlayheadError
+from playhead.errors import PlayheadError, suggest
 from playhead.jsonio import ABSENT, Json, Object, field_at, field_steps
 from playhead_gate.golden.cases import Case, make_case
 from playhead_gate.golden.sheet import Columns, Row
+from playhead_gate.prompts import is_conversation
 from playhead_gate.scoring.calls import expected_calls
-from playhead_gate.scoring.cells import from_cell
+from playhead_gate.scoring.cells import as_cell, from_cell, value_of
 from playhead_gate.scoring.check import RIGHT, Check, CheckResult, JudgedCheck, Observed, wrong
 from playhead_gate.scoring.field_checks import FieldChecks
 from playhead_gate.scoring.matchers import check_expectation
@@ -19,6 +20,7 @@ from playhead_gate.scoring.scorer import Scorer
 from playhead_gate.suite import CALL_MATCHERS, Matcher, MatcherTable, Suite
 
 _OWN_FIELDS = ("id", "critical")
+_MOST_CHOICES = 50
 
 
 class FieldsScorer(Scorer):
@@ -67,18 +69,57 @@ class FieldsScorer(Scorer):
         got = {name: self._fields[name].got(observed) for name in case.expected if name not in self.suite.call_fields}
         return {name: field for name, field in got.items() if field is not ABSENT}
 
-    def propose_case(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
-        names = self._inputs or list(self.cases(self.open().rows)[0].input)
+    def input_names(self, cases: Sequence[Case]) -> list[str]:
+        return self._inputs or (list(cases[0].input) if cases else [self.suite.table.turns or "input"])
+
+    def propose_expected(self, reply: str | None, calls: Sequence[Object], sources: Sequence[str]) -> dict[str, str]:
         value = parse(reply or "").value
-        got = {name: field_at(value, name) if self.suite.wants_json else reply for name in self._matchers}
-        expected = {name: "" if field in (ABSENT, None) else jsonio.to_text(field) for name, field in got.items()}
-        expected |= dict.fromkeys(self.suite.call_fields, "")
-        return {"id": ""} | dict.fromkeys(names, "") | {names[0]: question} | expected
+        made = [{call["name"]: call["arguments"]} if call["arguments"] else call["name"] for call in calls]
+        expected = {"id": ""}
+        for name, matcher in self._matchers.items():
+            got = field_at(value, name) if self.suite.wants_json else reply and reply.strip()
+            if matcher in CALL_MATCHERS:
+                got = made if made and matcher != "never_calls" else None
+            expected[name] = "" if got in (ABSENT, None) or matcher == "excludes" else as_cell(got, matcher)
+        return expected
+
+    def choices(self, cases: Sequence[Case]) -> dict[str, list[str]]:
+        choices = {}
+        for name in (name for name, matcher in self._matchers.items() if matcher == "exact"):
+            values = self._allowed(name) or [case.expected[name] for case in cases if name in case.expected]
+            choices[name] = list(dict.fromkeys(as_cell(value, "exact") for value in values))[:_MOST_CHOICES]
+        return choices
 
     def row_fields(self, fields: Mapping[str, str]) -> Object:
-        given = {name: text for name, text in fields.items() if text.strip()}
-        matchers: dict[str, Matcher] = {} if self.open().is_text else {"critical": "exact", **self._matchers}
-        return {name: from_cell(text, matchers[name]) if name in matchers else text for name, text in given.items()}
+        sheet = self.open()
+        given = {name: text.strip() for name, text in fields.items() if text.strip()}
+        typed = {name: self._typed(name, text, sheet.rows) for name, text in given.items()}
+        for name, matcher in self._matchers.items():
+            if matcher == "exact" and name in typed and (allowed := self._allowed(name)) and typed[name] not in allowed:
+                problem = (
+                    f"the contract {self.suite.table.contract} refuses `{given[name]}`, so the case could never pass"
+                )
+                raise PlayheadError(f"{name}: {problem}. {suggest(given[name], map(jsonio.to_text, allowed))}")
+        return dict(given) if sheet.is_text else typed
+
+    def _typed(self, name: str, text: str, rows: Sequence[Row]) -> Json:
+        """The value that someone means by a text. A field that is text in all the other cases stays text."""
+        others = [value for row in rows if not row.is_text and (value := field_at(row.fields, name)) is not ABSENT]
+        is_always_text = bool(others) and all(isinstance(value, str) for value in others)
+        if name not in (*self._matchers, "critical"):
+            value = value_of(text)
+            is_messages = is_conversation(value) or (name == self.suite.table.turns and isinstance(value, list))
+            return value if is_messages or (others and not is_always_text and name != "id") else text
+        value = from_cell(text, self._matchers.get(name, "exact"))
+        return text if is_always_text and not isinstance(value, str | list | dict) else value
+
+    def _allowed(self, name: str) -> list[Json]:
+        """The only values that the suite's contract allows for a field. Empty if it does not list them."""
+        if self.suite.table.contract is None:
+            return []
+        contract = self.suite.settings.contracts[self.suite.table.contract]
+        listed = jsonio.dig(contract.allow, name) or jsonio.dig(contract.schema, "properties", name, "enum")
+        return list((listed if self.suite.wants_json else contract.one_of) or [])
 
     def _has_rubric(self, name: str) -> bool:
         matcher = self._matchers[name]

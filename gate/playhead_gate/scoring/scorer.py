@@ -45,8 +45,16 @@ class Scorer(ABC):
         """The part of the reply that reports show and baselines keep."""
 
     @abstractmethod
-    def propose_case(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
-        """A new case for someone to correct: its fields, as text."""
+    def input_names(self, cases: Sequence[Case]) -> list[str]:
+        """The input fields of a new case beside these."""
+
+    @abstractmethod
+    def propose_expected(self, reply: str | None, calls: Sequence[Object], sources: Sequence[str]) -> dict[str, str]:
+        """The other fields of a new case that would pass on this reply, as text."""
+
+    @abstractmethod
+    def choices(self, cases: Sequence[Case]) -> dict[str, list[str]]:
+        """For some fields of a new case, the values to pick from."""
 
     @abstractmethod
     def row_fields(self, fields: Mapping[str, str]) -> Object:

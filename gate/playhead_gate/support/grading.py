@@ -27,6 +27,7 @@ from playhead_gate.support.questions import (
     ANSWERABLE,
     COLUMNS,
     SOURCE,
+    TYPES,
     Question,
     read_question,
     type_as_written_in,
@@ -112,14 +113,20 @@ class SupportScorer(Scorer):
         others, _ = self.knowledge.cited("|".join(sorted(cited)))
         return list(dict.fromkeys(expected + others))
 
-    def propose_case(self, question: str, reply: str | None, sources: Sequence[str]) -> dict[str, str]:
+    def input_names(self, cases: Sequence[Case]) -> list[str]:
+        return ["question"]
+
+    def propose_expected(self, reply: str | None, calls: Sequence[Object], sources: Sequence[str]) -> dict[str, str]:
         answer = self.reader.read(reply or "", parse(reply or "").value)
+        if answer.handoff:
+            return {"type": "unanswerable", ANSWER: "", SOURCE: "", "topic": ""}
         cited, _ = self.knowledge.cited("|".join([*sources, *answer.sources]))
-        if reply is None or answer.handoff:
-            return {"question": question, "type": "unanswerable", ANSWER: "", SOURCE: "", "topic": ""}
         text = self.reader.without_citations(answer.text).strip()
-        names = " | ".join(article.name for article in cited)
-        return {"question": question, "type": "standard", ANSWER: text, SOURCE: names, "topic": ""}
+        return {"type": "standard", ANSWER: text, SOURCE: " | ".join(each.name for each in cited), "topic": ""}
+
+    def choices(self, cases: Sequence[Case]) -> dict[str, list[str]]:
+        topics = sorted({case.topic for case in cases if case.topic})
+        return {"type": list(TYPES), SOURCE: list(self.knowledge.articles), "topic": topics}
 
     def row_fields(self, fields: Mapping[str, str]) -> Object:
         given = {COLUMNS.name_of(name): text.strip() for name, text in fields.items() if text.strip()}

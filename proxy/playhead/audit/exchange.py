@@ -72,6 +72,10 @@ class Exchange(Struct, kw_only=True, gc=False):
     tokens_in: int | None = None
     tokens_out: int | None = None
     tokens_cached: int | None = None
+    # Of `tokens_in`, those that were written to the provider's cache.
+    tokens_written: int | None = None
+    # What else its price depends on.
+    tariff: str | None = None
     latency_ms: float = 0
     # How long the provider took, also on a replay.
     provider_ms: int | None = None

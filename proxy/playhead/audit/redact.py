@@ -50,6 +50,8 @@ class StoredTexts(NamedTuple):
     cited_id: str | None
     own_id: str | None
     contract_definition: str | None
+    # For a miss, a detail with every difference.
+    full_detail: str | None = None
 
 
 class Redactor:
@@ -106,6 +108,7 @@ class Redactor:
             return LogEntry(self._row(exchange, None, []), (), links, None, definition)
         is_withheld = self._setting == "masked" and exchange.verdict == "refused"
         row = self._row(exchange, None, []) if is_withheld else self._row(exchange, reply, calls)
+        row.detail = texts.full_detail or row.detail
         return LogEntry(row, turns, links, delivered, definition)
 
     def _without_secrets(self, definition: str | None) -> str | None:

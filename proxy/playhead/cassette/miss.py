@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from playhead.cassette.cassette import Cassette
-from playhead.cassette.difference import describe_changes
+from playhead.cassette.difference import describe_changes, describe_fully
 from playhead.cassette.index import file_name, readable_takes
 from playhead.cassette.key import Key, Keyer, meaning_headers
 from playhead.cassette.redaction import Redaction
@@ -30,6 +30,8 @@ class Miss(NamedTuple):
     differences: tuple[str, ...]
     # The value of `[match] volatile` under which it would have been.
     volatile: tuple[str, ...] = ()
+    # Each changed passage of the body, if `differences` leaves any out.
+    every_change: tuple[str, ...] = ()
 
     @property
     def lines(self) -> tuple[str, ...]:
@@ -70,7 +72,7 @@ def explain_miss(
         lines = ["The same request, but its reply was cut short by a `max_chars` that no longer applies."]
     changes = _volatile_changes(nearest, request, cassette.keyer.table, list(KINDS))
     if not changes or any(map(is_case_input, changes.values())):
-        return Miss(nearest.file, (*lines, *damage))
+        return Miss(nearest.file, (*lines, *damage), every_change=_every_change(nearest, request, cassette.keyer, hide))
     if _volatile_changes(nearest, request, cassette.keyer.table, []):
         lines.append("Only volatile values differ, but another request of this run has played that take.")
         return Miss(nearest.file, (*lines, *damage))
@@ -94,16 +96,27 @@ def _fewest_kinds(take: Take, request: StoredRequest, table: MatchTable) -> tupl
 
 
 def differences(take: Take, request: StoredRequest, keyer: Keyer, hide: Hide) -> list[str]:
-    if take.is_foreign:
-        recorded, asked = comparable(take.request, request, keyer)
-    else:
-        recorded, asked = _whole(take.request, keyer), _whole(request, keyer)
+    recorded, asked = _side_by_side(take, request, keyer)
     lines = describe_changes(recorded.pop("body"), asked.pop("body"), hide)
     if take.is_foreign and request.body and not take.request.body:
         lines = ["Its recorder did not keep the request's body, so nothing shows which prompt it answers."]
     if recorded.get("url") != asked.get("url"):
         lines.append("This take belongs to the upstream whose `url` its own starts with; add one that does.")
     return describe_changes(recorded, asked, hide) + lines
+
+
+def _every_change(take: Take, request: StoredRequest, keyer: Keyer, hide: Hide) -> tuple[str, ...]:
+    recorded, asked = _side_by_side(take, request, keyer)
+    lines = describe_fully(recorded["body"], asked["body"], "", hide)
+    first_few = describe_changes(recorded["body"], asked["body"], hide)
+    has_more = len(lines) > len(first_few) or "".join(lines).count("{+") > "".join(first_few).count("{+")
+    return tuple(lines) if has_more or (first_few and first_few[-1].endswith(" more")) else ()
+
+
+def _side_by_side(take: Take, request: StoredRequest, keyer: Keyer) -> tuple[Object, Object]:
+    if take.is_foreign:
+        return comparable(take.request, request, keyer)
+    return _whole(take.request, keyer), _whole(request, keyer)
 
 
 def _whole(request: StoredRequest, keyer: Keyer) -> Object:

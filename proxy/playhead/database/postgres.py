@@ -1,12 +1,13 @@
 """The log in PostgreSQL, shared by any number of proxies."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import psycopg
 from psycopg.adapt import Buffer, Loader
 from psycopg.conninfo import conninfo_to_dict
+from psycopg.pq import TransactionStatus
 
 from playhead.database.schema import FORMAT_VERSION, MIGRATIONS, TURN_TEXT, TextTable
 from playhead.database.store import WAIT_SECONDS, Connection, Store, Values, query_error
@@ -31,25 +32,33 @@ class _PlainNumber(Loader):
 
 
 class PostgresConnection(Connection):
+    """Nothing that it sets outlives a transaction, since a pooler may give the next one to another client."""
+
     def __init__(self, connection: psycopg.Connection[Any]) -> None:
         self._connection = connection
 
     def execute(self, sql: str, values: Values = ()) -> psycopg.Cursor[Any]:
-        return self._connection.execute(sql.replace("?", "%s"), values or None)
+        with self._transaction():
+            return self._connection.execute(sql.replace("?", "%s"), values or None)
 
     def execute_many(self, sql: str, rows: Iterable[Values]) -> None:
-        self._connection.cursor().executemany(sql.replace("?", "%s"), rows)
+        with self._transaction():
+            self._connection.cursor().executemany(sql.replace("?", "%s"), rows)
+
+    def writing(self) -> AbstractContextManager[None]:
+        return self._transaction(f"select pg_advisory_xact_lock({_WRITE_LOCK})")
+
+    def snapshot(self) -> AbstractContextManager[None]:
+        return self._transaction("set transaction isolation level repeatable read, read only")
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        with self._connection.transaction():
-            self.execute("select pg_advisory_xact_lock(?)", [_WRITE_LOCK])
+    def _transaction(self, first: str = "") -> Iterator[None]:
+        """A transaction that begins with our settings and `first`, unless one is open already."""
+        if self._connection.info.transaction_status != TransactionStatus.IDLE:
             yield
-
-    @contextmanager
-    def snapshot(self) -> Iterator[None]:
+            return
         with self._connection.transaction():
-            self.execute("set transaction isolation level repeatable read, read only")
+            self._connection.execute(f"set local lock_timeout = {WAIT_SECONDS * 1000}; set local jit = off; {first}")
             yield
 
     def run_user_query(self, sql: str) -> tuple[list[str], list[Values]]:
@@ -92,14 +101,22 @@ class PostgresConnection(Connection):
         return sql, [phrase, after, phrase]
 
     def wipe_index(self) -> None:
-        self.execute(f"vacuum {_TEXT_TABLES}")
+        self._vacuum(_TEXT_TABLES)
 
     def wipe_deleted(self) -> bool:
-        self.execute("vacuum draft_text")
+        self._vacuum("draft_text")
         return True
 
     def compact(self) -> None:
-        self.execute(f"vacuum full {_TEXT_TABLES}, draft_text, gate_report")
+        self._vacuum(f"{_TEXT_TABLES}, draft_text, gate_report", is_full=True)
+
+    def checkpoint(self) -> None:
+        """The server sees to that."""
+
+    def _vacuum(self, tables: str, *, is_full: bool = False) -> None:
+        # It cannot be in a transaction, and so has no time limit. Taking its lock first shows that it need not wait.
+        self.execute(f"lock {tables} in {'access' if is_full else 'share update'} exclusive mode")
+        self._connection.execute(f"vacuum {'full ' if is_full else ''}{tables}")
 
     def size(self) -> int:
         return int(self.value("select pg_database_size(current_database())"))
@@ -125,7 +142,8 @@ class PostgresStore(Store):
         self.name = f"postgresql://{host}{f':{port}' if port else ''}/{database}"
 
     def connect(self, *, write: bool, wait_for_lock: bool) -> Connection:
-        raw = psycopg.connect(**self._options, autocommit=True)
+        raw = psycopg.connect(**self._options, autocommit=True, prepare_threshold=None)
+        raw.read_only = None if write else True
         raw.adapters.register_loader("numeric", _PlainNumber)
         connection = PostgresConnection(raw)
         try:
@@ -139,7 +157,6 @@ class PostgresStore(Store):
         return isinstance(error, psycopg.OperationalError)
 
     def _prepare(self, connection: Connection, write: bool) -> None:
-        connection.execute(f"set lock_timeout = {WAIT_SECONDS * 1000}; set jit = off")
         connection.format = self._version(connection)
         if connection.format < FORMAT_VERSION and write:
             with connection.writing():
@@ -151,8 +168,6 @@ class PostgresStore(Store):
             connection.format = FORMAT_VERSION
         elif connection.format == 0:
             raise self.missing_log_error()
-        if not write:
-            connection.execute("set default_transaction_read_only = on")
 
     def _version(self, connection: Connection) -> int:
         tables = "select count(*) from pg_tables where tablename = 'log_version' and schemaname = current_schema()"

@@ -135,6 +135,8 @@ alter table exchange_log add column conversation text;
 alter table exchange_log add column trace_id text;
 alter table exchange_log add column first_attempt text;
 alter table exchange_log add column contract_version text;
+alter table exchange_log add column tokens_written bigint;
+alter table exchange_log add column tariff text;
 -- Digests by which a later call finds the conversation that it continues.
 alter table exchange_log add column history_key text;
 alter table exchange_log add column reply_key text;
@@ -154,9 +156,18 @@ create index turn_log_text on turn_log (text_seq);
 alter table exchange_text add column last_turn bigint;
 alter table exchange_text add column calls_seq bigint;
 alter table exchange_text add column delivered text;
+alter table exchange_text add column prompt_length bigint;
 create index exchange_text_turn on exchange_text (last_turn) where last_turn is not null;
 create index exchange_text_calls on exchange_text (calls_seq) where calls_seq is not null;
 alter table log_state add column indexed_turn bigint not null default 0;
+
+-- Sums are also kept apart by what their price depends on. Each database then changes the key in its own way.
+alter table hourly add column tokens_written bigint not null default 0;
+alter table hourly add column tariff text not null default '';
+
+alter table gate_log add column unchecked integer;
+alter table gate_log add column fingerprint text;
+alter table gate_log add column git_commit text;
 
 -- What a reviewer changed besides the text, who has a draft open, and whether its reply was erased undelivered.
 alter table draft_log add column final_sources text;
@@ -215,9 +226,21 @@ select exchange_id, at, app, run, source, attempt, model, contract, reason, fiel
 from refusal_log
 """
 _FORMAT_2_SQLITE = """
-create virtual table turn_search using fts5(text, content=turn_text, content_rowid=seq, columnsize=0)
+create virtual table turn_search using fts5(text, content=turn_text, content_rowid=seq, columnsize=0);
+alter table hourly rename to hourly_before;
+create table hourly (
+    hour text not null, app text not null, upstream text not null, model text not null, contract text not null,
+    source text not null, outcome text not null, verdict text not null, handoff integer not null,
+    in_run integer not null, exchanges bigint not null, tokens_in bigint not null, tokens_out bigint not null,
+    tokens_cached bigint not null, tokens_written bigint not null default 0, tariff text not null default '',
+    primary key (hour, app, upstream, model, contract, source, outcome, verdict, handoff, in_run, tariff)
+) without rowid;
+insert into hourly select * from hourly_before;
+drop table hourly_before
 """
 _FORMAT_2_POSTGRES = """
+alter table hourly drop constraint hourly_pkey,
+    add primary key (hour, app, upstream, model, contract, source, outcome, verdict, handoff, in_run, tariff);
 -- A long text has several rows.
 create table turn_search (seq bigint not null, words tsvector not null);
 create index turn_search_seq on turn_search (seq);
@@ -238,7 +261,7 @@ FORMAT_VERSION = len(MIGRATIONS)
 ADDED_IN = dict.fromkeys(
     (
         *("token_name", "conversation", "trace_id", "first_attempt", "calls", "delivered", "contract_version"),
-        *("is_lost", "turned_away_log", "turn_text", "turn_log", "contract_log"),
+        *("tokens_written", "tariff", "is_lost", "turned_away_log", "turn_text", "turn_log", "contract_log"),
     ),
     2,
 )

@@ -104,12 +104,20 @@ class SqliteConnection(Connection):
             rows = kept.fetchall()
             self.execute("delete from draft_text")
             self.execute_many(insert_sql("draft_text", columns), rows)
-        # A checkpoint holds up writers while it waits for readers, so it asks often and waits briefly.
-        self.execute("pragma busy_timeout = 20")
         deadline = time.monotonic() + _CHECKPOINT_SECONDS
-        while (is_blocked := self.value("pragma wal_checkpoint(truncate)")) and time.monotonic() < deadline:
+        while not (is_empty := self._empty_wal()) and time.monotonic() < deadline:
             time.sleep(0.05)
-        self.execute(f"pragma busy_timeout = {WAIT_SECONDS * 1000}")
+        return is_empty
+
+    def checkpoint(self) -> None:
+        self._empty_wal()
+
+    def _empty_wal(self) -> bool:
+        # A checkpoint holds up writers while it waits for readers, so it waits only briefly.
+        usual = self.value("pragma busy_timeout")
+        self.execute("pragma busy_timeout = 20")
+        is_blocked = self.value("pragma wal_checkpoint(truncate)")
+        self.execute(f"pragma busy_timeout = {usual}")
         return not is_blocked
 
     def compact(self) -> None:

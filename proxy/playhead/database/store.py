@@ -77,6 +77,10 @@ class Connection(ABC):
     @abstractmethod
     def close(self) -> None: ...
 
+    @abstractmethod
+    def checkpoint(self) -> None:
+        """Move what was written lately into the log's own file, unless a reader prevents it."""
+
     def is_current(self) -> bool:
         """Whether this still leads to the log, which may have been moved or deleted."""
         return True
@@ -84,6 +88,10 @@ class Connection(ABC):
     def has(self, name: str) -> bool:
         """Whether the log's format has this table or column."""
         return self.format >= ADDED_IN.get(name, 1)
+
+    def column(self, name: str) -> str:
+        """A column's name, or null if the log's format lacks it."""
+        return name if self.has(name) else "null"
 
     def select_list(self, columns: Iterable[str]) -> str:
         """The list that follows `select`, with null for each column that the log's format lacks."""

@@ -8,6 +8,7 @@ from urllib.parse import unquote
 
 from playhead import clock, jsonio
 from playhead.audit.exchange import CalledTool, Exchange, ReplySource
+from playhead.audit.prices import tariff_of
 from playhead.audit.redact import Redactor, StoredTexts
 from playhead.audit.transcript import question_in, transcript, transcript_of
 from playhead.contract.verdict import describe
@@ -73,6 +74,7 @@ def exchange_of(attempt: Attempt, decision: Decision, redactor: Redactor, draft_
         detail = redactor.hider()(scrub(detail))[:_LONGEST_DETAIL]
     is_unchanged = stored.body is request.call.body
     model = request.prompt.model if is_unchanged else stored.conversation.prompt(unquote(stored.path)).model
+    served_model = redactor.label(reply.model) if reply.model != model else None
     return Exchange(
         id=attempt.identity[0],
         at=attempt.identity[1],
@@ -106,6 +108,8 @@ def exchange_of(attempt: Attempt, decision: Decision, redactor: Redactor, draft_
         tokens_in=reply.tokens_in,
         tokens_out=reply.tokens_out,
         tokens_cached=reply.tokens_cached,
+        tokens_written=reply.tokens_written,
+        tariff=tariff_of(request.upstream.url, served_model, reply.tokens_in),
         latency_ms=round((time.monotonic() - relay.started) * 1000, 3),
         provider_ms=relay.provider_ms,
         prompt=transcript_of(stored.conversation) or f"{stored.method} {stored.path}",
@@ -141,6 +145,7 @@ def stored_texts(attempt: Attempt, decision: Decision, exchange: Exchange) -> St
         cited_id=next(iter(request.prompt.state_ids), None),
         own_id=next(filter(jsonio.as_text, offered), None),
         contract_definition=contract.definition if contract else None,
+        full_detail=decision.error.in_full if isinstance(decision.error, MissError) else None,
     )
 
 

@@ -10,6 +10,7 @@ from msgspec import structs
 
 from playhead.audit.exchange import Exchange
 from playhead.audit.redact import Redactor
+from playhead.audit.spans import Spans
 from playhead.audit.turned_away import TurnedAwayCounter
 from playhead.audit.write.log import AuditLog, Written
 from playhead.cassette.take import Response
@@ -63,6 +64,7 @@ class Pipeline:
         # Called with each exchange, as the log stores it.
         self.on_exchange: Callable[[Exchange], None] | None = None
         self.turned_away: TurnedAwayCounter | None = None
+        self.spans: Spans | None = None
 
     async def handle(self, call: AppRequest, writer: ResponseWriter) -> None:
         """Answer one call of an app."""
@@ -153,7 +155,8 @@ class Pipeline:
             setting = f"volatile = {json.dumps(miss.volatile)}"
             lines.append(f"To match it, set this under [match] in {self._settings.file.name}: {setting}")
         lines.append(f"To record it: {attempt.run.record_command or shlex.join(serve)}")
-        return MissError("\n".join(lines), miss.differences)
+        in_full = "\n  ".join(["\n".join([*lines, "Every difference:"]), *miss.every_change])
+        return MissError("\n".join(lines), miss.differences, in_full if miss.every_change else None)
 
     async def _decide(self, attempt: Attempt) -> tuple[Received, Decision]:
         """The reply and the decision on it. A second call, after the client has left, runs no rule again."""
@@ -230,6 +233,8 @@ class Pipeline:
             # A complaint may quote the reply, so it is shown only as far as the log keeps it.
             detail = entry.exchange.detail if decision.complaint else exchange.detail
             self.on_exchange(structs.replace(entry.exchange, detail=detail))
+        if spans := self.spans:
+            written.add_done_callback(lambda _: spans.add(entry.exchange, request.call.headers))
         return exchange, written
 
     async def _log_error(self, written: Written, mode: Mode) -> RequestError | None:

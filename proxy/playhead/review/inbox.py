@@ -13,6 +13,7 @@ from playhead import clock, jsonio
 from playhead.database.store import Connection, Row, Values, placeholders
 from playhead.errors import RequestError
 from playhead.review.drafts import Action, Draft, DraftText, ReviewerDecision
+from playhead.words import folded
 
 Tab = Literal["pending", "decided", "undelivered"]
 STATUSES = ("sent", "edited", "rejected", "pending", "expired")
@@ -176,6 +177,17 @@ def expire(db: Connection) -> None:
     if db.value(due, [clock.now()]):
         with db.writing():
             _drop_unmasked(db, [draft_id for (draft_id,) in db.execute(due, [clock.now()]).fetchall()])
+
+
+def ids_with_text(db: Connection, terms: Sequence[str], where: str, values: Values) -> list[str]:
+    """The drafts that hold all the terms in their unmasked text, or in the reply that a reviewer wrote."""
+    unmasked = "question || ' ' || answer || ' ' || coalesce(final, '') || ' ' || coalesce(prompt, '')"
+    sql = f"""
+        select id, coalesce((select {unmasked} from draft_text where draft_text.id = draft_log.id), final)
+        from draft_log where {where}"""
+    wanted = [f" {folded(term)} " for term in terms]
+    texts = ((draft_id, f" {folded(text)} ") for draft_id, text in db.execute(sql, values) if text)
+    return [draft_id for draft_id, text in texts if all(term in text for term in wanted)]
 
 
 def forget_drafts(db: Connection, draft_ids: Sequence[str]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from html import escape
 from urllib.parse import parse_qsl
 
 from aiohttp import web
@@ -27,6 +28,7 @@ PRINCIPAL = web.RequestKey("principal", Principal)
 BODY = web.RequestKey("body", bytes)
 
 _MAX_BODY_BYTES = 4 * 2**20
+_ASK_FOR_TOKEN = {"www-authenticate": 'Basic realm="Playhead: any name, and your token as the password"'}
 _SECURITY_HEADERS = {
     "content-security-policy": (
         "default-src 'none'; style-src 'self'; img-src 'self'; form-action 'self'; base-uri 'none'; "
@@ -95,9 +97,31 @@ async def _errors_as_json(request: web.Request, handler: Handler) -> web.StreamR
         answer = error_response(None, RequestError(503, "log_unavailable", str(error)))
     except RequestError as error:
         answer = error_response(None, error)
+        if _must_sign_in(request, error):
+            return _sign_in_page(str(error))
     if answer.status == 401:
-        answer.headers["www-authenticate"] = 'Basic realm="Playhead: any name, and your token as the password"'
+        answer.headers |= _ASK_FOR_TOKEN
     return web.Response(status=answer.status, headers=answer.headers, body=answer.body)
+
+
+def _must_sign_in(request: web.Request, error: RequestError) -> bool:
+    """Whether a browser has no token that opens this page. After a 403 it would never ask for another."""
+    is_page = request.method == "GET" and "text/html" in request.headers.get("accept", "")
+    was_typed = request.headers.get("authorization", "").startswith("Basic ")
+    return is_page and (error.status == 401 or (error.code == "wrong_role" and was_typed))
+
+
+def _sign_in_page(message: str) -> web.Response:
+    """A 401, on which a browser forgets the token that it has and asks again. It shows the page if the user cancels."""
+    page = f'<!doctype html><html lang="en"><title>Playhead</title><p>{escape(message)} <a href="/_/">Sign in</a></p>'
+    return web.Response(status=401, content_type="text/html", text=page, headers=_ASK_FOR_TOKEN)
+
+
+async def sign_out(request: web.Request) -> web.Response:
+    """Turns away the token that the link names. Any other has just been typed in, and goes on to the console."""
+    if PRINCIPAL in request and request[PRINCIPAL].name == request[QUERY].get("name"):
+        return _sign_in_page("You are signed out.")
+    return await redirect_to_console(request)
 
 
 def _check_caller(

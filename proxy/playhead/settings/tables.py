@@ -34,6 +34,7 @@ class AuditTable(Table):
         about("What happens to a reply whose row cannot be written: `warn` in replay, else `refuse`."),
     ] = None
     keep: Annotated[str | None, about("An age such as `180d`, past which `serve` purges the log by itself.")] = None
+    otel: Annotated[bool, about("Export a span for each exchange; needs the `otel` extra.")] = False
 
     def __post_init__(self) -> None:
         # `m` is left out, since whoever means six months would lose all but six minutes.

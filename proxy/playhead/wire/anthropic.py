@@ -96,13 +96,21 @@ class Anthropic(Api):
             finish=finish,
             signal=_SIGNALS.get(finish or ""),
         )
-        cached, written = usage.get("cache_read_input_tokens"), usage.get("cache_creation_input_tokens")
+        # The counts on top leave out some of the steps that are billed, such as a compaction.
+        steps = as_objects(usage.get("iterations")) or [usage]
+
+        def count(name: str) -> int | None:
+            return total(*(step.get(name) for step in steps))
+
+        cached = count("cache_read_input_tokens")
+        written = count("cache_creation_input_tokens")
         return Reply(
             choices=[choice],
             model=word(document.get("model")),
-            tokens_in=total(usage.get("input_tokens"), cached, written),
-            tokens_out=total(usage.get("output_tokens")),
-            tokens_cached=total(cached),
+            tokens_in=total(count("input_tokens"), cached, written),
+            tokens_out=count("output_tokens"),
+            tokens_cached=cached,
+            tokens_written=written,
             is_partial=finish in ("pause_turn", "compaction"),
         )
 

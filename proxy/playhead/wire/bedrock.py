@@ -100,6 +100,7 @@ class BedrockConverse(Api):
             total(usage.get("inputTokens"), cached, written),
             total(usage.get("outputTokens")),
             total(cached),
+            total(written),
         )
 
     def progress(self, event: Object) -> Progress:

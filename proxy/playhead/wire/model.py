@@ -205,6 +205,7 @@ class Reply:
     tokens_in: int | None = None
     tokens_out: int | None = None
     tokens_cached: int | None = None
+    tokens_written: int | None = None
     # A background job or a paused turn: the rest comes in answer to later requests.
     is_partial: bool = False
 

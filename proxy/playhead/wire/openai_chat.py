@@ -81,6 +81,7 @@ class OpenAiChat(Api):
             tokens_in=total(usage.get("prompt_tokens")),
             tokens_out=_tokens_out(usage),
             tokens_cached=total(dig(usage, "prompt_tokens_details", "cached_tokens")),
+            tokens_written=total(dig(usage, "prompt_tokens_details", "cache_write_tokens")),
         )
 
     def progress(self, event: Object) -> Progress:

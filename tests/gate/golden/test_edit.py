@@ -6,7 +6,7 @@ import msgspec
 import pytest
 
 from playhead.settings import load_settings
-from playhead_gate.golden.edit import add_case, filled_sheet
+from playhead_gate.golden.edit import add_cases, filled_sheet
 from playhead_gate.reports.summary import SuiteSummary
 from playhead_gate.run.results import Doubt
 from playhead_gate.suite import load_suite
@@ -92,7 +92,7 @@ def test_writers_at_the_same_time_lose_no_row(desk):
     questions = [f"Question {number}?" for number in range(16)]
 
     with ThreadPoolExecutor(8) as pool:
-        list(pool.map(lambda question: add_case(suite, {"question": question, "type": "unanswerable"}), questions))
+        list(pool.map(lambda question: add_cases(suite, [{"question": question, "type": "unanswerable"}]), questions))
 
     written = [line.split(",")[1] for line in desk.project.read("questions.csv").splitlines()[2:]]
     assert sorted(written) == sorted(questions)

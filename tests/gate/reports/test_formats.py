@@ -62,7 +62,7 @@ def test_versions_share_a_table_with_cost_beside_quality(suite):
 
 
 def test_cases_that_were_not_checked_are_not_shown_as_a_score(saved):
-    text = saved.playhead("gate", "--version", "v2", "--mode", "replay", code=3).stdout
+    text = saved.playhead("gate", "--version", "v2", "--mode", "replay", "-v", code=3).stdout
 
     assert "4 not checked" in text
     assert re.search(r"\nv2 +undecided +- ", text)
@@ -90,19 +90,38 @@ def test_text_stays_text_in_markdown(report):
 
 
 def test_text_stays_text_in_a_page_that_needs_nothing_else(report):
-    page = Page(report("--html", "-"))
+    html = report("--html", "-")
+    page = Page(html)
 
-    assert not {"img", "a", "script", "link"} & set(page.tags)
+    assert not {"img", "script", "link"} & set(page.tags)
+    assert all(link.startswith("#") for link in re.findall(r'<a href="(.*?)"', html))
     assert "<img src=x>" in page.text
 
 
-def test_the_page_shows_the_baselines_reply_beside_the_candidates(saved, project):
-    saved.replies[1] = category("other")
-    saved.candidate("--html", "out/report.html", code=1)
+def test_the_page_marks_how_a_long_reply_differs_from_the_baseline_s(suite, project):
+    long = "word " * 60
+    suite.golden([ticket(1, category=f"{long}bug"), ticket(2)])
+    suite.replies[1] = category(f"{long}bug")
+    suite.save()
+    suite.replies[1] = category(f"{long}other")
 
-    assert re.search(
-        r'Ticket 1(\s+{"category": "bug"}){2}\s+{"category": "other"}', Page(project.read("out/report.html")).text
-    )
+    suite.candidate("--html", "out/report.html", code=1)
+
+    assert re.findall(r"<(del|ins)>(.*?)<", project.read("out/report.html")) == [("del", "bug"), ("ins", "other")]
+
+
+def test_the_terminal_leads_with_what_broke_and_only_names_known_failures(suite):
+    suite.replies = {1: category("old"), 2: category("old")}
+    first = suite.playhead("gate", "--save-baseline").stdout
+    suite.replies[3] = category("new")
+
+    report = suite.playhead("gate", "--version", "v2", code=1).stdout
+
+    assert first.startswith("tickets v1: SAVED  2/4 right")
+    assert report.splitlines()[1] == "  broke (1): t3"
+    assert "failed in the baseline too (2): t1, t2" in report
+    assert ("new" in report, '"old"' in report, "interval" in report) == (True, False, False)
+    assert '"old"' in suite.playhead("gate", "--version", "v2", "--verbose", code=1).stdout
 
 
 def test_text_stays_text_in_junit(report):

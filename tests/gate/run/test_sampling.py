@@ -76,7 +76,9 @@ def test_confirmation_excuses_neither_a_critical_case_nor_broken_json(suite, cri
 def test_a_change_that_could_be_chance_still_blocks(saved):
     saved.replies[1] = REPLIES["-"]
 
-    assert "(95% interval 30% to 95%; McNemar mid-p 0.5)" in saved.playhead("gate", "--version", "v2", code=1).stdout
+    report = saved.playhead("gate", "--version", "v2", "--verbose", code=1).stdout
+
+    assert "(95% interval 30% to 95%; McNemar mid-p 0.5)" in report
 
 
 @pytest.mark.parametrize(

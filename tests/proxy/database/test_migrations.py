@@ -3,6 +3,7 @@
 import gzip
 import json
 import stat
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from unittest.mock import patch
 
@@ -79,7 +80,16 @@ def test_a_console_that_cannot_write_shows_a_released_log(released):
     console = Server(released.project.start("playhead", "audit", "console", "--port", "0", env=read_only))
     newest = released.json("exchanges", "--all")[0]["id"]
 
-    for page in ("", "exchanges?all=1", "exchanges.csv?all=1", f"exchanges/{newest}", "inbox"):
+    for page in (
+        "",
+        "exchanges?all=1",
+        "exchanges.csv?all=1",
+        f"exchanges/{newest}",
+        "inbox",
+        "gate",
+        "storage",
+        "refusals?by=trace",
+    ):
         assert console.request("GET", f"/_/{page}").status_code == 200
     assert "Sign-in is off" in console.output
     assert format_of(released) == 1
@@ -123,3 +133,26 @@ def test_a_log_outside_the_private_folder_is_private_with_its_copy_and_its_expor
     modes = {file.name: stat.S_IMODE(file.stat().st_mode) for file in (project.folder / "logs").iterdir()}
     assert modes.keys() >= {"audit.db", "audit.db-wal", "audit.db-shm", "copy.db", "export.csv"}
     assert set(modes.values()) == {0o600}
+
+
+@pytest.mark.parametrize("log", ["sqlite"], indirect=True)
+@pytest.mark.parametrize("accident", ["os.kill(os.getpid(), 9)", "db.execute('pragma max_page_count = 1')"])
+def test_a_migration_that_is_killed_or_runs_out_of_room_leaves_the_log_whole(released, accident):
+    before = answers(released)
+    program = f"""
+import os, sqlite_utils
+from playhead_console.cli import main
+execute = sqlite_utils.Database.execute
+def until_the_accident(db, sql, *more):
+    if "create table turn_log" in sql:
+        {accident}
+    return execute(db, sql, *more)
+sqlite_utils.Database.execute = until_the_accident
+main(["audit", "compact"])
+"""
+
+    assert released.project.run(sys.executable, "-c", program).returncode in (-9, 2)
+
+    assert (format_of(released), answers(released)) == (1, before)
+    released.audit("compact")
+    assert (format_of(released), answers(released)) == (FORMAT_VERSION, before)

@@ -8,7 +8,9 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 
+from playhead import jsonio
 from playhead.audit.read import queries, statistics
+from playhead.audit.read.conversation import LoggedConversation, Step
 from playhead.audit.read.filters import Filter
 from playhead.audit.transcript import messages_in, question_in
 from playhead.database.store import Connection, Row
@@ -47,14 +49,58 @@ def print_exchanges(rows: Iterable[Row], output: str | None) -> None:
 
 
 def print_exchange(row: Row) -> None:
-    """Prints one exchange in full: its fields, its conversation and its reply."""
-    reasons = ", ".join(
+    """Prints one exchange in full: its fields, its prompt and its reply."""
+    _print_entries([*_fields(row), *messages_in(row["prompt"]), ("reply", row["reply"])])
+
+
+def print_conversation(row: Row, conversation: LoggedConversation, contract: Row | None) -> None:
+    """Prints an exchange's fields, and then each call of its conversation."""
+    own = [(name, value) for name, value in _fields(row) if name not in ("calls", "delivered", "detail")]
+    _print_entries([*own, ("definition", contract and contract["definition"])])
+    for number, step in enumerate(conversation.steps, start=1):
+        call = step.exchange
+        retry = f", attempt {call['attempt']}" if call["first_attempt"] else ""
+        say(f"Call {number}{retry}: {call['id']}{' (this one)' if call['id'] == row['id'] else ''}")
+        turns = [("playhead" if call["first_attempt"] else role, text) for role, text in step.turns]
+        calls = [("calls", _call_text(each)) for each in step.calls]
+        outcome = [("refused", _reasons(call)), ("detail", call["detail"]), ("the app got", step.app_got)]
+        spent = _spent(call["tokens_in"], call["tokens_out"], step.cost)
+        _print_entries(
+            [*turns, ("reply", call["reply"]), *calls, *outcome, ("as", call["delivered"]), ("spent", spent)]
+        )
+    spent = _spent(conversation.total("tokens_in"), conversation.total("tokens_out"), conversation.cost)
+    more = " There are more; `playhead audit exchanges --conversation` lists them." if conversation.is_cut else ""
+    say(f"{counted(len(conversation.steps), 'call')}: {spent}.{more}")
+
+
+def step_as_json(step: Step) -> Row:
+    turns = [turn._asdict() for turn in step.turns]
+    return step.exchange | {"turns": turns, "calls": step.calls, "app_got": step.app_got, "cost": step.cost}
+
+
+def _fields(row: Row) -> list[tuple[str, object]]:
+    shown = row | {"reasons": _reasons(row), "tool_calls": row["tool_calls"].strip("[]")}
+    return [(name, value) for name, value in shown.items() if name not in ("prompt", "reply", "tariff")]
+
+
+def _reasons(row: Row) -> str:
+    return ", ".join(
         f"{each['reason']} ({each['field']})" if each["field"] else each["reason"] for each in row["reasons"]
     )
-    fields = row | {"reasons": reasons, "tool_calls": row["tool_calls"].strip("[]"), "prompt": None, "reply": None}
-    entries = [*fields.items(), *messages_in(row["prompt"]), ("reply", row["reply"])]
+
+
+def _call_text(call: Row) -> str:
+    return call["name"] if call["arguments"] is None else f"{call['name']} {jsonio.to_text(call['arguments'])}"
+
+
+def _spent(tokens_in: int | None, tokens_out: int | None, cost: float | None) -> str | None:
+    price = "" if cost is None else f", ${cost:.6f}"
+    return None if tokens_in is None else f"{tokens_in:,} tokens in, {tokens_out or 0:,} out{price}"
+
+
+def _print_entries(entries: Iterable[tuple[str, object]]) -> None:
     lines = (
-        f"{name:>13}: {textwrap.indent(str(value), ' ' * 15).lstrip()}"
+        f"{name:>16}: {textwrap.indent(str(value), ' ' * 18).lstrip()}"
         for name, value in entries
         if value not in (None, "")
     )
@@ -89,6 +135,8 @@ def print_counts(
     cut = f", of which the newest {limit} are shown; --limit changes that" if limit and total > limit else ""
     left_out = f" Replays and runs hold {others:,} more; --all includes them." if others else ""
     say(f"{counted(total, noun)}{cut}.{left_out}", err=True)
+    if row_filter.is_backwards:
+        say("--since is later than --until, so nothing can match.", err=True)
 
 
 def _make_new_export_private() -> None:

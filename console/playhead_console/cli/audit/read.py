@@ -9,6 +9,7 @@ import click
 
 from playhead import jsonio
 from playhead.audit.read import queries, statistics
+from playhead.audit.read.conversation import conversation_of
 from playhead.audit.read.filters import Filter
 from playhead.database.store import LogError
 from playhead.display import counted
@@ -16,12 +17,14 @@ from playhead_console.cli import common
 from playhead_console.cli.audit.options import filters, formats, index_text, open_log
 from playhead_console.cli.audit.output import (
     print_cells,
+    print_conversation,
     print_counts,
     print_exchange,
     print_exchanges,
     print_readiness,
     print_rows,
     print_stats,
+    step_as_json,
 )
 from playhead_console.cli.common import say
 from playhead_console.readiness import PERIODS, readiness
@@ -37,8 +40,8 @@ def _by_option(groups: tuple[str, ...]) -> Callable[[Any], Any]:
 
 
 @click.command()
-@filters("since", "until", "app", "model", "contract", "reason", "handoff", "all")
-@_by_option(statistics.REFUSAL_GROUPS)
+@filters("since", "until", "app", "model", "contract", "conversation", "run", "trace_id", "reason", "handoff", "all")
+@_by_option((*statistics.REFUSAL_GROUPS, *statistics.THREADS))
 @_limit_option
 @formats
 def refusals(by: tuple[str, ...], limit: int | None, output: str | None, **given: Any) -> None:
@@ -55,12 +58,13 @@ def refusals(by: tuple[str, ...], limit: int | None, output: str | None, **given
 
 @click.command()
 @filters()
-@_by_option(statistics.EXCHANGE_GROUPS)
+@_by_option((*statistics.EXCHANGE_GROUPS, *statistics.THREADS))
 @_limit_option
 @formats
 def exchanges(by: tuple[str, ...], limit: int | None, output: str | None, **given: Any) -> None:
     """List exchanges, newest first."""
-    row_filter = Filter.parse(given)
+    # Ordinary traffic belongs to no run.
+    row_filter = Filter.parse(given | ({"all": True} if "run" in _group_names(by) else {}))
     limit = _row_limit(limit, output, by)
     with open_log() as db:
         if groups := _group_names(by):
@@ -110,13 +114,16 @@ def stats(output: str | None, **given: Any) -> None:
 @click.argument("exchange_id", metavar="ID")
 @common.json_option
 def show(exchange_id: str, as_json: bool) -> None:
-    """Show one exchange in full."""
+    """Show an exchange, and its conversation from end to end. ID may also be a conversation's."""
     with open_log() as db:
-        row = queries.get_exchange(db, exchange_id)
+        row = queries.get_exchange(db, queries.first_of_conversation(db, exchange_id) or exchange_id)
+        conversation = conversation_of(db, row)
+        contract = queries.get_contract(db, row["contract_version"])
     if as_json:
-        common.say_json(row)
+        definition = contract and jsonio.loads(contract["definition"].encode())
+        common.say_json(row | {"contract_definition": definition, "steps": list(map(step_as_json, conversation.steps))})
     else:
-        print_exchange(row)
+        print_conversation(row, conversation, contract)
 
 
 @click.command()

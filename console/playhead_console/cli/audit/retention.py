@@ -12,7 +12,7 @@ from playhead.audit.derived import chain
 from playhead.audit.read import queries
 from playhead.audit.read.filters import Filter
 from playhead.audit.retention import erasing
-from playhead.audit.retention.copying import copy_log
+from playhead.audit.retention.copying import back_up, copy_log
 from playhead.cassette.cassette import ScratchCassette
 from playhead.database import store_for
 from playhead.database.store import Connection
@@ -23,6 +23,11 @@ from playhead_console.cli.audit.options import filters, index_text, open_log
 from playhead_console.cli.common import say
 
 _MOST_PROBLEMS = 20
+_MOST_ERASURES = 20
+_NOT_SEARCHED = {
+    "masked": "What the log has masked, such as names and addresses, could be searched only in drafts that still wait.",
+    "none": "The log keeps no text, so only drafts that still wait could be searched.",
+}
 
 
 @click.command()
@@ -38,7 +43,9 @@ def verify(head: str | None, as_json: bool) -> None:
         say("\n  ".join(["The log was tampered with:", *result.problems[:_MOST_PROBLEMS]]))
     else:
         say(f"The chain is intact: {counted(result.refusals, 'refusal')}, after {result.purged:,} that were purged.")
-        for erasure in result.erasures:
+        if (earlier := len(result.erasures) - _MOST_ERASURES) > 0:
+            say(f"  {counted(earlier, 'earlier erasure')}, which --json lists")
+        for erasure in result.erasures[-_MOST_ERASURES:]:
             say(f"  {erasure['at']}  {erasure['command']}: {counted(erasure['exchanges'], 'exchange')}")
         if result.head:
             say(f"Head: {result.head}\nKeep it elsewhere, and pass it as --head next time.")
@@ -53,6 +60,8 @@ def purge(older_than: str) -> None:
     with open_log(write=True) as db:
         purged = erasing.purge(db, before)
         say(f"Purged {counted(purged, 'exchange')} from before {before}.")
+        if problem := erasing.why_not_purged(db, before):
+            say(problem, err=True)
         _say_scratch(_scratch().erase_before(before))
         _wipe(db)
 
@@ -74,10 +83,12 @@ def forget(ids: tuple[str, ...], **given: Any) -> None:
         if ids:
             exchange_ids = [queries.get_exchange(db, each)["id"] for each in dict.fromkeys(ids)]
         else:
-            exchange_ids = queries.exchange_ids(db, Filter.parse(given | {"all": True}))
+            exchange_ids = erasing.matching_ids(db, Filter.parse(given | {"all": True}))
         erasing.forget(db, exchange_ids)
         say(f"Erased the text of {counted(len(exchange_ids), 'exchange')}.")
         _say_scratch(_scratch().erase(set(exchange_ids), given["text"]))
+        if given["text"] and (gap := _NOT_SEARCHED.get(common.read_settings().audit.text)):
+            say(f"{gap} Find those exchanges by other words, or by --app and time, and give their ids.", err=True)
         say("Named cassettes are not touched.", err=True)
         _wipe(db)
 
@@ -100,6 +111,14 @@ def copy(target: str) -> None:
     say(f"Copied {counted(copied, 'exchange')} into {store.name}. Set `audit.database` to it.")
 
 
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def backup(file: Path) -> None:
+    """Copy the log into FILE, a new SQLite file, while the proxy goes on serving."""
+    with open_log() as source:
+        say(f"Copied {counted(back_up(source, file), 'exchange')} into {file}.")
+
+
 def _scratch() -> ScratchCassette:
     return Proxy(common.read_settings(), logged=False).cassettes.scratch
 
@@ -117,4 +136,4 @@ def _wipe(db: Connection) -> None:
         say(f"A log this large is not rewritten unasked, so stray copies of some rows may be on disk. {cure}", err=True)
 
 
-COMMANDS = (verify, purge, forget, compact, copy)
+COMMANDS = (verify, purge, forget, compact, copy, backup)

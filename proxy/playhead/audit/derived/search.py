@@ -40,7 +40,7 @@ def matching(db: Connection, text: str, after: int) -> tuple[str, Values]:
     queries = []
     values: list[Any] = []
     # The words may be in different turns.
-    for term in _parse_terms(text):
+    for term in parse_terms(text):
         query, term_values = _texts_with(db, EXCHANGE_TEXT, term, after)
         values += term_values
         if db.has(TURN_TEXT.name):
@@ -127,7 +127,7 @@ def _texts_with(db: Connection, table: TextTable, term: str, after: int) -> tupl
     return f"{indexed} union all {scanned}", [*values, max(after, _indexed(db, table)), pattern]
 
 
-def _parse_terms(text: str) -> list[str]:
+def parse_terms(text: str) -> list[str]:
     """The words and quoted phrases of a search, without those that have no letter or digit."""
     parts = [phrase or word for phrase, word in re.findall(r'"([^"]+)"|(\S+)', text)]
     terms = [part for part in parts if re.search(r"[^\W_]", part)]

@@ -1,6 +1,7 @@
 """Which rows of the log are wanted. The command line and the console's URLs name the filters alike."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from typing import Any, Self, get_args
 
@@ -13,6 +14,7 @@ from playhead.errors import PlayheadError, suggest
 from playhead.words import yes_or_no
 
 CHOICES = {"reason": get_args(ReasonCode), "verdict": get_args(Verdict), "outcome": get_args(Outcome)}
+_EXCHANGE_ID = re.compile("[0-9a-f]{19}")
 
 
 @dataclass
@@ -63,12 +65,19 @@ class Filter:
                 raise PlayheadError(f"There is no {name} `{value[:40]}`. {suggest(value, CHOICES[name])}")
             else:
                 values[name] = value.replace("\0", " ").encode(errors="replace").decode()
+        if "text" in values:
+            values["text"] = values["text"].strip() or values["text"]
         return cls(**values)
 
     @property
     def names_its_exchanges(self) -> bool:
-        """Whether it asks for one conversation, run or trace, whose replays are then wanted too."""
-        return bool(self.conversation or self.run or self.trace_id)
+        """Whether it asks for one exchange, conversation, run or trace, whose replays are then wanted too."""
+        return bool(self.conversation or self.run or self.trace_id or _EXCHANGE_ID.fullmatch(self.text or ""))
+
+    @property
+    def is_backwards(self) -> bool:
+        """Whether its period ends before it begins, so that nothing can match."""
+        return bool(self.since and self.until and self.since >= self.until)
 
     def where_exchanges(self, db: Connection, search_after: int = 0) -> Where:
         """The conditions on `exchange_log`. A text search skips exchanges up to number `search_after`."""
@@ -90,15 +99,18 @@ class Filter:
             )
         return where
 
-    def from_sums(self, db: Connection) -> tuple[str, Values]:
-        """The SQL that follows `from`, and its values, for the matching rows in the shape of `hourly`."""
-        if self.reason or self.text or self.names_its_exchanges:
+    def from_sums(self, db: Connection, more: Sequence[str] = ()) -> tuple[str, Values]:
+        """The SQL that follows `from`, and its values, for the matching rows in the shape of `hourly`.
+
+        Asking for `more` of an exchange's columns makes it read single exchanges, which is slower.
+        """
+        if self.reason or self.text or self.names_its_exchanges or more:
             where = self.where_exchanges(db)
-            return f"({hourly.EXCHANGES_AS_HOURLY} where {where}) as sums", where.values
+            return f"({hourly.exchanges_as_sums(db, more)} where {where}) as sums", where.values
         where = Where([] if self.all else ["source = 'live' and in_run = 0"])
         self._add_equal(where, "app", "model", "contract")
         self._add_exchange_conditions(db, where)
-        period, values = hourly.between(self.since, self.until)
+        period, values = hourly.between(db, self.since, self.until)
         return f"({period}) as sums where {where}", [*values, *where.values]
 
     def where_drafts(self) -> Where:
@@ -136,11 +148,14 @@ class Filter:
         self._add_equal(where, "verdict", "outcome", "run")
         for name in ("conversation", "trace_id"):
             if value := getattr(self, name):
-                where.add(f"{name if db.has(name) else 'null'} = ?", value)
+                where.add(f"{db.column(name)} = ?", value)
         if self.handoff:
             where.add("handoff = 1")
         if self.text:
             matches, values = search.matching(db, self.text, search_after)
+            if _EXCHANGE_ID.fullmatch(self.text):
+                matches += " union select seq from exchange_log where id = ?"
+                values = [*values, self.text]
             where.add(f"exchange_log.seq in ({matches})", *values)
 
     def _add_equal(self, where: Where, *names: str) -> None:

@@ -4,9 +4,10 @@ import random
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from playhead import jsonio
 from playhead.audit.derived import chain
 from playhead.audit.read.filters import Filter
-from playhead.database.store import Connection, Row
+from playhead.database.store import Connection, Row, placeholders
 from playhead.errors import PlayheadError
 
 EXCHANGE_COLUMNS = (
@@ -15,6 +16,7 @@ EXCHANGE_COLUMNS = (
     *("latency_ms", "prompt", "reply", "token_name", "conversation", "trace_id", "first_attempt", "calls"),
     *("delivered", "contract_version"),
 )
+PRICE_COLUMNS = ("tokens_cached", "tokens_written", "tariff")
 REFUSAL_COLUMNS = (*chain.COLUMNS, "contract_version")
 _NEWEST = "order by at desc, seq desc"
 # The order of a search's matches. Sorting those of a common word by time would read them all.
@@ -33,7 +35,7 @@ def list_refusals(db: Connection, row_filter: Filter, limit: int | None = None, 
 
     def find(search_after: int) -> Iterator[Row]:
         where = row_filter.where_refusals(db, search_after)
-        version = "contract_version" if db.has("contract_version") else "null"
+        version = db.column("contract_version")
         columns = f"{', '.join(chain.COLUMNS)}, (select {version} from exchange_log where id = exchange_id)"
         sql = f"select {columns} as contract_version from refusal_log where {where} {order} limit ? offset ?"
         return db.rows(sql, [*where.values, limit or _NO_LIMIT, offset])
@@ -77,6 +79,38 @@ def get_exchange(db: Connection, exchange_id: str) -> Row:
     return row
 
 
+def first_of_conversation(db: Connection, name: str) -> str | None:
+    """The id of a conversation's oldest exchange. A conversation that an app named is not called by such an id."""
+    sql = f"select id from exchange_log where {db.column('conversation')} = ? order by seq limit 1"
+    first: str | None = db.value(sql, [jsonio.printable(name)])
+    return first
+
+
+def with_reasons(db: Connection, exchanges: list[Row]) -> list[Row]:
+    """The exchanges, each with the `reasons` for which it was refused."""
+    reasons: dict[str, list[Row]] = {row["id"]: [] for row in exchanges}
+    ids = list(reasons)
+    sql = f"select exchange_id, reason, field from refusal_log where exchange_id in {placeholders(ids)} order by seq"
+    for row in db.rows(sql, ids):
+        reasons[row.pop("exchange_id")].append(row)
+    return [row | {"reasons": reasons[row["id"]]} for row in exchanges]
+
+
+def count_up_to(db: Connection, row_filter: Filter, most: int) -> int:
+    """How many exchanges match, or `most` if more do. Counting all the matches of a common word would be slow."""
+
+    def find(search_after: int) -> Iterator[Row]:
+        where = row_filter.where_exchanges(db, search_after)
+        return db.rows(f"select seq from exchange_log where {where} limit ?", [*where.values, most])
+
+    return len(list(_recent_first(db, find, most)))
+
+
+def get_contract(db: Connection, version: str | None) -> Row | None:
+    """A contract as it stood when it refused a reply."""
+    return db.row("select * from contracts where version = ?", [version]) if db.has("contract_log") else None
+
+
 def known_values(db: Connection, column: str) -> list[str]:
     """Up to 200 of the values that a column of `hourly` holds, for a filter's menu."""
     return [
@@ -96,12 +130,8 @@ def _recent_first(db: Connection, find: Callable[[int], Iterator[Row]], limit: i
 
 def _full_row(db: Connection, column: str, value: Any) -> Row | None:
     """An exchange's row of the view, with its reasons and why it missed or failed."""
-    others = (
-        f"select id, tokens_cached, detail from exchange_log left join exchange_text using (seq) where {column} = ?"
-    )
-    columns = db.select_list([*EXCHANGE_COLUMNS, "tokens_cached", "detail"])
+    own = db.select_list(["id", *PRICE_COLUMNS, "detail"])
+    others = f"select {own} from exchange_log left join exchange_text using (seq) where {column} = ?"
+    columns = db.select_list([*EXCHANGE_COLUMNS, *PRICE_COLUMNS, "detail"])
     row = db.row(f"select {columns} from ({others}) as others join exchanges using (id)", [value])
-    if row is None:
-        return None
-    reasons = db.rows("select reason, field from refusal_log where exchange_id = ? order by seq", [row["id"]])
-    return row | {"reasons": list(reasons)}
+    return row and with_reasons(db, [row])[0]

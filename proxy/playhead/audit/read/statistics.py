@@ -12,12 +12,17 @@ CountQuery = Callable[[Connection, Filter], int]
 
 _PERIODS = {"hour": 13, "day": 10, "month": 7}
 EXCHANGE_GROUPS = ("app", "upstream", "model", "contract", "source", "outcome", "verdict", "handoff", *_PERIODS)
+# What ties calls together. The sums by the hour do not have these.
+THREADS = {"conversation": "conversation", "run": "run", "trace": "trace_id"}
 REFUSAL_GROUPS = ("reason", "field", "action", "app", "model", "contract", "source", *_PERIODS)
+_PRICED_BY = ("upstream", "model", "tariff")
 TURNED_AWAY_GROUPS = ("status", "code", "app", *_PERIODS)
+_COUNTS = ("exchanges", "checked", "refused", "handoffs", "tokens_in", "tokens_out")
 _SUMS = """sum(exchanges) as exchanges,
 sum(case when verdict in ('accepted', 'refused') then exchanges else 0 end) as checked,
 sum(case when verdict = 'refused' then exchanges else 0 end) as refused, sum(handoff * exchanges) as handoffs,
-sum(tokens_in) as tokens_in, sum(tokens_out) as tokens_out, sum(tokens_cached) as tokens_cached"""
+sum(tokens_in) as tokens_in, sum(tokens_out) as tokens_out, sum(tokens_cached) as tokens_cached,
+sum(tokens_written) as tokens_written"""
 
 
 @dataclass(frozen=True)
@@ -55,56 +60,94 @@ def count_left_out(db: Connection, row_filter: Filter, count: CountQuery = count
     return 0 if row_filter.all else count(db, replace(row_filter, all=True)) - count(db, row_filter)
 
 
-def exchanges_by(db: Connection, row_filter: Filter, groups: Sequence[str]) -> list[Row]:
-    """Sums of the matching exchanges, with a row for each group."""
-    rows, values = row_filter.from_sums(db)
-    found = db.rows(_grouping_sql(groups, EXCHANGE_GROUPS, "hour", _SUMS, rows), values)
-    return [{name: None if value == "" else value for name, value in row.items()} for row in found]
+def count_refused(db: Connection, row_filter: Filter) -> int:
+    """How many replies were refused. One may have several refusals, a row for each reason."""
+    where = row_filter.where_refusals(db)
+    return db.value(f"select count(distinct exchange_id) from refusal_log where {where}", where.values) or 0
+
+
+def exchanges_by(
+    db: Connection, row_filter: Filter, groups: Sequence[str], page: tuple[int, int] | None = None
+) -> list[Row]:
+    """Sums of the matching exchanges, with a row for each group. `page` is a limit and an offset."""
+    _check_groups(groups, (*EXCHANGE_GROUPS, *THREADS))
+    return _sums_by(db, row_filter, groups, page)
+
+
+def costs_by(db: Connection, row_filter: Filter, groups: Sequence[str]) -> list[Row]:
+    """Like `exchanges_by`, with the `cost` of each group's priced calls. `is_priced` says whether all are."""
+    totals: dict[tuple[object, ...], Row] = {}
+    for row in _sums_by(db, row_filter, [*groups, *_PRICED_BY]):
+        cost = cost_of(row)
+        key = tuple(row[name] for name in groups)
+        total = totals.setdefault(key, dict(zip(groups, key, strict=True)) | dict.fromkeys(_COUNTS, 0))
+        total |= {name: total[name] + row[name] for name in _COUNTS}
+        total["cost"] = total.get("cost") if cost is None else (total.get("cost") or 0) + cost
+        total["is_priced"] = total.get("is_priced", True) and (cost is not None or not row["tokens_in"])
+    return sorted(totals.values(), key=lambda total: -total["exchanges"])
 
 
 def refusals_by(db: Connection, row_filter: Filter, groups: Sequence[str]) -> list[Row]:
-    """Counts of the matching refusals, with a row for each group."""
+    """Counts of the matching refusals, and of the `replies` that have them, with a row for each group."""
+    _check_groups(groups, (*REFUSAL_GROUPS, *THREADS))
     where = row_filter.where_refusals(db)
-    sql = _grouping_sql(groups, REFUSAL_GROUPS, "at", "count(*) as refusals", f"refusal_log where {where}")
-    return list(db.rows(sql, where.values))
+    threads = [
+        f"(select {db.column(THREADS[name])} from exchange_log where id = exchange_id) as {name}"
+        for name in ("conversation", "trace")
+        if name in groups
+    ]
+    rows = f"(select {', '.join(['*', *threads])} from refusal_log where {where}) as chosen"
+    sums = "count(*) as refusals, count(distinct exchange_id) as replies"
+    return list(db.rows(_grouping_sql(groups, "at", sums, rows), where.values))
 
 
 def turned_away_by(db: Connection, row_filter: Filter, groups: Sequence[str]) -> list[Row]:
     """Counts of the matching requests that were turned away, with a row for each group."""
     where = row_filter.where_turned_away()
-    sql = _grouping_sql(groups, TURNED_AWAY_GROUPS, "hour", "sum(requests) as requests", f"turned_away where {where}")
+    _check_groups(groups, TURNED_AWAY_GROUPS)
+    sql = _grouping_sql(groups, "hour", "sum(requests) as requests", f"turned_away where {where}")
     return list(db.rows(sql, where.values)) if db.has("turned_away_log") else []
 
 
 def stats(db: Connection, row_filter: Filter) -> Stats:
-    shown = exchanges_by(db, row_filter, ["model", "source"])
-    everything = exchanges_by(db, replace(row_filter, all=True), ["model", "source", "outcome"])
+    shown = costs_by(db, row_filter, ["model", "source"])
+    everything = costs_by(db, replace(row_filter, all=True), ["source", "outcome"])
     live = [row for row in shown if row["source"] == "live"]
     replays = [row for row in everything if row["source"] == "replay" and row["outcome"] == "ok"]
-    counted = ("exchanges", "checked", "refused", "handoffs", "tokens_in", "tokens_out")
-    totals = {name: sum(row[name] for row in shown) for name in counted}
+    totals = {name: sum(row[name] for row in shown) for name in _COUNTS}
     return Stats(
         **totals,
         refusal_rate=totals["refused"] / totals["checked"] if totals["checked"] else None,
-        cost=round(sum(cost_of(row) or 0 for row in live), 6),
-        unpriced_models=sorted(
-            row["model"] for row in live if row["model"] and row["tokens_in"] and cost_of(row) is None
-        ),
+        cost=round(sum(row["cost"] or 0 for row in live), 6),
+        unpriced_models=sorted(row["model"] for row in live if row["model"] and not row["is_priced"]),
         calls_saved=sum(row["exchanges"] for row in replays),
-        cost_saved=round(sum(cost_of(row) or 0 for row in replays), 6),
+        cost_saved=round(sum(row["cost"] or 0 for row in replays), 6),
     )
 
 
 def cost_of(row: Row) -> float | None:
     """The cost of a row's tokens in US dollars, or None if it is not known."""
-    return prices.cost(row["model"], row["tokens_in"], row["tokens_out"], row["tokens_cached"])
+    return prices.TODAY.cost_of_row(row)
 
 
-def _grouping_sql(groups: Sequence[str], known: Sequence[str], time_column: str, sums: str, rows: str) -> str:
-    """A query that groups rows. Periods come in order of time, and other groups with the largest first."""
+def _sums_by(
+    db: Connection, row_filter: Filter, groups: Sequence[str], page: tuple[int, int] | None = None
+) -> list[Row]:
+    threads = [f"{db.column(THREADS[name])} as {name}" for name in THREADS if name in groups]
+    rows, values = row_filter.from_sums(db, [*threads, "at"] if threads else [])
+    sql = _grouping_sql(groups, "hour", _SUMS + (", max(at) as latest" if threads else ""), rows)
+    found = db.rows(f"{sql} limit ? offset ?", [*values, *page]) if page else db.rows(sql, values)
+    return [{name: None if value == "" else value for name, value in row.items()} for row in found]
+
+
+def _check_groups(groups: Sequence[str], known: Sequence[str]) -> None:
     for name in groups:
         if name not in known:
             raise PlayheadError(f"Rows cannot be grouped by `{name}`. {suggest(name, known)}")
+
+
+def _grouping_sql(groups: Sequence[str], time_column: str, sums: str, rows: str) -> str:
+    """A query that groups rows. Periods come in order of time, and other groups with the largest first."""
     names = list(dict.fromkeys(groups))
     columns = [
         f'substr({time_column}, 1, {_PERIODS[name]}) as "{name}"' if name in _PERIODS else name for name in names

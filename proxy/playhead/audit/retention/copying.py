@@ -1,7 +1,11 @@
 """Copying a whole log from one database to another."""
 
+import tempfile
+from pathlib import Path
+
 from playhead.audit.derived import search
 from playhead.database.schema import TABLES
+from playhead.database.sqlite import SqliteStore
 from playhead.database.store import Connection, insert_sql
 from playhead.errors import PlayheadError
 
@@ -24,4 +28,21 @@ def copy_log(source: Connection, target: Connection) -> int:
                 target.execute_many(insert, rows)
         search.mark_all_unindexed(target)
         copied: int = target.value("select count(*) from exchange_log")
+    return copied
+
+
+def back_up(source: Connection, file: Path) -> int:
+    """Copies a log, as it is at one moment, into a new SQLite file, and returns the number of exchanges."""
+    if file.exists():
+        raise PlayheadError(f"{file}: it exists, and a backup replaces nothing. Name a new file.")
+    try:
+        # The file gets its name only once it is whole.
+        with tempfile.TemporaryDirectory(prefix=".playhead-backup-", dir=file.parent) as folder:
+            unfinished = Path(folder, "audit.db")
+            with SqliteStore(unfinished).open(write=True) as target:
+                copied = copy_log(source, target)
+                target.checkpoint()
+            unfinished.replace(file)
+    except OSError as error:
+        raise PlayheadError(f"{file}: cannot be written ({error.strerror}). Check its folder and the disk.") from None
     return copied

@@ -1,4 +1,4 @@
-"""What a server does for the log between requests: expire drafts, deliver decisions, save counts, wipe and index."""
+"""What a server does for the log between requests: expire drafts, deliver decisions, purge, wipe and index."""
 
 import asyncio
 import logging
@@ -7,7 +7,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 from playhead.audit.derived import search
+from playhead.audit.retention.keeping import purge_until
 from playhead.audit.turned_away import TurnedAwayCounter
+from playhead.audit.write.log import AuditLog
+from playhead.cassette.cassette import ScratchCassette
 from playhead.database.store import Connection, LogError, Store
 from playhead.review import inbox
 from playhead.review.webhook import Webhook
@@ -21,7 +24,10 @@ _BUSY_EXCHANGES = 100
 class LogMaintenance:
     """A background task that does a round of this work every second."""
 
-    def __init__(self, store: Store, settings: Settings) -> None:
+    def __init__(self, store: Store, settings: Settings, writer: AuditLog, scratch: ScratchCassette) -> None:
+        self._writer = writer
+        self._scratch = scratch
+        self._keep = settings.audit.keep
         self.turned_away = TurnedAwayCounter(store)
         self._store = store
         self._webhook = Webhook(settings) if settings.review.webhook else None
@@ -32,13 +38,15 @@ class LogMaintenance:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         stop = asyncio.Event()
-        task = asyncio.create_task(self._run_until(stop))
+        tasks = [asyncio.create_task(self._run_until(stop))]
+        if self._keep:
+            tasks.append(asyncio.create_task(purge_until(stop, self._store, self._scratch, self._keep)))
         try:
             yield
         finally:
             # The round is not cancelled: a decision that the app is just taking would be sent to it again.
             stop.set()
-            await task
+            await asyncio.gather(*tasks)
             await self.turned_away.save()
 
     async def _run_until(self, stop: asyncio.Event) -> None:
@@ -47,6 +55,8 @@ class LogMaintenance:
                 await asyncio.wait_for(stop.wait(), _PAUSE_SECONDS)
                 return
             try:
+                # First, since opening the log's path anew would discard a moved file's WAL.
+                self._writer.let_go_if_moved()
                 await self.turned_away.save()
                 await asyncio.to_thread(self._expire_wipe_and_index)
                 if self._webhook:
@@ -60,11 +70,13 @@ class LogMaintenance:
         with self._store.open(write=True) as db:
             inbox.expire(db)
             db.wipe_if_requested()
-            if not self._should_index or self._count_new_exchanges(db) > _BUSY_EXCHANGES:
-                return
-            deadline = time.monotonic() + _PAUSE_SECONDS
-            while search.index_batch(db) and not self._count_new_exchanges(db) and time.monotonic() < deadline:
-                time.sleep(search.PAUSE_SECONDS)
+            arrived = self._count_new_exchanges(db)
+            if self._should_index and arrived <= _BUSY_EXCHANGES:
+                deadline = time.monotonic() + _PAUSE_SECONDS
+                while search.index_batch(db) and not self._count_new_exchanges(db) and time.monotonic() < deadline:
+                    time.sleep(search.PAUSE_SECONDS)
+            if not arrived:
+                db.checkpoint()
 
     def _count_new_exchanges(self, db: Connection) -> int:
         """How many exchanges were logged since the last call."""

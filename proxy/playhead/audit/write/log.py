@@ -5,6 +5,7 @@ import logging
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from playhead.audit.write.rows import LogEntry, insert_entries
 from playhead.database.store import WAIT_SECONDS, Connection, LogError, Store
@@ -50,6 +51,15 @@ class AuditLog:
         if self._flushing:
             await self._flushing
         self._disconnect()
+
+    def let_go_if_moved(self) -> None:
+        """Disconnects from a file that was moved or deleted, after giving it the rows that are still in its WAL."""
+        if self.store and self._connection and not self._connection.is_current():
+            with suppress(*self.store.errors):
+                self._connection.checkpoint()
+            self._disconnect()
+            cure = "To copy a live log, run `playhead audit backup FILE`."
+            logger.warning("The log %s was moved or replaced. New rows go to that path. %s", self.store.name, cure)
 
     async def _flush(self) -> None:
         try:
@@ -106,8 +116,7 @@ class AuditLog:
             pause = min(pause * 2, 0.2 if store.is_remote else 0.005)
 
     def _commit(self, store: Store, entries: list[LogEntry]) -> None:
-        if self._connection and not self._connection.is_current():
-            self._disconnect()
+        self.let_go_if_moved()
         is_new = self._connection is None
         if self._connection is None:
             self._connection = store.connect(write=True, wait_for_lock=False)

@@ -15,13 +15,16 @@ from playhead.review import inbox
 _COPIED_COLUMNS = (
     *("id", "at", "app", "run", "upstream", "api", "model", "cassette", "source", "attempt", "outcome", "status"),
     *("contract", "verdict", "action", "finish", "tokens_in", "tokens_out", "tokens_cached", "latency_ms"),
-    *("token_name", "conversation", "trace_id", "first_attempt", "contract_version"),
+    *("token_name", "conversation", "trace_id", "first_attempt", "contract_version", "tokens_written", "tariff"),
 )
 _copied_values = attrgetter(*_COPIED_COLUMNS)
+_text_of = attrgetter("text")
 _INSERT_EXCHANGE = insert_sql(
     "exchange_log", ("seq", "streamed", "handoff", "tool_calls", *_COPIED_COLUMNS, *Links._fields[:3])
 )
-_INSERT_TEXT = insert_sql("exchange_text", ("seq", "last_turn", "calls_seq", "reply", "detail", "delivered"))
+_INSERT_TEXT = insert_sql(
+    "exchange_text", ("seq", "last_turn", "calls_seq", "reply", "detail", "delivered", "prompt_length")
+)
 _INSERT_CONTRACT = (
     insert_sql("contract_log", ("version", "name", "first_used", "definition")) + " on conflict do nothing"
 )
@@ -67,7 +70,7 @@ def _insert(db: Connection, seq: int, entry: LogEntry) -> None:
     calls_seq = turns.store_text(db, LoggedTurn.of("assistant", jsonio.dumps_text(row.calls))) if row.calls else None
     texts = (turns.store_history(db, entry.history), calls_seq, row.reply, row.detail, entry.delivered)
     if any(texts):
-        db.execute(_INSERT_TEXT, [seq, *texts])
+        db.execute(_INSERT_TEXT, [seq, *texts, sum(map(len, map(_text_of, entry.history)))])
     if entry.contract_definition:
         db.execute(_INSERT_CONTRACT, [row.contract_version, row.contract, row.at, entry.contract_definition])
     if row.draft:

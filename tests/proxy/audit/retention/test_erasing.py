@@ -6,7 +6,7 @@ import pytest
 from playhead import clock
 from playhead.audit.retention import erasing
 from playhead.review import inbox
-from playhead.review.drafts import Draft, DraftText
+from playhead.review.drafts import Draft, DraftText, ReviewerDecision
 from tests.support.logs import only_sqlite
 from tests.support.sample_log import exchange, write
 
@@ -114,7 +114,7 @@ def test_taken_drafts_leave_no_byte_among_those_that_still_wait(log):
         dice.shuffle(rows)
         for start in range(0, 900, 100):
             for row in rows[start : start + 100]:
-                inbox.decide(db, row.id, "send", "", "reviewer", 600, lambda *_: None)
+                inbox.decide(db, row.id, ReviewerDecision("reviewer", "send"), 600, lambda *_: None)
                 inbox.mark_taken(db, row.id)
             db.wipe_if_requested()
             assert set(traces(log, words)) == {row.draft.text.answer for row in rows[start + 100 :]}
