@@ -100,7 +100,8 @@ class Anthropic(Api):
         steps = as_objects(usage.get("iterations")) or [usage]
 
         def count(name: str) -> int | None:
-            return total(*(step.get(name) for step in steps))
+            counts = [step[name] for step in steps if step.get(name) is not None]
+            return total(*counts) if counts else None
 
         cached = count("cache_read_input_tokens")
         written = count("cache_creation_input_tokens")
