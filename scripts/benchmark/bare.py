@@ -18,8 +18,18 @@ REPLY, STREAM, LABEL = workload.reply(), workload.stream(), workload.reply('{"te
 async def fixed(request):
     body = await request.read()
     if body.endswith(b"true}"):
-        return web.Response(body=STREAM, content_type="text/event-stream")
+        return await stream(request)
     return web.Response(body=LABEL if request.path.startswith("/label") else REPLY, content_type="application/json")
+
+
+async def stream(request):
+    """A long reply, a few events at a time, as a model gives it."""
+    response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+    await response.prepare(request)
+    for start in range(0, len(STREAM), 4):
+        await response.write(b"".join(STREAM[start : start + 4]))
+        await asyncio.sleep(0.002)
+    return response
 
 
 async def main(port, upstream, parse):
@@ -32,9 +42,14 @@ async def main(port, upstream, parse):
         orjson.loads(await request.read())
         return await answer(request)
 
+    def unlimited(*arguments):
+        return web.BaseRequest(*arguments, asyncio.get_running_loop(), client_max_size=0)
+
     answer = forward if upstream else fixed
     async with aiohttp.ClientSession() as session:
-        runner = web.ServerRunner(web.Server(parse_first if parse else answer, access_log=None))
+        runner = web.ServerRunner(
+            web.Server(parse_first if parse else answer, access_log=None, request_factory=unlimited)
+        )
         await runner.setup()
         await web.TCPSite(runner, "127.0.0.1", int(port)).start()
         await asyncio.Event().wait()

@@ -1,4 +1,4 @@
-"""How long an app waits for a stream's first token: python -m scripts.benchmark.first_token"""
+"""How long an app waits for a stream's first token."""
 
 import http.client
 import tempfile
@@ -8,7 +8,7 @@ from statistics import median
 from urllib.parse import urlsplit
 
 from scripts.benchmark import servers, workload
-from scripts.benchmark.table import HEADING, report
+from scripts.benchmark.table import report
 from tests.support.dialects import Say
 from tests.support.provider import FakeProvider
 
@@ -42,12 +42,12 @@ def microseconds_to_first_token(connection, path, number):
     return waited * 1e6
 
 
-def main():
+def measure(_upstream, _rounds):
     provider = FakeProvider()
     provider.reply = pausing
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "playhead.toml").write_text(SETTINGS)
-        with servers.playhead(Path(folder), provider.url) as proxy:
+        with servers.playhead(Path(folder), provider.url, prefix="") as proxy:
             ways = {
                 "straight to the provider": (provider.url, workload.PATH),
                 "no contract": (proxy.url, proxy.path),
@@ -60,9 +60,4 @@ def main():
                 for name, (_, path) in ways.items():
                     waits[name].append(microseconds_to_first_token(connections[name], path, number))
     provider.stop()
-    print(HEADING)
     report("wait for the first token", "µs", {name: median(each) for name, each in waits.items()})
-
-
-if __name__ == "__main__":
-    main()

@@ -1,9 +1,8 @@
-"""The gate's peak memory over a suite of agent cases, in each mode. Prints one Markdown table. Needs Linux.
+"""The gate's peak memory over a suite of agent cases, in each mode.
 
 A case is an agent's conversation, which is sent again whole on every turn. The agent's own memory is not counted.
 """
 
-import argparse
 import http.client
 import json
 import os
@@ -14,8 +13,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from scripts.benchmark import agent, servers, workload
-from scripts.benchmark.table import HEADING, report
+from scripts.benchmark.table import report
 
+TURNS = 20
 SETTINGS = """
 [suites.agent]
 golden = "golden.jsonl"
@@ -48,7 +48,7 @@ def answer(case):
     return {"is_done": True}
 
 
-def measure(cases, turns, upstream):
+def _peaks(cases, upstream):
     """Mebibytes for each step."""
     paths = os.pathsep.join(filter(None, [str(servers.REPOSITORY), os.environ.get("PYTHONPATH")]))
     environment = os.environ | {
@@ -56,7 +56,7 @@ def measure(cases, turns, upstream):
         "PLAYHEAD_UPSTREAM_OPENAI": upstream,
         "OPENAI_API_KEY": workload.KEY,
     }
-    rows = [{"id": f"case-{seed}", "seed": seed, "turns": turns, "is_done": True} for seed in range(cases)]
+    rows = [{"id": f"case-{seed}", "seed": seed, "turns": TURNS, "is_done": True} for seed in range(cases)]
     figures = {}
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "playhead.toml").write_text(SETTINGS)
@@ -69,17 +69,6 @@ def measure(cases, turns, upstream):
     return figures
 
 
-def main():
-    parser = argparse.ArgumentParser(prog="python -m scripts.benchmark.gate_memory", description=__doc__)
-    parser.add_argument("--cases", type=int, nargs="+", default=[40, 400])
-    parser.add_argument("--turns", type=int, default=20)
-    options = parser.parse_args()
-    print(HEADING)
-    with tempfile.TemporaryDirectory() as scratch, servers.bare(Path(scratch)) as provider:
-        for cases in options.cases:
-            figures = measure(cases, options.turns, provider.url)
-            report(f"peak memory, {cases} cases of {options.turns} turns", "MiB", figures)
-
-
-if __name__ == "__main__":
-    main()
+def measure(upstream, _rounds):
+    for cases in (40, 400):
+        report(f"the gate's peak memory, {cases} cases of {TURNS} turns", "MiB", _peaks(cases, upstream))

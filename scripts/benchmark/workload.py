@@ -1,6 +1,7 @@
-"""The work: a 1.5 KB chat request, a 1 KB reply, and the same reply as a stream of 100 events."""
+"""The work: a 1.5 KB chat request, a 1 KB reply, and a long stream."""
 
 import json
+from itertools import cycle, islice
 
 PATH = "/v1/chat/completions"
 NUMBER = "@@@@@@@"
@@ -28,10 +29,8 @@ def question(number):
     return QUESTION.replace(NUMBER, f"{number:07d}")
 
 
-def request(number=None, stream=False):
-    """With no number, the template that wrk fills in."""
-    user = QUESTION if number is None else question(number)
-    messages = [{"role": "system", "content": SYSTEM}, {"role": "user", "content": user}]
+def request(number, stream=False):
+    messages = [{"role": "system", "content": SYSTEM}, {"role": "user", "content": question(number)}]
     return json.dumps({"model": _HEAD["model"], "messages": messages, "stream": stream}).encode()
 
 
@@ -40,22 +39,10 @@ def reply(text=ANSWER):
     return json.dumps(_HEAD | {"object": "chat.completion", "choices": [choice], "usage": _USAGE}).encode()
 
 
-def stream():
-    pieces = [ANSWER[len(ANSWER) * step // 98 : len(ANSWER) * (step + 1) // 98] for step in range(98)]
+def stream(events=4000):
+    """The events of a stream, a word in each."""
+    pieces = [f"{word} " for word in islice(cycle(ANSWER.split()), events - 2)]
     choices = [{"index": 0, "delta": {"content": piece}, "finish_reason": None} for piece in pieces]
     choices.append({"index": 0, "delta": {}, "finish_reason": "stop"})
-    events = [json.dumps(_HEAD | {"object": "chat.completion.chunk", "choices": [choice]}) for choice in choices]
-    return "".join(f"data: {event}\n\n" for event in [*events, "[DONE]"]).encode()
-
-
-def wrk_script(path, *, takes, first=0, stream=False):
-    """It goes round `takes` different requests."""
-    before, after = request(stream=stream).decode().split(NUMBER)
-    return f"""
-        local asked, headers = 0, {{["Content-Type"] = "application/json", ["Authorization"] = "Bearer {KEY}"}}
-        request = function()
-            asked = asked + 1
-            local body = [==[{before}]==] .. string.format("%07d", {first} + asked % {takes}) .. [==[{after}]==]
-            return wrk.format("POST", "{path}", headers, body)
-        end
-    """
+    texts = [json.dumps(_HEAD | {"object": "chat.completion.chunk", "choices": [choice]}) for choice in choices]
+    return [f"data: {text}\n\n".encode() for text in [*texts, "[DONE]"]]
