@@ -1,8 +1,11 @@
-"""Running code that may never return."""
+"""Running code that takes long, or may never return."""
 
+import os
+import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -24,3 +27,16 @@ def in_daemon_thread(function: Callable[[], Result]) -> Future[Result]:
 
     threading.Thread(target=run, daemon=True).start()
     return future
+
+
+def in_low_priority_thread(function: Callable[[], Result]) -> Future[Result]:
+    """The same, for long work in Python. On one core, it would otherwise keep the event loop from the interpreter."""
+
+    def run() -> Result:
+        # Only Linux gives each thread a priority of its own.
+        if sys.platform == "linux":
+            with suppress(OSError):
+                os.nice(19)
+        return function()
+
+    return in_daemon_thread(run)

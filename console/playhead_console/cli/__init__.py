@@ -2,6 +2,7 @@
 
 import gc
 import logging
+import sys
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -62,4 +63,6 @@ def main(config: Path | None) -> None:
     """Record, replay and check an app's calls to its model provider."""
     # Playhead makes many small objects and almost no cycles, so the default of 700 wastes a tenth of a gate.
     gc.set_threshold(50_000)
+    # Beside a busy thread, the event loop waits this long after each of its system calls. The default is 5 ms.
+    sys.setswitchinterval(0.0005)
     logging.getLogger("playhead").handlers = [_Warnings()]

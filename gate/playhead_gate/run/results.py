@@ -329,6 +329,8 @@ class SuiteResult:
 def mean(values: Iterable[int | Fraction | None]) -> Fraction | None:
     """The exact mean, or None unless every value is known."""
     listed = list(values)
+    if len(listed) == 1:
+        return None if listed[0] is None else Fraction(listed[0])
     # Adding fractions is slow, and nearly all of these are integers.
     known = [value.numerator if value.denominator == 1 else value for value in listed if value is not None]
     return Fraction(sum(known), len(known)) if known and len(known) == len(listed) else None

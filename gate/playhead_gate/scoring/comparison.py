@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from playhead_gate.baseline import Figure
 from playhead_gate.run.results import CaseResult, SuiteResult, mean
@@ -28,6 +29,8 @@ class Comparison:
         return "the baseline's" if self.best == self.last else "the best saved result's"
 
     def is_worse(self, figures: list[Fraction], others: list[Fraction]) -> bool:
+        if figures == others:
+            return False
         return sum(figures) < sum(others) if self.figure == "passed" else sum(figures) > sum(others)
 
 
@@ -57,6 +60,7 @@ def limit(result: SuiteResult, key: str) -> Fraction | None:
     return as_fraction(min(limits)) if limits else None
 
 
+@lru_cache(maxsize=4096)
 def as_fraction(number: float) -> Fraction:
     """The fraction that a stored figure stands for: 0.9166666666666666 is 11/12."""
     return Fraction(number) if isinstance(number, int) else Fraction(str(number)).limit_denominator(10**10)

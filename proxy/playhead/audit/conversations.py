@@ -5,16 +5,18 @@ the provider gave that call. System prompts are left out, since agents change th
 masked text, so they tell no more than the log does.
 """
 
-import re
+import hashlib
+import string
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from playhead import jsonio
 from playhead.audit.turns import LoggedTurn, digest_of
 from playhead.database.store import Connection
 
 _KEY_LENGTH = 16
 # Clients write a reply out again in their own way, so only its words are compared.
-_WORD = re.compile(r"\w+")
+_ONLY_WORDS = bytes.maketrans(string.punctuation.encode(), b" " * len(string.punctuation))
 # Among calls with one history, the one with the same reply wins, and then one that nobody has continued yet.
 _CONTINUED = """
 select conversation from (
@@ -70,5 +72,5 @@ def _key(turns: Sequence[LoggedTurn], scope: str) -> str:
 
 
 def _reply_key(text: str) -> str:
-    words = set(_WORD.findall(text)) - {"assistant"}
-    return _key([], " ".join(sorted(words)))
+    words = set(jsonio.encode(text).translate(_ONLY_WORDS).split()) - {b"assistant"}
+    return hashlib.sha256(b" ".join(sorted(words))).hexdigest()[:_KEY_LENGTH]

@@ -11,7 +11,7 @@ from msgspec import structs
 from playhead import jsonio
 from playhead.audit.conversations import Links, links_of
 from playhead.audit.exchange import CalledTool, Exchange
-from playhead.audit.transcript import transcript
+from playhead.audit.transcript import transcript, transcript_of
 from playhead.audit.turns import LoggedTurn
 from playhead.audit.write.rows import LogEntry
 from playhead.errors import RequestError
@@ -82,7 +82,7 @@ class Redactor:
 
     def entry_for(self, exchange: Exchange, texts: StoredTexts) -> LogEntry:
         """What the log may keep of an exchange."""
-        placeholders = Placeholders(reserved=placeholders_written(texts.first_conversation))
+        placeholders = Placeholders(reserved=placeholders_written(texts.first_conversation, "stored"))
         turns = self._turns(texts.first_conversation, texts.kinds, placeholders)
         hide = self._hider(Mask(self._finder, placeholders=placeholders))
         reply = exchange.reply and _capped(exchange.reply, hide)
@@ -110,6 +110,11 @@ class Redactor:
         row = self._row(exchange, None, []) if is_withheld else self._row(exchange, reply, calls)
         row.detail = texts.full_detail or row.detail
         return LogEntry(row, turns, links, delivered, definition)
+
+    def warm_up(self, conversation: Conversation, kinds: frozenset[str]) -> None:
+        """Work out what `entry_for` needs of each turn, so that it is remembered."""
+        self._turns(conversation, kinds, Placeholders(reserved=placeholders_written(conversation, "stored")))
+        transcript_of(conversation)
 
     def _without_secrets(self, definition: str | None) -> str | None:
         return definition and jsonio.dumps_text(

@@ -27,6 +27,7 @@ select seq from turn_text as text where seq in {}
 and not exists (select 1 from turn_log where text_seq = text.seq)
 and not exists (select 1 from exchange_text where calls_seq = text.seq)"""
 _BATCH = 500
+_USUALLY_NEW = 3
 
 
 class LoggedTurn(NamedTuple):
@@ -50,17 +51,21 @@ def digest_of(turns: Iterable[LoggedTurn], scope: str = "") -> str:
 def store_history(db: Connection, turns: Sequence[LoggedTurn]) -> int | None:
     """Stores the turns that are new, and returns the last node. Call it inside `db.writing()`."""
     nodes: dict[int, int | None] = {0: None}
+    digests = b"".join(map(attrgetter("digest"), turns))
 
     def is_new(length: int) -> bool:
-        nodes[length] = db.value("select id from turn_log where digest = ?", [digest_of(turns[:length])])
+        digest = _short(hashlib.sha256(digests[: length * _DIGEST_BYTES]))
+        nodes[length] = db.value("select id from turn_log where digest = ?", [digest])
         return nodes[length] is None
 
-    # A node's ancestors are all there, so the stored lengths come before the new ones.
-    stored = bisect_left(range(1, len(turns) + 1), True, key=is_new)
+    # A node's ancestors are all there, so the stored lengths come before the new ones. Usually few are new.
+    likely = len(turns) - _USUALLY_NEW
+    known = likely if likely > 0 and not is_new(likely) else 0
+    stored = bisect_left(range(1, len(turns) + 1), True, lo=known, key=is_new)
     node = nodes[stored]
     if stored == len(turns):
         return node
-    history = hashlib.sha256(b"".join(map(attrgetter("digest"), turns[:stored])))
+    history = hashlib.sha256(digests[: stored * _DIGEST_BYTES])
     first_id: int = db.value("select coalesce(max(id), 0) + 1 from turn_log")
     rows = []
     for node_id, turn in enumerate(turns[stored:], start=first_id):

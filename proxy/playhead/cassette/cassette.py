@@ -11,7 +11,7 @@ from pathlib import Path
 from playhead import clock, files, jsonio
 from playhead.cassette.contents import messages_of
 from playhead.cassette.index import Index, file_name, make_entry, readable_takes
-from playhead.cassette.key import Key, Keyer
+from playhead.cassette.key import Key, Keyer, is_same_request
 from playhead.cassette.loading import SUFFIXES, DamagedFileError, NewerFormatError, load_takes
 from playhead.cassette.similar import Similar
 from playhead.cassette.stubs import STUBS_FILE, Stub, load_stubs
@@ -76,12 +76,15 @@ class Cassette:
         takes = self.index.foreign.matching(request) if self.index and not slot.sample else []
         return takes[slot.place] if slot.place < len(takes) else None
 
-    def get(self, slot: Slot) -> Take | None:
-        """Our take in the slot. Without the index, only the file that is named for it is tried."""
-        if self._has_file_for(slot) and (take := self._load(self.folder / file_name(slot), slot)):
+    def get(self, slot: Slot, asked: StoredRequest | None = None) -> Take | None:
+        """Our take in the slot. Without the index, only the file that is named for it is tried.
+
+        `asked` is the request whose slot it is. A take that holds that very request need not be keyed again.
+        """
+        if self._has_file_for(slot) and (take := self._load(self.folder / file_name(slot), slot, asked)):
             return take
         entry = self.index.own.get(slot) if self.index else None
-        return self._load(entry.file, slot) if entry else None
+        return self._load(entry.file, slot, asked) if entry else None
 
     def get_similar(self, similar: Similar, request: StoredRequest) -> Take | None:
         """The take that the index found for the request, unless its file has since become another's."""
@@ -98,7 +101,7 @@ class Cassette:
 
     def put(self, slot: Slot, take: Take, key: Key) -> None:
         """Fill or replace the slot. The same reply as before leaves the file alone, and so a clean checkout."""
-        old = self.get(slot)
+        old = self.get(slot, take.request)
         if old and _same_reply(old, take):
             take.file = old.file
             return
@@ -130,13 +133,15 @@ class Cassette:
         """Recording asks this several times for each take, and pathlib takes longer over it than the system does."""
         return os.access(f"{self.folder}/{file_name(slot)}", os.F_OK)
 
-    def _load(self, file: Path, slot: Slot) -> Take | None:
+    def _load(self, file: Path, slot: Slot, asked: StoredRequest | None) -> Take | None:
         try:
-            takes = load_takes(file)
+            takes = load_takes(file, expected=asked.conversation if asked else None)
         except NewerFormatError as error:
             raise RequestError(400, "newer_cassette", str(error)) from None
         except (FileNotFoundError, DamagedFileError):
             return None  # the index, which comes next, reports damage by name
+        if asked and takes and takes[0].sample == slot.sample and is_same_request(takes[0].request, asked):
+            return takes[0]
         return self._take_for(slot, takes)
 
     def _take_for(self, slot: Slot, takes: list[Take]) -> Take | None:

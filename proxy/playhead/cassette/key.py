@@ -2,9 +2,9 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from itertools import groupby
 from operator import attrgetter
 from typing import TypeVar
 from urllib.parse import parse_qsl, unquote, urlencode
@@ -25,6 +25,9 @@ _Path = tuple[str, ...]
 # Where a result goes among those of parallel calls: by its call's position or, with no id, by its tool's name.
 _Rank = tuple[str, str]
 Item = TypeVar("Item")
+_SEVERAL_RESULTS = re.compile(b"\x01\x01+")
+# As JSON may spell it.
+_PLACEHOLDER_END = re.compile(rb"_[0-9]+(?::[0-9a-f]+)?(?:>|\\+u003[eE])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +73,12 @@ class Keyer:
     def key(self, request: StoredRequest) -> Key:
         fields = _each_share(self._shares(request.conversation), attrgetter("data"))
         return _key_of(request, json_pieces(fields))
+
+    def may_be_loose(self, request: StoredRequest) -> bool:
+        """False for a request that surely has no volatile value and no placeholder."""
+        if self._volatile.sources or "<" in unquote(request.path + request.query):
+            return True
+        return any(request.conversation.map("loose", None, lambda turn: bool(_PLACEHOLDER_END.search(turn.data))))
 
     def loose_key(self, request: StoredRequest) -> LooseKey:
         values: list[str] = []
@@ -182,10 +191,19 @@ class Keyer:
         return {name: self._normalized(value[name], name) for name in sorted(value)}
 
 
+def is_same_request(one: StoredRequest, other: StoredRequest) -> bool:
+    """Whether two requests share one body and all else that a key is made of. Others may have the same key too."""
+    return one.body is other.body and _route_of(one) == _route_of(other) and one.query == other.query
+
+
+def _route_of(request: StoredRequest) -> list[object]:
+    return [request.method, request.upstream, unquote(request.path), meaning_headers(request.headers)]
+
+
 def _key_of(request: StoredRequest, body: list[bytes]) -> Key:
     query = jsonio.dumps(["=".join(pair) for pair in _query_pairs(request)])
     content = b"".join([b'{"method":', jsonio.dumps(request.method), b',"query":', query, b',"body":', *body, b"}"])
-    route = jsonio.dumps([request.upstream, unquote(request.path), meaning_headers(request.headers)])
+    route = jsonio.dumps(_route_of(request)[1:])
     return Key(hashlib.sha256(hashlib.sha256(content).digest() + route).hexdigest()[:20], content)
 
 
@@ -243,9 +261,12 @@ def _sort_results(message: Json, ranks: dict[int, _Rank]) -> None:
 
 def _in_rank_order(items: list[Item], rank_of: Callable[[Item], _Rank | None]) -> list[Item]:
     """The items with each stretch of results sorted. Parallel tools finish in any order."""
-    ordered: list[Item] = []
-    for _, stretch in groupby(items, lambda item: rank_of(item) is None):
-        ordered += sorted(stretch, key=lambda item: rank_of(item) or ("", ""))
+    ordered = list(items)
+    is_result = bytes(map(bool, map(rank_of, items)))
+    for stretch in _SEVERAL_RESULTS.finditer(is_result):
+        ordered[slice(*stretch.span())] = sorted(
+            items[slice(*stretch.span())], key=lambda each: rank_of(each) or ("", "")
+        )
     return ordered
 
 

@@ -1,16 +1,20 @@
 """Reading cassette files: our own takes, and every layout that vcrpy and its plug-ins have written."""
 
 import base64
+import os
 import zlib
+from io import FileIO
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 from playhead import jsonio
 from playhead.cassette import yamlio
+from playhead.cassette.layout import split_take
 from playhead.cassette.take import Response, StoredRequest, Take
 from playhead.cassette.vcrpy.compression import GZIP_MAGIC, decoded_body, inflate_file
 from playhead.errors import PlayheadError
+from playhead.wire.conversation import Conversation
 
 FORMAT = 1
 MAX_FILE_BYTES = 512 * 2**20
@@ -33,10 +37,17 @@ class NewerFormatError(DamagedFileError):
     """Not damage, so it is never recorded over."""
 
 
-def load_takes(file: Path, damaged: list[DamagedFileError] | None = None) -> list[Take]:
-    """Raises FileNotFoundError or DamagedFileError. With a list to note it in, a bad take spares its neighbours."""
+def load_takes(
+    file: Path, damaged: list[DamagedFileError] | None = None, expected: Conversation | None = None
+) -> list[Take]:
+    """Raises FileNotFoundError or DamagedFileError. With a list to note it in, a bad take spares its neighbours.
+
+    A take whose request's body is the `expected` one gets that very conversation, with all that is known of it.
+    """
     try:
-        interactions = _interactions(_parse(file))
+        content = _read(file)
+        split = split_take(content, expected)
+        interactions = [split.interaction] if split else _interactions(_parse(content))
     except (FileNotFoundError, NotADirectoryError):
         raise FileNotFoundError(file) from None
     except OSError as error:
@@ -52,6 +63,12 @@ def load_takes(file: Path, damaged: list[DamagedFileError] | None = None) -> lis
             if damaged is None:
                 raise damage from None
             damaged.append(damage)
+    if split and takes:
+        request = takes[0].request
+        request.body = split.body or b""
+        if expected and split.body is None:
+            request.body = expected.body
+            request.conversation = expected
     return takes
 
 
@@ -59,12 +76,17 @@ def _problem(error: Exception) -> str:
     return f"it has no {error}" if isinstance(error, KeyError) else str(error)
 
 
-def _parse(file: Path) -> Any:
-    if file.stat().st_size > MAX_FILE_BYTES:
-        raise DamagedFileError(file, f"it is larger than {MAX_FILE_BYTES >> 20} MiB", "Split it.")
-    content = file.read_bytes()
+def _read(file: Path) -> bytes:
+    with FileIO(file) as opened:
+        if os.fstat(opened.fileno()).st_size > MAX_FILE_BYTES:
+            raise DamagedFileError(file, f"it is larger than {MAX_FILE_BYTES >> 20} MiB", "Split it.")
+        content = opened.readall()
     if content.startswith(_LFS_POINTER):
         raise DamagedFileError(file, "it is a Git LFS pointer", "Run `git lfs pull`.")
+    return content
+
+
+def _parse(content: bytes) -> Any:
     if content.startswith(_GZIP_IN_BASE64):
         content = base64.b64decode(content)
     if content.startswith(GZIP_MAGIC):

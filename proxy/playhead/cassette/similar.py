@@ -46,8 +46,10 @@ class SimilarTakes:
         self._has_old_takes = False
 
     def add(self, take: Take) -> None:
-        loose = self._keyer.loose_key(take.request)
         is_old = take.recorded_at is None
+        if not (is_old or take.is_foreign or self._keyer.may_be_loose(take.request)):
+            return
+        loose = self._keyer.loose_key(take.request)
         order = (take.order, take.recorded_at or "", take.place)
         known = _Known(order, take.id, take.sample, loose.values, is_old, take.case, take if take.is_foreign else None)
         self._has_old_takes |= is_old
@@ -58,6 +60,8 @@ class SimilarTakes:
 
     def find(self, request: StoredRequest, old_forms: Callable[[], list[StoredRequest]], sample: int) -> list[Similar]:
         """The takes that are like the request, those with the fewest changes first, and then as they were recorded."""
+        if not (self._own or self._has_old_takes):
+            return []
         found = list(self._like(request, sample, is_old_form=False))
         for form in old_forms() if self._has_old_takes else ():
             if (form.path, form.query, form.body) != (request.path, request.query, request.body):

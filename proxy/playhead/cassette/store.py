@@ -8,6 +8,8 @@ from cachetools import LRUCache
 from playhead.cassette.cassette import Cassette, ScratchCassette, locate
 from playhead.cassette.inspection import cassette_names
 from playhead.cassette.key import Keyer
+from playhead.cassette.layout import indented_pieces
+from playhead.cassette.take import StoredRequest
 from playhead.errors import PlayheadError, RequestError, suggest
 from playhead.files import display_path
 from playhead.settings import Settings
@@ -53,6 +55,12 @@ class CassetteStore:
 
     def no_take_error(self, name: str) -> PlayheadError:
         return PlayheadError(f"There is no take in {display_path(self.find(name))}. {suggest(name, self.names()[:50])}")
+
+    def warm_up(self, request: StoredRequest) -> None:
+        """Work out what finding and writing the request's take need of each turn, so that it is remembered."""
+        indented_pieces(request.conversation)
+        if self.keyer.may_be_loose(request):
+            self.keyer.loose_key(request)
 
     async def index(self, cassette: Cassette) -> None:
         """Build the cassette's index in a thread, and once, however many requests are waiting for it."""

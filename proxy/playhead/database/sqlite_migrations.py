@@ -13,8 +13,6 @@ def migrate(connection: sqlite3.Connection) -> None:
     for migration in MIGRATIONS:
         _register(migration, migrations)
     db = Database(connection)
-    # A usual exchange's text fills two thirds of the default page, and leaves the rest of it empty.
-    connection.execute("pragma page_size = 8192")
     db.enable_wal()
     # The write lock comes before the list of pending migrations, so processes that start together take turns.
     connection.execute("begin immediate")

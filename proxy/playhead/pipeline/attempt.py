@@ -74,6 +74,8 @@ def exchange_of(attempt: Attempt, decision: Decision, redactor: Redactor, draft_
         detail = redactor.hider()(scrub(detail))[:_LONGEST_DETAIL]
     is_unchanged = stored.body is request.call.body
     model = request.prompt.model if is_unchanged else stored.conversation.prompt(unquote(stored.path)).model
+    # The log keeps a prompt turn by turn, so only a run's owner reads it as one text.
+    needs_prompt = attempt.run.is_managed
     served_model = redactor.label(reply.model) if reply.model != model else None
     return Exchange(
         id=attempt.identity[0],
@@ -112,7 +114,7 @@ def exchange_of(attempt: Attempt, decision: Decision, redactor: Redactor, draft_
         tariff=tariff_of(request.upstream.url, served_model, reply.tokens_in),
         latency_ms=round((time.monotonic() - relay.started) * 1000, 3),
         provider_ms=relay.provider_ms,
-        prompt=transcript_of(stored.conversation) or f"{stored.method} {stored.path}",
+        prompt=(transcript_of(stored.conversation) if needs_prompt else "") or f"{stored.method} {stored.path}",
         reply=decision.reply_text and scrub(decision.reply_text),
         reasons=decision.reasons,
         detail=detail,

@@ -57,7 +57,7 @@ class Continuations:
         if api is None or request.call.is_signed or not request.asked.is_object:
             return request
         scope = scope_of(request.call, run)
-        marked = marked_in(request.call.body)
+        marked = set() if request.asked.body is request.call.body else marked_in(request.call.body)
         cites_correction = any(self._correction(scope, state_id) for state_id in request.prompt.state_ids)
         has_own_items = api.chain_fields is not None and _OWN_ID.search(request.sent.body) is not None
         thinking_fields = request.retry.thinking_fields if request.retry else {}

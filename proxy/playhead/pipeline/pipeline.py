@@ -29,9 +29,10 @@ from playhead.pipeline.runs import Run, RunRegistry
 from playhead.pipeline.sources import BrokenReplyError, RecordedSource, Source
 from playhead.pipeline.stubbing import stubbed_reply
 from playhead.pipeline.upstreams import Upstreams
+from playhead.pipeline.warming import SeenBodies
 from playhead.settings import Settings
 from playhead.settings.tables import Mode
-from playhead.threads import in_daemon_thread
+from playhead.threads import in_daemon_thread, in_low_priority_thread
 from playhead.wire import api_for
 
 logger = logging.getLogger("playhead")
@@ -60,6 +61,7 @@ class Pipeline:
         self._continuations = Continuations(preparer, upstreams)
         self._redactor = redactor
         self._log = log
+        self._seen_bodies = SeenBodies()
         self._warnings: set[str] = set()
         # Called with each exchange, as the log stores it.
         self.on_exchange: Callable[[Exchange], None] | None = None
@@ -73,12 +75,24 @@ class Pipeline:
         try:
             run = self._runs.named(call.run)
             run.open_calls += 1
+            if self._seen_bodies.is_mostly_new(call.body):
+                await asyncio.wrap_future(in_low_priority_thread(lambda: self._warm_up(call, run)))
             await self._attempt(call, run, writer, retry=None)
         except RequestError as error:
             await self.turn_away(call, error, writer, run)
         finally:
             if run:
                 run.open_calls -= 1
+
+    def _warm_up(self, call: AppRequest, run: Run) -> None:
+        """Do the work on each turn of a long request, on a thread. The path then finds it all remembered."""
+        request = self._preparer.prepare(call, run, None, is_trial=True)
+        conversation = request.stored.conversation
+        self._redactor.warm_up(conversation, request.clear_kinds)
+        if (run.mode or self._settings.mode) != "live" and conversation.is_object:
+            self._player.cassettes.warm_up(request.stored)
+            if _PERSONAL_DATA not in self._warnings and (run.mode or self._settings.mode) != "replay":
+                self._redactor.unmasked_kinds(conversation, request.clear_kinds, "")
 
     async def _attempt(self, call: AppRequest, run: Run, writer: KeptAlive, retry: Retry | None) -> bool:
         """Ask once, and again if the contract says so. Returns whether the app got a whole reply."""

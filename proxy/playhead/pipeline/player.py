@@ -354,7 +354,7 @@ class Lease:
 
     def _record_anew(self, cassette: Cassette, take: Take) -> None:
         """Under `record`: fill the slot, or stand in for the take that the same request had last time."""
-        replacement = Replacement(cassette, self._slot, take, cassette.get(self._slot))
+        replacement = Replacement(cassette, self._slot, take, cassette.get(self._slot, take.request))
         changes: dict[str, str] = {}
         if replacement.old is None:
             replacement.old, changes = self._take_under_another_key(cassette)
@@ -411,7 +411,7 @@ class Lease:
 
     def _take_at(self, cassette: Cassette, place: int) -> Take | None:
         slot = self._slot._replace(place=place)
-        take = cassette.get(slot) or cassette.get_foreign(self._request.stored, slot)
+        take = cassette.get(slot, self._request.stored) or cassette.get_foreign(self._request.stored, slot)
         return take if take and self._is_playable(take) else None
 
     def _count_earlier_takes(self, cassette: Cassette) -> int:

@@ -148,7 +148,8 @@ class Preparer:
         self._contracts = contracts
         self._state = ProviderState()
 
-    def prepare(self, call: AppRequest, run: Run, retry: Retry | None) -> PreparedRequest:
+    def prepare(self, call: AppRequest, run: Run, retry: Retry | None, *, is_trial: bool = False) -> PreparedRequest:
+        """A trial leaves no trace in what is known of the provider's state, and so may run on any thread."""
         if run.model_choice:
             call = _with_model(call, run.model_choice)
         upstream = run.own_upstream or (call.captured.upstream if call.captured else self._route(call))
@@ -165,7 +166,7 @@ class Preparer:
         if not (is_meant and may_return_answer(call.method, call.path)):
             contract = None
 
-        inherited = self._state.inherited(scope_of(call, run), prompt.state_ids)
+        inherited = Inherited() if is_trial else self._state.inherited(scope_of(call, run), prompt.state_ids)
         earlier = inherited or Inherited()
         written = placeholders_written(conversation)
         masked = Placeholders(written, earlier.masked)
@@ -205,7 +206,7 @@ class Preparer:
             clear_kinds=clear_kinds - redaction.kinds,
             lost_kinds=frozenset(masked_kinds if inherited is None else ()),
         )
-        if prompt.state_ids and inherited is not None:
+        if prompt.state_ids and inherited is not None and not is_trial:
             self._state.extend(scope_of(call, run), prompt.state_ids, request.numbered)
         return request
 

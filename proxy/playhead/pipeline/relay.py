@@ -4,6 +4,7 @@ The end of a stream is always kept back until `deliver`, because the take and th
 """
 
 import asyncio
+import io
 import time
 from dataclasses import dataclass
 
@@ -61,7 +62,7 @@ class Relay:
         self._parser = ReplyParser(request.api, request.prompt.stream) if request.api else None
         self._parsed: ParsedReply | None = None
         self._unmasker: StreamUnmasker | None = None
-        self._chunks: list[bytes] = []
+        self._body = io.BytesIO()
         self._size = 0
         self._timing: list[tuple[int, int]] = []
         # A flowing reply's bytes that may go out now, and those that may be its end.
@@ -123,7 +124,7 @@ class Relay:
                 self._tail.append(self._unmasker.flush(parser.framing))
         timing = list(source.recorded_timing) or self._timing
         self.provider_ms = timing[-1][0] if timing else None
-        body = b"".join(self._chunks)
+        body = self._body.getvalue()
         response = Response(source.status, source.headers, body, timing, self._cut or source.was_cut)
         return Received(response, self._parsed, self._broke, self.is_flowing)
 
@@ -185,7 +186,7 @@ class Relay:
         return await source.read()
 
     def _note(self, chunk: bytes) -> None:
-        self._chunks.append(chunk)
+        self._body.write(chunk)
         self._size += len(chunk)
         if self._size > MAX_BODY_BYTES:
             self._progress = Progress.OPEN

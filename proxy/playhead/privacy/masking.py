@@ -98,6 +98,8 @@ class Mask:
             return not is_json or _lies_in_one_value(text, start, end)
 
         found = [each for each in self._finder.find(text, self.kinds, field) if is_value(each.start, each.end)]
+        if not (found or self.placeholders):
+            return text
         for start, end, kind in found:
             self.placeholders.for_value(text[start:end], kind)
         repeats = [each for each in self._repeats(text) if is_value(each.start, each.end)]

@@ -8,6 +8,7 @@ from playhead.errors import PlayheadError, suggest
 from playhead.patterns import Pattern
 from playhead.privacy import addresses, emails, labelled, names, numbers, phones
 from playhead.privacy.outline import Hints, has_hint, hints, outline_of
+from playhead.privacy.recent import remembering
 from playhead.settings.tables import PersonalKind, PrivacyTable
 
 # In JSON or a string literal, the letter of `\n` would join the word after it.
@@ -56,6 +57,7 @@ class Finder:
             self._searches.append(_KindSearch("name", _ANY_TEXT, from_model))
         self._hints = (*numbers.HINTS, *(hint for search in self._searches for hint in search.hints))
         self.kinds = frozenset({*get_args(PersonalKind), *table.patterns})
+        self._search = remembering(self._find)
         self._check(table, location)
 
     def may_be_in(self, text: str) -> bool:
@@ -67,7 +69,9 @@ class Finder:
 
         If the text is the value of a JSON field, `field` is that field's name, which counts as its label.
         """
-        wanted = self.kinds if kinds is None else kinds
+        return list(self._search(text, self.kinds if kinds is None else frozenset(kinds), field))
+
+    def _find(self, text: str, wanted: frozenset[str], field: str) -> list[PersonalSpan]:
         unescaped = _unescaped(text)
         found = self._in_field(field, unescaped, wanted) if field else self._in_text(unescaped, wanted)
         for kind, pattern in self._patterns.items():

@@ -3,6 +3,8 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable
+from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 from playhead import jsonio
@@ -40,7 +42,8 @@ class Placeholders:
 
     def start(self, kinds: Collection[str]) -> Hashable:
         """Equal for new numberings that give values of these kinds the same placeholders."""
-        return self.inherited, frozenset(each for each in self.reserved if kind_of(each) in kinds)
+        is_of_kind = map(kinds.__contains__, map(kind_of, self.reserved))
+        return self.inherited, frozenset(compress(self.reserved, is_of_kind))
 
     def known(self, value: str) -> str | None:
         """The value's placeholder, if it has one."""
@@ -100,5 +103,6 @@ def placeholders_in(text: str) -> list[str]:
     return PLACEHOLDER.findall(text)
 
 
+@lru_cache(maxsize=2**14)
 def kind_of(placeholder: str) -> str:
     return placeholder[1:].rpartition("_")[0].lower()

@@ -71,6 +71,8 @@ class Scrubber:
 
     def text(self, text: str) -> str:
         found = {span: secret_in(text[slice(*span)]) for span in self.finder.find(text)}
+        if not (found or self._spellings):
+            return text
         self.learn(*found.values())
         found |= self._echoes_in(text)
         pieces = []

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from playhead.patterns import Pattern
 from playhead.privacy.placeholders import placeholders_in
+from playhead.privacy.recent import remembering
 from playhead.privacy.shapes import find_keys
 
 Span = tuple[int, int]
@@ -90,9 +91,13 @@ class SecretFinder:
 
     def __init__(self, not_secret: Iterable[str] = (), location: str = "privacy") -> None:
         self._exemptions = [Pattern(source, f"{location}.not_secret") for source in not_secret]
+        self._search = remembering(self._find)
 
     def find(self, text: str) -> list[Span]:
         """Where the secrets lie. They may overlap."""
+        return list(self._search(text))
+
+    def _find(self, text: str) -> list[Span]:
         found = [*find_keys(text), *_named_secrets(text), *_labelled_secrets(text), *_secrets_in_commands(text)]
         exempt = [span for pattern in self._exemptions for span in pattern.spans(text)] if found else []
         return [span for span in found if not any(start < span[1] and span[0] < end for start, end in exempt)]

@@ -32,6 +32,7 @@ _OVERHEAD_BYTES = 400
 # A long history is told from others by this turn, and by this many of its first bytes.
 _NAMING_TURN = 16
 _NAMING_BYTES = 2**15
+_LAST_FIELDS = 8
 _split_object = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 _split_array = msgspec.json.Decoder(list[msgspec.Raw]).decode
 
@@ -120,26 +121,18 @@ class Conversation:
         as a numbering does.
         """
         turns = self.turns
-        state = [] if state is None else state
-        passes = turns[_NAMING_TURN].results if len(turns) > _NAMING_TURN else {}
+        if len(turns) <= _NAMING_TURN:
+            return _go_on(step, context, work, state, turns, [(0, b"")])
+        passes = turns[_NAMING_TURN].results
         earlier: _Pass | None = passes.get(f"{step} so far")
         if earlier is None or earlier.context != context:
             earlier = _Pass(context, [], [], [], [(0, b"")])
-        shared = sum(takewhile(bool, map(is_, turns, earlier.turns)))
-        results = earlier.results[:shared]
+        shared = _shared_length(turns, earlier.turns)
         marks = earlier.marks[: shared + 1]
-        state += earlier.state[: marks[-1][0]]
-
-        def work_and_note_additions(turn: Turn) -> tuple[Result, list[Any]]:
-            return work(turn), state[marks[-1][0] :]
-
-        for turn in turns[shared:]:
-            size, digest = marks[-1]
-            result, added = turn.remembered(step, (context, digest), work_and_note_additions)
-            state[size:] = added
-            results.append(result)
-            marks.append((len(state), hashlib.sha256(digest + turn.data).digest() if added else digest))
-        passes[f"{step} so far"] = _Pass(context, turns, results, list(state), marks)
+        if state is not None:
+            state += earlier.state[: marks[-1][0]]
+        results = earlier.results[:shared] + _go_on(step, context, work, state, turns[shared:], marks)
+        passes[f"{step} so far"] = _Pass(context, turns, results, list(state or ()), marks)
         return results
 
     def prompt(self, path: str) -> Prompt:
@@ -179,6 +172,38 @@ class Conversation:
         """The fields, in the order of `turns`."""
         first = self.reader.system_fields + self.reader.tool_fields
         return sorted(self.fields, key=lambda name: (name not in first, name))
+
+
+def _go_on(
+    step: str,
+    context: Hashable,
+    work: Callable[[Turn], Result],
+    state: list[Any] | None,
+    turns: list[Turn],
+    marks: list[tuple[int, bytes]],
+) -> list[Result]:
+    """The step's results for these turns, which follow those that `marks` is of. It adds to `state` and `marks`."""
+    if state is None:
+        return [turn.remembered(step, context, work) for turn in turns]
+
+    def work_and_note_additions(turn: Turn) -> tuple[Result, list[Any]]:
+        return work(turn), state[marks[-1][0] :]
+
+    results = []
+    for turn in turns:
+        size, digest = marks[-1]
+        result, added = turn.remembered(step, (context, digest), work_and_note_additions)
+        state[size:] = added
+        results.append(result)
+        marks.append((len(state), hashlib.sha256(digest + turn.data).digest() if added else digest))
+    return results
+
+
+def _shared_length(turns: list[Turn], earlier: list[Turn]) -> int:
+    """How many turns both start with. Usually that is all of the earlier ones, but for a few fields at their end."""
+    likely = max(0, len(earlier) - _LAST_FIELDS)
+    start = likely if turns[:likely] == earlier[:likely] else 0
+    return start + sum(takewhile(bool, map(is_, turns[start:], earlier[start:])))
 
 
 def read_conversation(reader: RequestReader, body: bytes) -> Conversation:

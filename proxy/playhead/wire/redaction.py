@@ -1,6 +1,7 @@
 """Taking personal data and secrets out of a conversation, turn by turn."""
 
 from itertools import chain
+from typing import Literal
 
 from playhead import jsonio
 from playhead.errors import RequestError
@@ -70,9 +71,14 @@ def scrubbed(conversation: Conversation, scrubber: Scrubber, placeholders: Place
     return conversation.with_changes(changes)
 
 
-def placeholders_written(conversation: Conversation) -> set[str]:
-    """The placeholders that the turns already hold. Those in the model's thinking are our own, and do not count."""
-    return set(chain.from_iterable(filter(None, conversation.map("placeholders", None, _placeholders_in))))
+def placeholders_written(conversation: Conversation, form: Literal["asked", "stored"] = "asked") -> frozenset[str]:
+    """The placeholders that the turns already hold. Those in the model's thinking are our own, and do not count.
+
+    The two forms of a conversation share most turns, and each must go on from its own last call.
+    """
+    return frozenset(
+        chain.from_iterable(filter(None, conversation.map(f"{form} placeholders", None, _placeholders_in)))
+    )
 
 
 def _placeholders_in(turn: Turn) -> tuple[str, ...]:

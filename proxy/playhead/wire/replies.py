@@ -1,5 +1,7 @@
 """Reading a reply as its bytes arrive, whatever its framing, and writing it out again after an edit."""
 
+import pickle
+import zlib
 from dataclasses import dataclass, field
 
 from playhead.jsonio import Json, Object
@@ -15,6 +17,8 @@ from playhead.wire.framing import (
     WholeBody,
 )
 from playhead.wire.model import Choice, Reply
+
+_EVENTS_IN_A_PACK = 128
 
 
 @dataclass(slots=True)
@@ -52,6 +56,23 @@ def expected_framing(api: Api, stream: bool, query: str) -> Framing:
     return api.stream_framing(query)(api.event_name_field)
 
 
+class _Events:
+    """A stream's events so far. Parsed, each takes a hundred times its text, so all but the latest are packed."""
+
+    def __init__(self) -> None:
+        self._packed: list[bytes] = []
+        self._latest: list[Object] = []
+
+    def append(self, event: Object) -> None:
+        if len(self._latest) == _EVENTS_IN_A_PACK:
+            self._packed.append(zlib.compress(pickle.dumps(self._latest), 1))
+            self._latest = []
+        self._latest.append(event)
+
+    def unpacked(self) -> list[Object]:
+        return [event for pack in self._packed for event in pickle.loads(zlib.decompress(pack))] + self._latest
+
+
 class ReplyParser:
     def __init__(self, api: Api, stream_asked: bool) -> None:
         self.api = api
@@ -59,7 +80,7 @@ class ReplyParser:
         self.progress = Progress.OPEN
         self._stream_asked = stream_asked
         self._lead = b""
-        self._events: list[Object] = []
+        self._events = _Events()
         self._error: Json = None
         self._malformed = False
         self._saw_done = False
@@ -87,15 +108,15 @@ class ReplyParser:
 
     def parsed(self) -> ParsedReply:
         parsed = ParsedReply(self.api, self.framing or WholeBody())
-        if self._events:
-            parsed.document = self.api.fold(self._events) if parsed.streamed else self._events[0]
+        if events := self._events.unpacked():
+            parsed.document = self.api.fold(events) if parsed.streamed else events[0]
             parsed.reply = self.api.read(parsed.document)
         if self._error:
             parsed.fault, parsed.carries_error = f"the provider reported an error: {error_message(self._error)}", True
             if signal := policy_signal(self._error):
                 parsed.reply, parsed.is_blocked = parsed.reply or Reply([]), True
                 parsed.reply.choices = [Choice(finish=parsed.reply.first.finish, signal=signal)]
-        elif parsed.streamed and self._events and not self._is_whole(parsed):
+        elif parsed.streamed and events and not self._is_whole(parsed):
             parsed.fault = "the stream stopped before its end marker"
         elif self._malformed or parsed.reply is None:
             parsed.reply, parsed.fault = None, f"the reply cannot be read as {self.api.name}"
