@@ -1,14 +1,16 @@
 """Running code that takes long, or may never return."""
 
-import os
-import sys
 import threading
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TypeVar
 
 Result = TypeVar("Result")
+
+_gives_way = ContextVar("gives_way", default=False)
 
 
 def in_daemon_thread(function: Callable[[], Result]) -> Future[Result]:
@@ -29,14 +31,17 @@ def in_daemon_thread(function: Callable[[], Result]) -> Future[Result]:
     return future
 
 
-def in_low_priority_thread(function: Callable[[], Result]) -> Future[Result]:
-    """The same, for long work in Python. On one core, it would otherwise keep the event loop from the interpreter."""
+@contextmanager
+def giving_way() -> Iterator[None]:
+    """Within this block, `give_way` pauses. It is for long work in Python on a thread beside the event loop."""
+    token = _gives_way.set(True)
+    try:
+        yield
+    finally:
+        _gives_way.reset(token)
 
-    def run() -> Result:
-        # Only Linux gives each thread a priority of its own.
-        if sys.platform == "linux":
-            with suppress(OSError):
-                os.nice(19)
-        return function()
 
-    return in_daemon_thread(run)
+def give_way() -> None:
+    """Lets other threads run. On one core, a thread that often drops and retakes the interpreter starves them."""
+    if _gives_way.get():
+        time.sleep(1e-5)

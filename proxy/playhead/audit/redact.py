@@ -103,7 +103,9 @@ class Redactor:
             turns = (LoggedTurn.of("user", f"user: {_capped(self.scrubber().text(texts.complaint), hide)}"),)
         turns = turns or (LoggedTurn.of("user", hide(exchange.prompt or "")),)
         # The log keeps a contract's definition only with a refusal.
-        definition = self._without_secrets(texts.contract_definition) if exchange.reasons else None
+        definition = None
+        if exchange.reasons and texts.contract_definition:
+            definition = self._logged_definition(texts.contract_definition)
         if self._setting == "none":
             return LogEntry(self._row(exchange, None, []), (), links, None, definition)
         is_withheld = self._setting == "masked" and exchange.verdict == "refused"
@@ -116,10 +118,13 @@ class Redactor:
         self._turns(conversation, kinds, Placeholders(reserved=placeholders_written(conversation, "stored")))
         transcript_of(conversation)
 
-    def _without_secrets(self, definition: str | None) -> str | None:
-        return definition and jsonio.dumps_text(
-            jsonio.map_texts(jsonio.loads(definition.encode()), self.scrubber().text)
-        )
+    def _logged_definition(self, definition: str) -> str:
+        """A contract without its secrets. Its rules' code holds their complaints, so it is kept as any text is."""
+        keys = jsonio.as_object(jsonio.loads(definition.encode()))
+        code = keys.pop("code", {})
+        hide = self.hider()
+        kept = {name: source and hide(source) if self._setting != "none" else None for name, source in code.items()}
+        return jsonio.dumps_text(jsonio.map_texts(keys, self.scrubber().text) | ({"code": kept} if kept else {}))
 
     def _hidden(self, value: Json, placeholders: Placeholders) -> Json:
         try:

@@ -231,11 +231,12 @@ alter table hourly rename to hourly_before;
 create table hourly (
     hour text not null, app text not null, upstream text not null, model text not null, contract text not null,
     source text not null, outcome text not null, verdict text not null, handoff integer not null,
-    in_run integer not null, exchanges bigint not null, tokens_in bigint not null, tokens_out bigint not null,
-    tokens_cached bigint not null, tokens_written bigint not null default 0, tariff text not null default '',
+    in_run integer not null, tariff text not null default '', exchanges bigint not null, tokens_in bigint not null,
+    tokens_out bigint not null, tokens_cached bigint not null, tokens_written bigint not null default 0,
     primary key (hour, app, upstream, model, contract, source, outcome, verdict, handoff, in_run, tariff)
 ) without rowid;
-insert into hourly select * from hourly_before;
+insert into hourly select hour, app, upstream, model, contract, source, outcome, verdict, handoff, in_run, tariff,
+    exchanges, tokens_in, tokens_out, tokens_cached, tokens_written from hourly_before;
 drop table hourly_before
 """
 _FORMAT_2_POSTGRES = """

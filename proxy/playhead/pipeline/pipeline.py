@@ -32,7 +32,7 @@ from playhead.pipeline.upstreams import Upstreams
 from playhead.pipeline.warming import SeenBodies
 from playhead.settings import Settings
 from playhead.settings.tables import Mode
-from playhead.threads import in_daemon_thread, in_low_priority_thread
+from playhead.threads import giving_way, in_daemon_thread
 from playhead.wire import api_for
 
 logger = logging.getLogger("playhead")
@@ -76,7 +76,7 @@ class Pipeline:
             run = self._runs.named(call.run)
             run.open_calls += 1
             if self._seen_bodies.is_mostly_new(call.body):
-                await asyncio.wrap_future(in_low_priority_thread(lambda: self._warm_up(call, run)))
+                await asyncio.to_thread(self._warm_up, call, run)
             await self._attempt(call, run, writer, retry=None)
         except RequestError as error:
             await self.turn_away(call, error, writer, run)
@@ -84,6 +84,7 @@ class Pipeline:
             if run:
                 run.open_calls -= 1
 
+    @giving_way()
     def _warm_up(self, call: AppRequest, run: Run) -> None:
         """Do the work on each turn of a long request, on a thread. The path then finds it all remembered."""
         request = self._preparer.prepare(call, run, None, is_trial=True)

@@ -19,6 +19,7 @@ import msgspec
 
 from playhead import jsonio
 from playhead.jsonio import TooComplexError
+from playhead.threads import give_way
 from playhead.wire.model import Message, Part, Prompt, TextRef
 from playhead.wire.requests import RequestReader
 
@@ -72,6 +73,7 @@ class Turn:
         """`work(self)`, which must depend on nothing but the turn and `context`."""
         known: tuple[Hashable, Result] | None = self.results.get(step)
         if known is None or known[0] != context:
+            give_way()
             known = self.results[step] = context, work(self)
         return known[1]
 
@@ -315,6 +317,7 @@ class _RecentTurns:
         key = (reader, field, data)
         turn: Turn | None = self._newer.get(key)
         if turn is None:
+            give_way()
             if depth and key not in self._older:
                 jsonio.check_limits(data, depth)
             turn = self._older.get(key) or Turn(reader, field, data)

@@ -8,7 +8,7 @@ from playhead.settings import load_settings
 BAD_FILES = {
     "prot = 1": "unknown key `prot`. Did you mean `port`?",
     "[suite.tickets]": "Did you mean `suites`?",
-    "[audit]\nport = 1": "audit: unknown key `port`. Use one of: database, on_failure, text.",
+    "[audit]\nport = 1": "audit: unknown key `port`. Use one of: database, keep, on_failure, otel, text.",
     "[contracts.ticket.tools.refund]\nalow = 1": "contracts.ticket.tools: unknown key `alow`. Did you mean `allow`?",
     'port = "80"': "port: Expected `int`",
     'mode = "replya"': "Use one of: auto, live, record, replay.",
