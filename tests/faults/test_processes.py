@@ -2,8 +2,11 @@
 
 import json
 import random
+import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
+import httpx
 import psycopg
 
 from playhead.cassette.loading import load_takes
@@ -36,6 +39,35 @@ def test_kill_9_while_recording_loses_nothing_that_a_client_saw(project, provide
     assert seen.keys() <= {row["id"] for row in project.rows()}
     assert project.rows("pragma integrity_check") == [{"integrity_check": "ok"}]
     report(f"{kills} kills; {len(seen)} replies seen whole, {len(project.takes())} takes, {len(project.rows())} rows")
+
+
+def test_kill_9_amid_conversations_leaves_each_prompt_whole_in_the_log(project, provider, report):
+    provider.reply, chance, seen, kills = echo, random.Random(0), {}, sized(3, 100)
+    histories = [[] for _ in range(4)]
+
+    def converse(server, number):
+        history = histories[number]
+        with suppress(httpx.TransportError):
+            while True:
+                question = f"Turn {len(history)} of {number}."
+                messages = [*history, {"role": "user", "content": question}]
+                reply = server.chat(messages=messages)
+                history[:] = [*messages, {"role": "assistant", "content": said(reply)}]
+                seen[reply.headers["x-playhead-exchange"]] = [message["content"] for message in messages]
+
+    with ThreadPoolExecutor(len(histories)) as pool:
+        for _ in range(kills):
+            server = project.serve("--mode", "live")
+            talks = [pool.submit(converse, server, number) for number in range(len(histories))]
+            wait_for_more(seen, chance.randint(1, 20))
+            server.process.kill()
+            for talk in talks:
+                talk.result()
+
+    rows = {row["id"]: row for row in project.rows()}
+    assert {key: re.findall(r"Turn \d+ of \d+\.", rows[key]["prompt"]) for key in seen} == seen
+    assert project.rows("pragma integrity_check") == [{"integrity_check": "ok"}]
+    report(f"{kills} kills; {len(seen)} replies seen whole, in conversations of up to {max(map(len, histories))} turns")
 
 
 def test_eight_processes_that_start_together_lose_and_double_nothing(project, provider, report):

@@ -43,7 +43,7 @@ def run(
         "unused": result.unused,
     }
     if tool_calls := len(result.run.exchanges) - len(exchanges):
-        counts["calls to other hosts"] = tool_calls
+        counts["to other hosts"] = tool_calls
     more = [f"and {len(unanswered) - _MOST_MISSES} more misses."] if len(unanswered) > _MOST_MISSES else []
     summary = ", ".join(f"{count} {name}" for name, count in counts.items())
     for message in (*unanswered[:_MOST_MISSES], *more, *result.notes, summary):

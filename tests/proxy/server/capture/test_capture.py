@@ -228,7 +228,7 @@ def test_the_command_and_pytest_capture(block, project, provider):
     project.write("app.py", APP)
     project.write("test_app.py", "def test_it(playhead):\n    import app")
 
-    assert "1 calls to other hosts" in project.playhead("run", "--capture", sys.executable, "app.py", code=0).stderr
+    assert "1 to other hosts" in project.playhead("run", "--capture", sys.executable, "app.py", code=0).stderr
     assert "no take" in project.run("pytest", "--playhead-capture", code=1).stdout
     assert len(provider.requests) == 1
 
