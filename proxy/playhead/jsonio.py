@@ -92,7 +92,8 @@ def check_limits(data: bytes, depth: int = 0) -> None:
 
 def dumps(value: Json, *, indent: bool = False) -> bytes:
     try:
-        return orjson.dumps(value, option=orjson.OPT_INDENT_2 if indent else 0)
+        # A copy, since orjson leaves several times the room that it used, and results are remembered.
+        return bytes(memoryview(orjson.dumps(value, option=orjson.OPT_INDENT_2 if indent else 0)))
     except TypeError:
         return json.dumps(value, indent=2 if indent else None, separators=None if indent else (",", ":")).encode()
 

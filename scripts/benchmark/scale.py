@@ -34,15 +34,17 @@ def large(upstream, rounds):
 
 def _waits_beside(body, upstream):
     waits = {}
+    # In the same cassette, the other client would wait for an index of the large take, which it needs itself.
+    headers = servers.HEADERS | {"x-playhead-cassette": "other"}
     with tempfile.TemporaryDirectory() as folder:
         for name, mode in (("recording", "auto"), ("replaying", "replay")):
             with servers.playhead(Path(folder), upstream, f"--mode={mode}", "--cassette=bench", prefix="") as server:
                 small = workload.request(0)
-                server.send([small])
+                server.send([small], headers=headers)
                 sender = threading.Thread(target=server.send, args=[[body]])
                 sender.start()
                 meanwhile = takewhile(lambda _, sender=sender: sender.is_alive(), (_paced(small) for _ in count()))
-                waits[name] = 1000 * max(server.send(meanwhile))
+                waits[name] = 1000 * max(server.send(meanwhile, headers=headers))
                 sender.join()
     return waits
 

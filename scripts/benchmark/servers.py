@@ -48,13 +48,13 @@ class Server:
             list(pool.map(lambda first: self.send(bodies[first::connections], status), range(connections)))
         return (self._cpu_seconds() - before) / len(bodies) * 1e6
 
-    def send(self, bodies, status=200):
+    def send(self, bodies, status=200, headers=HEADERS):
         """Sends the requests in turn on one connection, and returns the seconds that each took."""
         seconds = []
         with closing(self.connect()) as connection:
             for body in bodies:
                 started = time.perf_counter()
-                connection.request("POST", self.path, body, HEADERS)
+                connection.request("POST", self.path, body, headers)
                 response = connection.getresponse()
                 reply = response.read()
                 assert response.status == status, reply[:500]

@@ -28,7 +28,7 @@ Items = TypeVar("Items", bound=Sized)
 
 MAX_TURNS = 100_000
 # Of each of the two generations of remembered turns.
-_CAPACITY_BYTES = 16 * 2**20
+_CAPACITY_BYTES = 12 * 2**20
 _OVERHEAD_BYTES = 400
 # A long history is told from others by this turn, and by this many of its first bytes.
 _NAMING_TURN = 16
@@ -125,8 +125,8 @@ class Conversation:
         turns = self.turns
         if len(turns) <= _NAMING_TURN:
             return _go_on(step, context, work, state, turns, [(0, b"")])
-        passes = turns[_NAMING_TURN].results
-        earlier: _Pass | None = passes.get(f"{step} so far")
+        passes = _recent.passes(turns[_NAMING_TURN])
+        earlier = passes.get(step)
         if earlier is None or earlier.context != context:
             earlier = _Pass(context, [], [], [], [(0, b"")])
         shared = _shared_length(turns, earlier.turns)
@@ -134,7 +134,7 @@ class Conversation:
         if state is not None:
             state += earlier.state[: marks[-1][0]]
         results = earlier.results[:shared] + _go_on(step, context, work, state, turns[shared:], marks)
-        passes[f"{step} so far"] = _Pass(context, turns, results, list(state or ()), marks)
+        passes[step] = _Pass(context, turns, results, list(state or ()), marks)
         return results
 
     def prompt(self, path: str) -> Prompt:
@@ -337,6 +337,14 @@ class _RecentTurns:
         if len(data) > _NAMING_BYTES and turns:
             self._keep(key, _History(data, _check_count(turns)), len(rest))
         return turns
+
+    def passes(self, naming_turn: Turn) -> dict[str, _Pass]:
+        """The last pass of each step over a conversation with this turn. On the turn, they would make a cycle."""
+        passes: dict[str, _Pass] | None = self._newer.get(naming_turn)
+        if passes is None:
+            passes = self._older.get(naming_turn, {})
+            self._keep(naming_turn, passes, 0)
+        return passes
 
     def _keep(self, key: Hashable, value: object, size: int) -> None:
         if size > _CAPACITY_BYTES:
