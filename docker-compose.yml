@@ -1,4 +1,4 @@
-# docs/operations.md explains each profile.
+# docs/reference/operations.md explains each profile.
 name: playhead
 
 x-image: &image

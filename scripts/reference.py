@@ -1,6 +1,7 @@
-"""Prints docs/reference.md, from the commands' help and the settings' own descriptions."""
+"""Writes the reference's pages of commands and settings, from the commands' help and the settings' descriptions."""
 
 import json
+from pathlib import Path
 from typing import get_args
 
 import click
@@ -14,7 +15,8 @@ from playhead_console.cli import main
 from playhead_gate.run.results import Rule
 from playhead_gate.suite import SuiteTable
 
-OPENING = """# Reference
+FOLDER = Path(__file__).parents[1] / "docs/reference"
+OPENING = """# Commands
 
 `scripts/regenerate` writes this page from the code.
 
@@ -29,8 +31,9 @@ OPENING = """# Reference
 
 Across suites, 2 beats 1, which beats 3. Results go to stdout; progress and warnings go to stderr.
 """
-SETTINGS = """
-## Settings
+SETTINGS = """# Settings
+
+`scripts/regenerate` writes this page from the code.
 
 `playhead.toml` is found in the working folder, or by `playhead --config FILE` or `PLAYHEAD_CONFIG`. It is optional, and
 paths are relative to it. A flag beats a variable, which beats the file. A top-level key's variable is `PLAYHEAD_KEY`;
@@ -76,7 +79,7 @@ def settings(heading, struct):
         is_named = any(isinstance(each, msgspec.inspect.DictType) for each in kinds)
         name = ".".join(filter(None, [heading, field.name, "NAME" * is_named]))
         inner += [(name, each) for each in kinds if isinstance(each, msgspec.inspect.StructType)]
-    yield f"\n### {f'`[{heading}]`' if heading else 'Top level'}\n\n{table(['Key', 'Default', 'Meaning'], rows)}"
+    yield f"\n## {f'`[{heading}]`' if heading else 'Top level'}\n\n{table(['Key', 'Default', 'Meaning'], rows)}"
     for name, each in inner:
         yield from settings(name, each)
 
@@ -91,20 +94,23 @@ def kinds_in(kind):
         yield from kinds_in(inner) if inner else ()
 
 
-def reference():
+def pages():
+    """The text of each page, by its path."""
     codes = [[f"[{name}]({page})", f"`{'`, `'.join(get_args(kind))}`"] for name, (kind, page) in CODES.items()]
-    return "".join(
-        [
-            OPENING,
-            f"\n## Codes\n\n{table(['Of', 'Values'], codes)}\n## Commands\n",
-            *commands(click.Context(main, info_name="playhead", **main.context_settings)),
-            SETTINGS,
-            *settings("", msgspec.inspect.type_info(SettingsTable)),
-            *settings("suites.NAME", msgspec.inspect.type_info(SuiteTable)),
-            *settings("[stub]", msgspec.inspect.type_info(Stub)),
-        ]
-    )
+    command_parts = [
+        OPENING,
+        f"\n## Codes\n\n{table(['Of', 'Values'], codes)}\n## Each command\n",
+        *commands(click.Context(main, info_name="playhead", **main.context_settings)),
+    ]
+    setting_parts = [
+        SETTINGS,
+        *settings("", msgspec.inspect.type_info(SettingsTable)),
+        *settings("suites.NAME", msgspec.inspect.type_info(SuiteTable)),
+        *settings("[stub]", msgspec.inspect.type_info(Stub)),
+    ]
+    return {FOLDER / "commands.md": "".join(command_parts), FOLDER / "settings.md": "".join(setting_parts)}
 
 
 if __name__ == "__main__":
-    print(reference(), end="")
+    for path, text in pages().items():
+        path.write_text(text)

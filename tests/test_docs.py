@@ -1,4 +1,4 @@
-"""The manual cannot drift: its links lead somewhere, its examples are valid, and its tutorial runs."""
+"""The manual cannot drift: its links lead somewhere, its examples are valid, and its guides can be followed."""
 
 import json
 import re
@@ -14,11 +14,15 @@ from playhead.cassette.stubs import Stub
 from playhead.settings.tables import SettingsTable
 from playhead_console.cli import main
 from playhead_gate.suite import SuiteTable
-from scripts.reference import reference
+from scripts.reference import pages
 from tests.support.project import REPOSITORY
 
-PAGES = [REPOSITORY / "README.md", REPOSITORY / "CONTRIBUTING.md", *sorted(REPOSITORY.glob("docs/*.md"))]
-each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+DOCS = REPOSITORY / "docs"
+MANUAL = sorted(DOCS.rglob("*.md"))
+PAGES = [REPOSITORY / "README.md", REPOSITORY / "CONTRIBUTING.md", *MANUAL, *REPOSITORY.glob("examples/*/README.md")]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(REPOSITORY)))
+# The guides that bring all of their own files, with the number of live calls that each makes.
+WHOLE_GUIDES = {"tutorial": 7, "pytest": 1, "contracts": 0, "privacy": 1, "support": 0, "extending": 0}
 
 
 def blocks(page):
@@ -42,13 +46,14 @@ def parse(command, arguments, parent=None):
 
 
 def test_the_reference_is_what_the_code_says():
-    assert (REPOSITORY / "docs/reference.md").read_text() == reference(), "Run scripts/regenerate."
+    for path, text in pages().items():
+        assert path.read_text() == text, "Run scripts/regenerate."
 
 
-def test_the_readme_lists_every_page():
-    readme = (REPOSITORY / "README.md").read_text()
+def test_the_contents_list_every_page():
+    contents = (DOCS / "README.md").read_text()
 
-    assert [page.name for page in PAGES[2:] if f"(docs/{page.name})" not in readme] == []
+    assert [page for page in MANUAL if f"({page.relative_to(DOCS)})" not in contents] == [DOCS / "README.md"]
 
 
 def test_the_public_names_are_the_promised_ones():
@@ -81,27 +86,32 @@ def test_commands_exist_with_the_options_shown(page):
         assert parse(main, shlex.split(line))
 
 
-def test_the_tutorial_runs(project, provider):
-    def model(seen):
-        category = {"charged": "billing", "crashes": "bug", "hiring": "other"}
-        word = next(word for word in category if word in seen.last_message)
-        return (
-            "Happy to help!"
-            if b"Help the customer" in seen.body
-            else json.dumps({"category": category[word], "priority": 2})
-        )
+def sort_ticket(seen):
+    category = {"charged": "billing", "crashes": "bug", "hiring": "other"}
+    word = next(word for word in category if word in seen.last_message)
+    if b"Help the customer" in seen.body:
+        return "Happy to help!"
+    return json.dumps({"category": category[word], "priority": 2})
 
-    provider.reply, project.env["OPENAI_API_KEY"], output = model, "key", ""
-    for language, directive, text in blocks(REPOSITORY / "docs/tutorial.md"):
+
+@pytest.mark.parametrize(("guide", "live_calls"), WHOLE_GUIDES.items())
+def test_a_guide_can_be_followed(project, provider, guide, live_calls):
+    """A block's opening line says what to do with it. In an `output` block, `...` stands for what was left out."""
+    provider.reply = sort_ticket
+    project.env["OPENAI_API_KEY"] = "key"
+    output = ""
+    for language, directive, text in blocks(DOCS / f"guides/{guide}.md"):
         action, _, name = directive.partition("=")
-        if action == "merge":
+        if language == "sh":
+            runs = [(line, int(line.partition("# exits ")[2] or 0)) for line in text.splitlines()]
+            output = "".join(project.run("bash", "-c", line, code=code).output for line, code in runs)
+        elif action == "output":
+            for line in text.splitlines():
+                assert line.removesuffix("...") in output, output
+        elif action == "merge":
             registry = json.loads(project.read(name))
             project.write(name, registry | {"versions": registry["versions"] | json.loads(f"{{{text}}}")})
         elif action:
             project.write(name, (project.read(name) if action == "append" else "") + text)
-        for line in text.splitlines() if language == "sh" else ():
-            output += project.run("bash", "-c", line, code=int(line.partition("# exits ")[2] or 0)).output
 
-    for promised in ("[-twice-]{+again+}", '{"category":"unknown"}', "not_allowed", "0 live calls, 3 replayed"):
-        assert promised in output
-    assert len(provider.requests) == 7
+    assert len(provider.requests) == live_calls

@@ -53,6 +53,7 @@ def test_the_whole_gate_stays_within_its_limits_on_the_answers_that_it_was_tuned
     ("question", "fact", "answer", "expected"),
     [
         ("Where do refunds go?", "Refunds go to the original card.", "Refunds go to a gift card.", "doubt"),
+        ("Where does my refund go?", "It goes to the original card.", "The money returns to your card.", "doubt"),
         (
             "Kann ich mit PayPal zahlen?",
             "Sie können mit PayPal zahlen.",

@@ -22,7 +22,7 @@ def test_the_docs_state_the_measured_precision_and_recall(project):
     measured = project.run(sys.executable, REPOSITORY / "scripts/measure-masking", code=0).stdout
 
     assert "sample-unseen-french.txt" in measured
-    assert measured in (REPOSITORY / "docs/privacy.md").read_text()
+    assert measured in (REPOSITORY / "docs/internals/accuracy.md").read_text()
 
 
 @pytest.mark.parametrize(

@@ -24,7 +24,7 @@ def app(log, provider):
 def is_from_playhead(*arguments):
     """The function in the manual."""
     names = {}
-    exec(re.search(r"```python\n(.*?)```", (REPOSITORY / "docs/review.md").read_text(), re.DOTALL)[1], names)
+    exec(re.search(r"```python\n(.*?)```", (REPOSITORY / "docs/reference/review.md").read_text(), re.DOTALL)[1], names)
     return names["is_from_playhead"](*arguments)
 
 

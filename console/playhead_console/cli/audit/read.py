@@ -148,7 +148,7 @@ def sample(size: int, seed: int, output: str | None, **given: Any) -> None:
 @click.argument("query")
 @formats
 def sql(query: str, output: str | None) -> None:
-    """Run one read-only query on the views `exchanges`, `refusals` and `turned_away`."""
+    """Run one read-only query on the views `exchanges`, `refusals`, `contracts` and `turned_away`."""
     with open_log() as db:
         columns, rows = db.run_user_query(jsonio.printable(query))
     print_cells(columns, rows, output)

@@ -24,6 +24,7 @@ _SAME_STATEMENT = 0.6
 # Measured: answers to a short passage keep its words, while good answers from whole articles often have their own.
 _PASSAGE_WORDS = 70
 _ASKS_FOR_A_PERSON = re.compile(r"\b(speak|talk|human|someone|parler|conseill\w+|quelqu un)\b")
+_TO_THE_CUSTOMER = re.compile(r"(?i)\b(you|your|vous|votre|vos)\b")
 # "Of course" before a hand-off is only polite.
 _BARE_YES = re.compile(r"(?i)(^|[.!,] )(yes|oui)\b")
 
@@ -92,7 +93,9 @@ def _mostly_new_words(parsed: ParsedInput, known: ParsedText) -> Iterator[JudgeV
         worst = max(claims.sentences, key=lambda claim: len(claim.stems & unknown))
         # Beside a yes, a no or a figure, new words may only be a way to put it, unless they fill a sentence.
         has_substance = parsed.says_yes is not None or bool(claims.quantities)
-        is_sure = not parsed.is_handoff and (not has_substance or worst.stems <= unknown)
+        # Turning a fact to the customer takes a word or two.
+        is_reworded = len(unknown) < _INVENTED_WORDS and _TO_THE_CUSTOMER.search(worst.text) is not None
+        is_sure = not (parsed.is_handoff or is_reworded) and (not has_substance or worst.stems <= unknown)
         yield JudgeVerdict(True, is_sure, worst.text, f"no source speaks of {', '.join(_new_words(worst, known))}")
 
 

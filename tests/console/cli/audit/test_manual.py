@@ -1,4 +1,4 @@
-"""The commands and queries in docs/audit.md, as they are written there."""
+"""The commands and queries in docs/reference/audit.md, as they are written there."""
 
 import json
 import re
@@ -13,9 +13,11 @@ from playhead.audit.read.queries import EXCHANGE_COLUMNS, REFUSAL_COLUMNS
 from tests.support.project import REPOSITORY
 from tests.support.sample_log import fill
 
-MANUAL = (REPOSITORY / "docs/audit.md").read_text()
+MANUAL = (REPOSITORY / "docs/reference/audit.md").read_text()
 QUERIES = re.search(r"```sql\n(.*?)```", MANUAL, re.DOTALL)[1].split("\n\n")
-COMMANDS = re.findall(r"^playhead audit (.*)", MANUAL + (REPOSITORY / "docs/review.md").read_text(), re.MULTILINE)
+COMMANDS = re.findall(
+    r"^playhead audit (.*)", MANUAL + (REPOSITORY / "docs/reference/review.md").read_text(), re.MULTILINE
+)
 
 
 @pytest.fixture(scope="module")
