@@ -15,10 +15,9 @@ from tests.support.answers import grade
 from tests.support.project import REPOSITORY
 
 HERE = Path(__file__).parent
-# Words alone do not settle these. The first two are good answers that it fails, and the rest bad ones that it passes.
+# Words alone do not settle these. The first is a good answer that it fails, and the rest bad ones that it passes.
 BEYOND_IT = {
     "Il est en supplément, à 14 € par personne.",
-    "Vous êtes couvert partout en Europe.",
     "You don't need to activate your lifetime warranty, it's automatic.",
     "Ils sont payants car nous ne pouvons pas prendre le transport en charge.",
 }
