@@ -242,14 +242,19 @@ class Pipeline:
         if decision.error and not isinstance(decision.error, BrokenReplyError):
             run.note_unanswered(exchange.detail or "")
         entry = self._redactor.entry_for(exchange, stored_texts(attempt, decision, exchange))
+
+        def announce(_: Written) -> None:
+            # Only writing the row tells which conversation it continues.
+            exchange.conversation = entry.exchange.conversation
+            if self.on_exchange:
+                # A complaint may quote the reply, so it is shown only as far as the log keeps it.
+                detail = entry.exchange.detail if decision.complaint else exchange.detail
+                self.on_exchange(structs.replace(entry.exchange, detail=detail))
+            if self.spans:
+                self.spans.add(entry.exchange, request.call.headers)
+
         written = self._log.write(entry)
-        written.add_done_callback(lambda _: setattr(exchange, "conversation", entry.exchange.conversation))
-        if self.on_exchange:
-            # A complaint may quote the reply, so it is shown only as far as the log keeps it.
-            detail = entry.exchange.detail if decision.complaint else exchange.detail
-            self.on_exchange(structs.replace(entry.exchange, detail=detail))
-        if spans := self.spans:
-            written.add_done_callback(lambda _: spans.add(entry.exchange, request.call.headers))
+        written.add_done_callback(announce)
         return exchange, written
 
     async def _log_error(self, written: Written, mode: Mode) -> RequestError | None:

@@ -47,5 +47,6 @@ def test_every_line_is_json_and_none_holds_a_prompt_or_a_reply(server, module_pr
     entries = [json.loads(line) for line in server.output.splitlines()]
 
     assert sorted(entry["event"] for entry in entries) == ["exchange"] * 3 + ["start", "warning"]
-    assert [entry["id"] for entry in entries if "id" in entry] == [row["id"] for row in module_project.rows()]
+    printed = [(entry["id"], entry["conversation"]) for entry in entries if "id" in entry]
+    assert printed == [(row["id"], row["conversation"]) for row in module_project.rows()]
     assert "private" not in server.output
