@@ -81,7 +81,7 @@ def test_it_rejects_at_most_one_good_answer_in_ten(suite, name):
     result = suite.playhead("judge", "calibrate", str(HERE / name), "--json").json
 
     assert result["false_rejection_rate"] <= 0.1
-    assert result["balanced_accuracy"] >= 0.85
+    assert result["balanced_accuracy"] >= 0.9
 
 
 @pytest.mark.parametrize(
