@@ -9,6 +9,7 @@ from scripts.benchmark.agent import conversation
 from scripts.benchmark.table import report_medians
 
 MASK = 'privacy.mask = ["email", "phone", "iban", "card"]'
+_MODES = ("record", "replay")
 _MITMPROXY_REPLAY = ("--set", "server_replay_extra=404", "--set", "connection_strategy=lazy")
 
 
@@ -22,17 +23,28 @@ def agent(upstream, rounds):
 
 
 def _compare(work, bodies, connections, contenders, upstream, rounds):
-    figures = {"record": [], "replay": []}
-    for _ in range(rounds):
-        for each in figures.values():
-            each.append({})
-        for name, start in contenders.items():
-            with tempfile.TemporaryDirectory() as folder:
-                for mode, each in figures.items():
-                    with start(Path(folder), upstream, mode) as server:
-                        each[-1][name] = server.play(bodies, connections)
-    for mode, each in figures.items():
-        report_medians(f"{mode} {work}, CPU per request", "µs", each)
+    measured = [
+        {name: record_and_replay(start, bodies, upstream, connections) for name, start in contenders.items()}
+        for _ in range(rounds)
+    ]
+    report_cpu(work, measured)
+
+
+def record_and_replay(start, bodies, upstream, connections=1):
+    """Microseconds of CPU for each request, by mode. A fresh server replays what another has recorded."""
+    figures = {}
+    with tempfile.TemporaryDirectory() as folder:
+        for mode in _MODES:
+            with start(Path(folder), upstream, mode) as server:
+                figures[mode] = server.play(bodies, connections)
+    return figures
+
+
+def report_cpu(work, rounds):
+    """Each round has a result of `record_and_replay` for each contender."""
+    for mode in _MODES:
+        in_mode = [{name: figures[mode] for name, figures in each.items()} for each in rounds]
+        report_medians(f"{mode} {work}, CPU per request", "µs", in_mode)
 
 
 def _bare(folder, upstream, mode):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from scripts.benchmark import servers, workload
 from scripts.benchmark.agent import conversation
+from scripts.benchmark.calls import CONTENDERS, record_and_replay, report_cpu
 from scripts.benchmark.table import report, report_medians
 
 TAKES = 10_000
@@ -16,19 +17,13 @@ TAKES = 10_000
 def large(upstream, rounds):
     """The same turns with results of ten times the size, and the wait of another client meanwhile."""
     sizes = {"0.5 MB": list(conversation()), "5 MB": list(conversation(result_bytes=23_000))}
-    cpu = {"auto": [], "replay": []}
+    start = CONTENDERS["Playhead"]
+    cpu = []
     waits = []
     for _ in range(rounds):
-        for each in cpu.values():
-            each.append({})
-        for name, bodies in sizes.items():
-            with tempfile.TemporaryDirectory() as folder:
-                for mode, each in cpu.items():
-                    with servers.playhead(Path(folder), upstream, f"--mode={mode}", "--cassette=bench") as server:
-                        each[-1][f"up to {name}"] = server.play(bodies)
+        cpu.append({f"up to {name}": record_and_replay(start, bodies, upstream) for name, bodies in sizes.items()})
         waits.append(_waits_beside(sizes["5 MB"][-1], upstream))
-    report_medians("record an agent's 200 turns, CPU per request", "µs", cpu["auto"])
-    report_medians("replay them", "µs", cpu["replay"])
+    report_cpu("an agent's 200 turns", cpu)
     report_medians("another client's longest wait, beside a new conversation of 5 MB", "ms", waits)
 
 

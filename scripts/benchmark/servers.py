@@ -41,11 +41,11 @@ class Server:
         self.process.terminate()
         self.process.wait()
 
-    def play(self, bodies, connections=1, status=200):
+    def play(self, bodies, connections=1):
         """Microseconds of the server's CPU, on all its threads, for each of these requests."""
         before = self._cpu_seconds()
         with ThreadPoolExecutor(connections) as pool:
-            list(pool.map(lambda first: self.send(bodies[first::connections], status), range(connections)))
+            list(pool.map(lambda first: self.send(bodies[first::connections]), range(connections)))
         return (self._cpu_seconds() - before) / len(bodies) * 1e6
 
     def send(self, bodies, status=200, headers=HEADERS):
