@@ -18,7 +18,7 @@ from playhead.cassette.take import Slot, StoredRequest, Take
 from playhead.cassette.vcrpy.matching import comparable
 from playhead.cassette.volatile import KINDS
 from playhead.files import display_path
-from playhead.jsonio import Object
+from playhead.jsonio import Json, Object
 from playhead.privacy.masking import Hide
 from playhead.settings.tables import MatchTable
 
@@ -67,12 +67,23 @@ def explain_miss(
         return Miss(None, (_why_empty(cassette.location), *damage))
     # A take of the first release may hold secrets that are found today.
     nearest = replace(nearest, request=Redaction().request(nearest.request, {}))
-    lines = differences(nearest, request, cassette.keyer, hide)
+    recorded, asked = _side_by_side(nearest, request, cassette.keyer)
+    recorded_body = recorded.pop("body")
+    asked_body = asked.pop("body")
+    first_few = describe_changes(recorded_body, asked_body, hide)
+    lines = describe_changes(recorded, asked, hide)
+    if nearest.is_foreign and request.body and not nearest.request.body:
+        lines.append("Its recorder did not keep the request's body, so nothing shows which prompt it answers.")
+    else:
+        lines += first_few
+    if recorded.get("url") != asked.get("url"):
+        lines.append("This take belongs to the upstream whose `url` its own starts with; add one that does.")
     if not lines and nearest.response.cut:
         lines = ["The same request, but its reply was cut short by a `max_chars` that no longer applies."]
     changes = _volatile_changes(nearest, request, cassette.keyer.table, list(KINDS))
     if not changes or any(map(is_case_input, changes.values())):
-        return Miss(nearest.file, (*lines, *damage), every_change=_every_change(nearest, request, cassette.keyer, hide))
+        every_change = _every_change(recorded_body, asked_body, first_few, hide)
+        return Miss(nearest.file, (*lines, *damage), every_change=every_change)
     if _volatile_changes(nearest, request, cassette.keyer.table, []):
         lines.append("Only volatile values differ, but another request of this run has played that take.")
         return Miss(nearest.file, (*lines, *damage))
@@ -95,20 +106,9 @@ def _fewest_kinds(take: Take, request: StoredRequest, table: MatchTable) -> tupl
     return (*table.volatile, *kinds)
 
 
-def differences(take: Take, request: StoredRequest, keyer: Keyer, hide: Hide) -> list[str]:
-    recorded, asked = _side_by_side(take, request, keyer)
-    lines = describe_changes(recorded.pop("body"), asked.pop("body"), hide)
-    if take.is_foreign and request.body and not take.request.body:
-        lines = ["Its recorder did not keep the request's body, so nothing shows which prompt it answers."]
-    if recorded.get("url") != asked.get("url"):
-        lines.append("This take belongs to the upstream whose `url` its own starts with; add one that does.")
-    return describe_changes(recorded, asked, hide) + lines
-
-
-def _every_change(take: Take, request: StoredRequest, keyer: Keyer, hide: Hide) -> tuple[str, ...]:
-    recorded, asked = _side_by_side(take, request, keyer)
-    lines = describe_fully(recorded["body"], asked["body"], "", hide)
-    first_few = describe_changes(recorded["body"], asked["body"], hide)
+def _every_change(recorded: Json, asked: Json, first_few: list[str], hide: Hide) -> tuple[str, ...]:
+    """Each change between two bodies, or nothing if `first_few` already has them all."""
+    lines = describe_fully(recorded, asked, "", hide)
     has_more = len(lines) > len(first_few) or "".join(lines).count("{+") > "".join(first_few).count("{+")
     return tuple(lines) if has_more or (first_few and first_few[-1].endswith(" more")) else ()
 
