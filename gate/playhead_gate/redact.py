@@ -16,7 +16,7 @@ _LONGEST_IN_REPORT = 5000
 _LONGEST_IN_BASELINE = 2000
 # Where a baseline's answer may have been cut: the first release kept less.
 _BASELINE_CUTS = (200, _LONGEST_IN_BASELINE)
-_CUT = "..."
+CUT_MARK = "..."
 # The end of a text that may be the first half of an address or a number, which masking would not know for one.
 _LAST_VALUE = re.compile(r"(?:[+(]*\b[A-Z]*\d[A-Z\d ().+-]*)?[\w@.+-]*$", re.ASCII)
 _SECRET_ENDINGS = ("_KEY", "_TOKEN", "_SECRET", "_PASSWORD")
@@ -55,8 +55,8 @@ class CaseRedactor:
         """A baseline's answer as a report may show it. It may have been saved under settings that masked less."""
 
         def hide(text: str) -> str:
-            if len(text) - len(_CUT) in _BASELINE_CUTS and text.endswith(_CUT):
-                return _LAST_VALUE.sub("", self._hide(text.removesuffix(_CUT))) + _CUT
+            if len(text) - len(CUT_MARK) in _BASELINE_CUTS and text.endswith(CUT_MARK):
+                return _LAST_VALUE.sub("", self._hide(text.removesuffix(CUT_MARK))) + CUT_MARK
             return self._hide(text)
 
         return jsonio.map_texts(self._scrubber.value(got), hide)
@@ -94,7 +94,7 @@ class ReportRedactor:
 
 
 def _cut(text: str, longest: int) -> str:
-    return text if len(text) <= longest else text[:longest] + _CUT
+    return text if len(text) <= longest else text[:longest] + CUT_MARK
 
 
 def _placeholders(value: Json) -> set[str]:

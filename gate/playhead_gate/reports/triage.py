@@ -5,11 +5,11 @@ import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from playhead_gate.redact import CUT_MARK
 from playhead_gate.reports.figures import display_value
 from playhead_gate.reports.summary import CaseSummary, SuiteSummary
 
 _WORD = re.compile(r"\w+|\s+|\S")
-_CUT = "..."
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def difference(case: CaseSummary) -> Difference | None:
     for operation, old_from, old_to, new_from, new_to in opcodes:
         removed = "".join(before[old_from:old_to])
         # What follows the place where a baseline cut its answer may not have changed.
-        is_changed = operation != "equal" and not (old.endswith(_CUT) and old_to > len(before) - len(_CUT))
+        is_changed = operation != "equal" and not (old.endswith(CUT_MARK) and old_to > len(before) - len(CUT_MARK))
         marked.before.append(Piece(removed, is_changed))
         marked.now.append(Piece("".join(now[new_from:new_to]), is_changed))
     return marked

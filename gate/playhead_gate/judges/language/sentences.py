@@ -34,7 +34,8 @@ _CONTRACTIONS = {
     "that's": "that is",
 }
 _CONTRACTION = re.compile(rf"(?i)(?:{'|'.join(_CONTRACTIONS)})\b")
-_WORDS_TO_TELL = 5
+# Fewer words than this do not show their language.
+WORDS_TO_TELL_LANGUAGE = 5
 _UNIT_WORDS = frozenset(" ".join(vocabulary.UNITS.values()).split())
 
 
@@ -170,7 +171,7 @@ def function_word_share(text: str) -> float:
 def is_english_or_french(text: str) -> bool:
     """Whether the text shows one of those languages, or is too short to show any."""
     words = [word for word in folded(text).split() if word.isalpha()]
-    return len(words) < _WORDS_TO_TELL or not vocabulary.TELLTALE_WORDS.isdisjoint(words)
+    return len(words) < WORDS_TO_TELL_LANGUAGE or not vocabulary.TELLTALE_WORDS.isdisjoint(words)
 
 
 @lru_cache(maxsize=512)

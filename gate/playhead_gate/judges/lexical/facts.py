@@ -41,7 +41,7 @@ def fact_faults(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
     limits = ParsedText(clause for clause in fact.clauses if clause.is_restricted)
     if limits.stems - claims.stems - parsed.question.stems and not _has_negation(parsed):
         yield parsed.fault("it may leave out a limit", fact, is_sure=False)
-    is_answered = expected is not None and expected == parsed.says_yes
+    is_answered = parsed.opens_like(text)
     if not is_answered:
         yield from _other_names(parsed, fact, is_yes=expected is True)
         yield from _missing_parts(parsed, fact)
@@ -90,7 +90,7 @@ def premise_faults(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
     claims = parsed.claims
     own = truth.stems - parsed.question.stems
     has_its_words = len(own & claims.stems) >= max(2, _ENOUGH_WORDS * len(own))
-    has_its_figure = any(each.is_among(claims.quantities) for each in truth.figures_not_in(parsed.question))
+    has_its_figure = parsed.gives_a_figure_of(truth)
     if not is_denied:
         is_hedged = any(clause.is_restricted and clause.stems & subject.stems for clause in claims.clauses)
         is_contrasted = any(CONTRAST.search(clause.plain) for clause in claims.clauses)
@@ -114,11 +114,9 @@ def _disagreements(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
         return
     fact = parsed.parse(text)
     claims = parsed.claims
-    says_expected = parsed.says_yes is not None and parsed.says_yes == opening_yes_or_no(text)
     both_deny = any(clause.denies for clause in fact.clauses) and _has_negation(parsed)
-    gives_figure = any(each.is_among(claims.quantities) for each in fact.figures_not_in(parsed.question))
     is_bare_denial = len(fact.clauses) == len(claims.clauses) == 1
-    is_sure = is_bare_denial or not (says_expected or both_deny or gives_figure)
+    is_sure = is_bare_denial or not (parsed.opens_like(text) or both_deny or parsed.gives_a_figure_of(fact))
     yield parsed.fault("it says the opposite", fact, is_sure=is_sure)
 
 

@@ -6,7 +6,7 @@ from playhead_gate.judges import JudgeVerdict
 from playhead_gate.judges.language.quantities import Quantity
 from playhead_gate.judges.language.sentences import Sentence
 from playhead_gate.judges.language.vocabulary import CONCLUSION
-from playhead_gate.judges.lexical.parsed import ParsedInput, ParsedText, opening_yes_or_no
+from playhead_gate.judges.lexical.parsed import ParsedInput, ParsedText
 
 
 def missing_figures(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
@@ -20,9 +20,8 @@ def missing_figures(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
     wanted = fact.figures_not_in(parsed.question)
     missing = [figure for figure in wanted if not figure.is_among(claims.quantities)]
     others = [each for each in claims.figures_not_in(subject) if not parsed.is_worked_out(each, subject)]
-    says_expected = parsed.says_yes is not None and parsed.says_yes == opening_yes_or_no(text)
     # An answer to "my order is for 900 euros" need not name the limit that this is over.
-    needs_figure = not (says_expected or parsed.question.quantities or parsed.is_in_unknown_language)
+    needs_figure = not (parsed.opens_like(text) or parsed.question.quantities or parsed.is_in_unknown_language)
     for figure in wanted:
         if figure in missing:
             is_replaced = any(figure.is_of_same_kind(other) for other in others)

@@ -7,6 +7,7 @@ from playhead.words import folded
 from playhead_gate.judges import JudgeInput, JudgeVerdict
 from playhead_gate.judges.language.quantities import Quantity
 from playhead_gate.judges.language.sentences import (
+    WORDS_TO_TELL_LANGUAGE,
     Sentence,
     claims_in,
     function_word_share,
@@ -16,8 +17,6 @@ from playhead_gate.judges.language.sentences import (
 )
 from playhead_gate.judges.language.vocabulary import ASSENT, NO, YES, Language
 
-# Fewer words than this do not show their language.
-_WORDS_TO_TELL_LANGUAGE = 5
 _FEW_FUNCTION_WORDS = 0.25
 
 
@@ -78,6 +77,14 @@ class ParsedInput:
         is_strange = not is_english_or_french(self.answer) and function_word_share(self.answer) < _FEW_FUNCTION_WORDS
         return is_strange and 2 * len(self.claims.stems & self.question.stems) < len(self.claims.stems)
 
+    def opens_like(self, text: str) -> bool:
+        """Whether the answer and the text both open with a yes, or both with a no."""
+        return self.says_yes is not None and self.says_yes == opening_yes_or_no(text)
+
+    def gives_a_figure_of(self, fact: ParsedText) -> bool:
+        """Whether the answer has one of the fact's figures that the question does not already give."""
+        return any(each.is_among(self.claims.quantities) for each in fact.figures_not_in(self.question))
+
     def is_worked_out(self, figure: Quantity, known: ParsedText) -> bool:
         """Whether the answer may have reached a figure by arithmetic, from the question's figures or its own."""
         sourced = [each for each in self.claims.quantities if each.is_among(known.quantities)]
@@ -90,7 +97,7 @@ class ParsedInput:
 
     def shares_language_with(self, text: str) -> bool:
         shortest = min(len(self.answer.split()), len(text.split()))
-        return shortest < _WORDS_TO_TELL_LANGUAGE or language_of(self.answer) is language_of(text)
+        return shortest < WORDS_TO_TELL_LANGUAGE or language_of(self.answer) is language_of(text)
 
     def fault(self, reason: str, about: ParsedText, *, is_sure: bool = True) -> JudgeVerdict:
         """A fault that quotes the claim nearest to `about`."""
@@ -98,7 +105,7 @@ class ParsedInput:
         return JudgeVerdict(True, is_sure, nearest.text if nearest else self.answer, reason)
 
     def _language(self, text: str) -> Language:
-        is_long_enough = len(text.split()) >= _WORDS_TO_TELL_LANGUAGE
+        is_long_enough = len(text.split()) >= WORDS_TO_TELL_LANGUAGE
         return language_of(text if is_long_enough else f"{self._question_text} {self.answer}")
 
 
