@@ -25,6 +25,7 @@ def _with_shares(row: Row) -> Row:
     by_status = {name: row[name] for name in ("period", *inbox.STATUSES)}
     # A draft that expired counts against the agent, since the hard ones are those that reviewers put off.
     alone = _share(ALONE, row["answered_alone"], decided + row["expired"])
+    # In this order, the columns of the first release keep their places in a CSV file.
     return by_status | _share(UNCHANGED, row["sent"], decided) | row | alone
 
 

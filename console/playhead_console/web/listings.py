@@ -27,7 +27,7 @@ def listing(context: ViewContext) -> web.Response:
     kind = context.request.match_info["kind"]
     db = context.db
     query = dict(context.query)
-    by = query.get("by") if query.get("by") in statistics.THREADS else None
+    by = query.get("by") if query.get("by") in statistics.ID_GROUPS else None
     if by:
         period = {} if "until" in query else {"since": _GROUPED_PERIOD}
         query = period | query | ({"all": "1"} if by == "run" else {})
@@ -45,7 +45,7 @@ def listing(context: ViewContext) -> web.Response:
         kind=kind,
         by=by,
         shown=query,
-        threads=statistics.THREADS,
+        id_groups=statistics.ID_GROUPS,
         rows=[row | {"question": question_in(messages_in(row.get("prompt")))} for row in rows[:PAGE_SIZE]],
         total=total,
         most=_MOST_COUNTED if row_filter.text else None,

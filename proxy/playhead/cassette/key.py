@@ -25,8 +25,9 @@ _Path = tuple[str, ...]
 # Where a result goes among those of parallel calls: by its call's position or, with no id, by its tool's name.
 _Rank = tuple[str, str]
 Item = TypeVar("Item")
+# In a string with a byte for each item, which is 1 for a tool's result: two or more results in a row.
 _SEVERAL_RESULTS = re.compile(b"\x01\x01+")
-# As JSON may spell it.
+# The end of a placeholder such as `<EMAIL_1>`, whose `>` JSON may spell as an escape.
 _PLACEHOLDER_END = re.compile(rb"_[0-9]+(?::[0-9a-f]+)?(?:>|\\+u003[eE])")
 
 
@@ -264,9 +265,8 @@ def _in_rank_order(items: list[Item], rank_of: Callable[[Item], _Rank | None]) -
     ordered = list(items)
     is_result = bytes(map(bool, map(rank_of, items)))
     for stretch in _SEVERAL_RESULTS.finditer(is_result):
-        ordered[slice(*stretch.span())] = sorted(
-            items[slice(*stretch.span())], key=lambda each: rank_of(each) or ("", "")
-        )
+        start, end = stretch.span()
+        ordered[start:end] = sorted(items[start:end], key=lambda each: rank_of(each) or ("", ""))
     return ordered
 
 

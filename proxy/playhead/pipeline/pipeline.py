@@ -87,12 +87,13 @@ class Pipeline:
     @giving_way()
     def _warm_up(self, call: AppRequest, run: Run) -> None:
         """Do the work on each turn of a long request, on a thread. The path then finds it all remembered."""
-        request = self._preparer.prepare(call, run, None, is_trial=True)
+        request = self._preparer.prepare(call, run, None, is_warm_up=True)
         conversation = request.stored.conversation
         self._redactor.warm_up(conversation, request.clear_kinds)
-        if (run.mode or self._settings.mode) != "live" and conversation.is_object:
+        mode = run.mode or self._settings.mode
+        if mode != "live" and conversation.is_object:
             self._player.cassettes.warm_up(request.stored)
-            if _PERSONAL_DATA not in self._warnings and (run.mode or self._settings.mode) != "replay":
+            if _PERSONAL_DATA not in self._warnings and mode != "replay":
                 self._redactor.unmasked_kinds(conversation, request.clear_kinds, "")
 
     async def _attempt(self, call: AppRequest, run: Run, writer: KeptAlive, retry: Retry | None) -> bool:

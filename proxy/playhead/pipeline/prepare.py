@@ -148,8 +148,8 @@ class Preparer:
         self._contracts = contracts
         self._state = ProviderState()
 
-    def prepare(self, call: AppRequest, run: Run, retry: Retry | None, *, is_trial: bool = False) -> PreparedRequest:
-        """A trial leaves no trace in what is known of the provider's state, and so may run on any thread."""
+    def prepare(self, call: AppRequest, run: Run, retry: Retry | None, *, is_warm_up: bool = False) -> PreparedRequest:
+        """The call, made ready for the path. A warm-up leaves the provider's state alone, so any thread may do it."""
         if run.model_choice:
             call = _with_model(call, run.model_choice)
         upstream = run.own_upstream or (call.captured.upstream if call.captured else self._route(call))
@@ -166,7 +166,7 @@ class Preparer:
         if not (is_meant and may_return_answer(call.method, call.path)):
             contract = None
 
-        inherited = Inherited() if is_trial else self._state.inherited(scope_of(call, run), prompt.state_ids)
+        inherited = Inherited() if is_warm_up else self._state.inherited(scope_of(call, run), prompt.state_ids)
         earlier = inherited or Inherited()
         written = placeholders_written(conversation)
         masked = Placeholders(written, earlier.masked)
@@ -206,7 +206,7 @@ class Preparer:
             clear_kinds=clear_kinds - redaction.kinds,
             lost_kinds=frozenset(masked_kinds if inherited is None else ()),
         )
-        if prompt.state_ids and inherited is not None and not is_trial:
+        if prompt.state_ids and inherited is not None and not is_warm_up:
             self._state.extend(scope_of(call, run), prompt.state_ids, request.numbered)
         return request
 

@@ -124,7 +124,7 @@ class Conversation:
         """
         turns = self.turns
         if len(turns) <= _NAMING_TURN:
-            return _go_on(step, context, work, state, turns, [(0, b"")])
+            return _map_turns(step, context, work, state, turns, [(0, b"")])
         passes = _recent.passes(turns[_NAMING_TURN])
         earlier = passes.get(step)
         if earlier is None or earlier.context != context:
@@ -133,7 +133,7 @@ class Conversation:
         marks = earlier.marks[: shared + 1]
         if state is not None:
             state += earlier.state[: marks[-1][0]]
-        results = earlier.results[:shared] + _go_on(step, context, work, state, turns[shared:], marks)
+        results = earlier.results[:shared] + _map_turns(step, context, work, state, turns[shared:], marks)
         passes[step] = _Pass(context, turns, results, list(state or ()), marks)
         return results
 
@@ -176,7 +176,7 @@ class Conversation:
         return sorted(self.fields, key=lambda name: (name not in first, name))
 
 
-def _go_on(
+def _map_turns(
     step: str,
     context: Hashable,
     work: Callable[[Turn], Result],
@@ -184,7 +184,11 @@ def _go_on(
     turns: list[Turn],
     marks: list[tuple[int, bytes]],
 ) -> list[Result]:
-    """The step's results for these turns, which follow those that `marks` is of. It adds to `state` and `marks`."""
+    """The step's result for each of these turns.
+
+    With a `state`, it goes on from the last of `marks`, and adds a mark for each turn: the state's length after that
+    turn, and a digest of the turns that have added to the state.
+    """
     if state is None:
         return [turn.remembered(step, context, work) for turn in turns]
 

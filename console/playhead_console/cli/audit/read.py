@@ -41,7 +41,7 @@ def _by_option(groups: tuple[str, ...]) -> Callable[[Any], Any]:
 
 @click.command()
 @filters("since", "until", "app", "model", "contract", "conversation", "run", "trace_id", "reason", "handoff", "all")
-@_by_option((*statistics.REFUSAL_GROUPS, *statistics.THREADS))
+@_by_option((*statistics.REFUSAL_GROUPS, *statistics.ID_GROUPS))
 @_limit_option
 @formats
 def refusals(by: tuple[str, ...], limit: int | None, output: str | None, **given: Any) -> None:
@@ -58,7 +58,7 @@ def refusals(by: tuple[str, ...], limit: int | None, output: str | None, **given
 
 @click.command()
 @filters()
-@_by_option((*statistics.EXCHANGE_GROUPS, *statistics.THREADS))
+@_by_option((*statistics.EXCHANGE_GROUPS, *statistics.ID_GROUPS))
 @_limit_option
 @formats
 def exchanges(by: tuple[str, ...], limit: int | None, output: str | None, **given: Any) -> None:

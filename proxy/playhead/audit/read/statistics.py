@@ -12,8 +12,8 @@ CountQuery = Callable[[Connection, Filter], int]
 
 _PERIODS = {"hour": 13, "day": 10, "month": 7}
 EXCHANGE_GROUPS = ("app", "upstream", "model", "contract", "source", "outcome", "verdict", "handoff", *_PERIODS)
-# What ties calls together. The sums by the hour do not have these.
-THREADS = {"conversation": "conversation", "run": "run", "trace": "trace_id"}
+# Groups by an id that several calls share, each with its column. The sums by the hour do not have these.
+ID_GROUPS = {"conversation": "conversation", "run": "run", "trace": "trace_id"}
 REFUSAL_GROUPS = ("reason", "field", "action", "app", "model", "contract", "source", *_PERIODS)
 _PRICED_BY = ("upstream", "model", "tariff")
 TURNED_AWAY_GROUPS = ("status", "code", "app", *_PERIODS)
@@ -70,7 +70,7 @@ def exchanges_by(
     db: Connection, row_filter: Filter, groups: Sequence[str], page: tuple[int, int] | None = None
 ) -> list[Row]:
     """Sums of the matching exchanges, with a row for each group. `page` is a limit and an offset."""
-    _check_groups(groups, (*EXCHANGE_GROUPS, *THREADS))
+    _check_groups(groups, (*EXCHANGE_GROUPS, *ID_GROUPS))
     return _sums_by(db, row_filter, groups, page)
 
 
@@ -89,14 +89,14 @@ def costs_by(db: Connection, row_filter: Filter, groups: Sequence[str]) -> list[
 
 def refusals_by(db: Connection, row_filter: Filter, groups: Sequence[str]) -> list[Row]:
     """Counts of the matching refusals, and of the `replies` that have them, with a row for each group."""
-    _check_groups(groups, (*REFUSAL_GROUPS, *THREADS))
+    _check_groups(groups, (*REFUSAL_GROUPS, *ID_GROUPS))
     where = row_filter.where_refusals(db)
-    threads = [
-        f"(select {db.column(THREADS[name])} from exchange_log where id = exchange_id) as {name}"
+    id_columns = [
+        f"(select {db.column(ID_GROUPS[name])} from exchange_log where id = exchange_id) as {name}"
         for name in ("conversation", "trace")
         if name in groups
     ]
-    rows = f"(select {', '.join(['*', *threads])} from refusal_log where {where}) as chosen"
+    rows = f"(select {', '.join(['*', *id_columns])} from refusal_log where {where}) as chosen"
     sums = "count(*) as refusals, count(distinct exchange_id) as replies"
     return list(db.rows(_grouping_sql(groups, "at", sums, rows), where.values))
 
@@ -133,9 +133,9 @@ def cost_of(row: Row) -> float | None:
 def _sums_by(
     db: Connection, row_filter: Filter, groups: Sequence[str], page: tuple[int, int] | None = None
 ) -> list[Row]:
-    threads = [f"{db.column(THREADS[name])} as {name}" for name in THREADS if name in groups]
-    rows, values = row_filter.from_sums(db, [*threads, "at"] if threads else [])
-    sql = _grouping_sql(groups, "hour", _SUMS + (", max(at) as latest" if threads else ""), rows)
+    id_columns = [f"{db.column(ID_GROUPS[name])} as {name}" for name in ID_GROUPS if name in groups]
+    rows, values = row_filter.from_sums(db, [*id_columns, "at"] if id_columns else [])
+    sql = _grouping_sql(groups, "hour", _SUMS + (", max(at) as latest" if id_columns else ""), rows)
     found = db.rows(f"{sql} limit ? offset ?", [*values, *page]) if page else db.rows(sql, values)
     return [{name: None if value == "" else value for name, value in row.items()} for row in found]
 

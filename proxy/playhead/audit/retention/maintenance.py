@@ -56,7 +56,7 @@ class LogMaintenance:
                 return
             try:
                 # First, since opening the log's path anew would discard a moved file's WAL.
-                self._writer.let_go_if_moved()
+                self._writer.disconnect_if_moved()
                 await self.turned_away.save()
                 await asyncio.to_thread(self._expire_wipe_and_index)
                 if self._webhook:

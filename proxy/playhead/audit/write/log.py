@@ -52,7 +52,7 @@ class AuditLog:
             await self._flushing
         self._disconnect()
 
-    def let_go_if_moved(self) -> None:
+    def disconnect_if_moved(self) -> None:
         """Disconnects from a file that was moved or deleted, after giving it the rows that are still in its WAL."""
         if self.store and self._connection and not self._connection.is_current():
             with suppress(*self.store.errors):
@@ -116,7 +116,7 @@ class AuditLog:
             pause = min(pause * 2, 0.2 if store.is_remote else 0.005)
 
     def _commit(self, store: Store, entries: list[LogEntry]) -> None:
-        self.let_go_if_moved()
+        self.disconnect_if_moved()
         is_new = self._connection is None
         if self._connection is None:
             self._connection = store.connect(write=True, wait_for_lock=False)
