@@ -56,6 +56,7 @@ class JudgeTable(Table, omit_defaults=True):
     api: Annotated[str | None, about("Its API, when that is not the upstream's usual one.")] = None
     params: Annotated[dict[str, Any], about("More fields for its requests, such as `temperature`.")] = {}
     nli: Annotated[str | None, about("Or else a local entailment model; needs the `nli` extra.")] = None
+    lexical: Annotated[bool, about("With `nli`: weigh that model's scores together with the lexical judge's.")] = False
     function: Annotated[str | None, about("Or else `module:function`, a judge of your own.")] = None
 
 
@@ -98,7 +99,8 @@ class SuiteTable(ReplyTable, kw_only=True):
     timeout: Annotated[float, about("Seconds that an app gets for one case.", gt=0, le=86400)] = DEFAULT_TIMEOUT
     knowledge: Annotated[str | None, about("Support: the folder of articles.")] = None
     judge: Annotated[
-        Literal["lexical", "nli"] | JudgeTable, about("Who judges a support answer, `means` and a `rubric`.")
+        Literal["lexical", "lexical+nli", "nli"] | JudgeTable,
+        about("Who judges a support answer, `means` and a `rubric`."),
     ] = "lexical"
     extra_sources: Annotated[bool, about("Support: allow citing articles besides the expected ones.")] = False
     review: Annotated[

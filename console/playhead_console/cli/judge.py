@@ -23,7 +23,8 @@ def judge() -> None:
     "--judge",
     "choice",
     metavar="J",
-    help="lexical, nli, nli:MODEL, UPSTREAM:MODEL or function:MODULE:NAME. By default a suite's own, or lexical.",
+    help="lexical, lexical+nli[:MODEL], nli[:MODEL], UPSTREAM:MODEL or function:MODULE:NAME. "
+    "By default a suite's own, or lexical.",
 )
 @common.mode_option
 @common.upstream_option

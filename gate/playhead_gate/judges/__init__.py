@@ -1,6 +1,7 @@
 """Judges decide what code cannot: whether an answer gives a fact, and whether its sources support it.
 
-- A *judge* is lexical, a local entailment model (`nli`), a language model (`llm`) or the user's `function`.
+- A *judge* is `lexical`, a local entailment model (`nli`), those two `combined`, a language model (`llm`) or the user's
+  `function`.
 - A *verdict* says whether the answer has one kind of *fault*. A fault that the judge is not sure of is a warning.
 - *Calibration* measures a judge on answers whose truth is known.
 """
@@ -74,16 +75,25 @@ class RubricJudge(Judge):
 
 def load_judge(choice: str | JudgeTable, settings: Settings, location: str, timeout: float = DEFAULT_TIMEOUT) -> Judge:
     """The judge that a suite or `--judge` names. A function gets `timeout` seconds for each verdict."""
+    from playhead_gate.judges.combined import CombinedJudge
+    from playhead_gate.judges.entailment import DEFAULT_MODEL, EntailmentModel
     from playhead_gate.judges.function import FunctionJudge
     from playhead_gate.judges.lexical import LexicalJudge
     from playhead_gate.judges.llm import LlmJudge
-    from playhead_gate.judges.nli import DEFAULT_MODEL, NliJudge
+    from playhead_gate.judges.nli import NliJudge
     from playhead_gate.scoring.user_code import UserFunction
 
+    if choice == "lexical":
+        return LexicalJudge()
     if isinstance(choice, str):
-        return NliJudge(DEFAULT_MODEL, location) if choice == "nli" else LexicalJudge()
+        choice = JudgeTable(nli=DEFAULT_MODEL, lexical=choice == "lexical+nli")
+    if choice.lexical and not choice.nli:
+        raise PlayheadError(f'{location}: `lexical` goes with `nli`. Name a model there, or write judge = "lexical".')
     if choice.function:
         if choice.model or choice.nli:
             raise PlayheadError(f"{location}: a suite has one judge. Set only one of: function, model, nli.")
         return FunctionJudge(choice.function, UserFunction(choice.function, settings.folder, location, timeout))
-    return NliJudge(choice.nli, location) if choice.nli else LlmJudge(choice, settings, location)
+    if choice.nli:
+        model = EntailmentModel(choice.nli, location)
+        return CombinedJudge(model) if choice.lexical else NliJudge(model)
+    return LlmJudge(choice, settings, location)

@@ -68,13 +68,16 @@ class _Example:
 
 def parse_judge(text: str) -> str | JudgeTable:
     name, _, model = text.partition(":")
-    if not (model or text in ("lexical", "nli")):
-        raise PlayheadError(f"--judge: `{text}` is not a judge. Write lexical, nli, nli:MODEL or UPSTREAM:MODEL.")
+    if not (model or text in ("lexical", "lexical+nli", "nli")):
+        cure = "Write lexical, lexical+nli, nli, nli:MODEL or UPSTREAM:MODEL."
+        raise PlayheadError(f"--judge: `{text}` is not a judge. {cure}")
     if not model:
         return text
     if name == "function":
         return JudgeTable(function=model)
-    return JudgeTable(nli=model) if name == "nli" else JudgeTable(upstream=name, model=model)
+    if name in ("lexical+nli", "nli"):
+        return JudgeTable(nli=model, lexical=name == "lexical+nli")
+    return JudgeTable(upstream=name, model=model)
 
 
 async def calibrate(file: Path, choice: str | JudgeTable, settings: Settings) -> Calibration:

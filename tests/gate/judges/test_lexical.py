@@ -22,7 +22,7 @@ BEYOND_IT = {
     "Ils sont payants car nous ne pouvons pas prendre le transport en charge.",
 }
 FAILED_UNDER_ANOTHER_CODE = {
-    "No, only to the United States.",
+    "La livraison le dimanche est gratuite, vous n'avez rien à faire.",
     "Oui, gratuitement et pendant 3 mois.",
     "Uniquement en France.",
 }

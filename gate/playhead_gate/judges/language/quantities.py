@@ -14,29 +14,34 @@ from playhead_gate.judges.language.vocabulary import (
     FRENCH,
     KINDS_OF_UNIT,
     MONTHS,
+    MORE_UNITS,
     UNITS,
     WORDED_FIGURES,
     Language,
 )
 
-_UNIT_OF = {spelling: unit for unit, spellings in UNITS.items() for spelling in spellings.split()}
+_UNIT_OF = {word: unit for unit, words in (*UNITS.items(), *MORE_UNITS.items()) for word in words.split()}
 _MONTH_OF = {name: number for number, names in enumerate(MONTHS, start=1) for name in names.split()}
 _DIGITS = r"[1-9]\d{0,2}(?:[, ]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)?"
 _NUMBER = re.compile(rf"(?:(?P<sign>[$€£]) ?)?(?<![a-z\d])(?P<digits>{_DIGITS})")
 # After a number. In "3 to 5 business days" it is the unit of both.
 _UNIT = re.compile(
-    rf"(?:(?: ?- ?| (?:to|and|or|a|et|ou) )(?:{_DIGITS}))?[ -]?(?:(?:business|working|calendar|full|more|extra)[ -])?"
+    rf"(?:(?: ?- ?| (?:to|and|or|a|et|ou) )(?:{_DIGITS}))?[ -]?"
+    r"(?:(?:th|ème|business|working|calendar|consecutive|full|more|extra)[ -])?"
     rf"({'|'.join(map(re.escape, _UNIT_OF))})(?![a-z]|(?<=[$€£])\d)"
 )
 _PER = re.compile(r" ?(?:/ ?|(?:an?|per|each|every|par|chaque) )(day|jour|week|semaine|month|mois|year|an)\b")
 _CLOCK = re.compile(
     r"\b(\d\d?)(?:(?::|h ?|\.(?=\d\d ?[ap]))(\d\d))? ?([ap])\.?m\b|\b(\d\d?)(?::| ?h ?)(\d\d)\b|\b(\d\d?) ?h\b"
 )
+_HOUR_IN_WORDS = re.compile(r"\b(\w+) in the (morning|afternoon|evening)\b")
 _ONE_OF_A_UNIT = re.compile(
-    r"\b(?:within|for|after|in|takes?|of|to|have|get|give|dans|sous|pendant|apres|d') ?(?:an?|une?) "
-    r"(?=(?:full )?(?:hour|day|week|month|year|heure|jour|semaine|mois|an|annee)\b)"
+    r"\b(?:within|for|after|in|takes?|of|to|have|has|last|get|give|dans|sous|pendant|apres|d') ?(?:an?|une?) "
+    r"(?=(?:hour|day|week|month|year|heure|jour|semaine|mois|an|annee)\b)"
+    r"|\ban? (?=full (?:hour|day|week|month|year)\b)"
 )
 _LARGEST_CASUAL = 3
+_MONTH = "month of the year"
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,10 @@ class Quantity:
     def is_money(self) -> bool:
         return self.is_of_same_kind(Quantity(self.value, "euro"))
 
+    @property
+    def is_month(self) -> bool:
+        return self.unit == _MONTH
+
     def is_among(self, others: Iterable["Quantity"]) -> bool:
         return any(map(self._is_same_as, others))
 
@@ -62,14 +71,15 @@ class Quantity:
             if one is other or self in (one, other) or not (one.value and other.value):
                 continue
             results = []
-            if one.unit == other.unit == self.unit:
+            if one.unit == other.unit and self.unit in (one.unit, None):
                 results += [one.value + other.value, abs(one.value - other.value)]
             for amount, factor in ((one, other), (other, one)):
                 if amount.unit == self.unit and factor.unit == "percent":
-                    results.append(amount.value * factor.value / 100)
+                    part = amount.value * factor.value / 100
+                    results += [part, amount.value + part, amount.value - part]
                 elif amount.unit == self.unit != factor.unit:
                     results += [amount.value * factor.value, amount.value / factor.value]
-            if self.value in results:
+            if self.value in (round(each, 2) for each in results):
                 return True
         return False
 
@@ -97,11 +107,13 @@ def quantities_in(sentence: str, language: Language) -> list[Quantity]:
     text = re.sub(" +", " ", text)
     if language is FRENCH:
         text = re.sub(r"(?<=\d)\.(?=\d{3}\b)", " ", text)
+    text = _HOUR_IN_WORDS.sub(_as_clock_time, text)
     times = list(_times(text))
     text = _CLOCK.sub(" ", text)
     written = set(re.findall(r"\d+(?!\d|st|nd|rd|er)", text))
     text = _ONE_OF_A_UNIT.sub(" 1 ", text)
     text = re.sub(r"\bneuf\b(?! \w)", "", text)  # at the end of a phrase it means "new"
+    text = re.sub(r"ieme\b", "ième", text)  # the library knows French ordinals only with their accent
     text = alpha2digit(re.sub(rf"(?<=[a-z])-(?=(?:{'|'.join(UNITS)})\b)", " ", text), language.code, 0)
     numbers = [
         replace(each, is_casual=not each.unit and each.value <= _LARGEST_CASUAL and str(int(each.value)) not in written)
@@ -119,6 +131,12 @@ def _numbers(text: str) -> Iterator[Quantity]:
         yield Quantity(Decimal(plain_number(match["digits"])), unit, spelling, _UNIT_OF[per[1]] if per else None)
 
 
+def _as_clock_time(match: re.Match[str]) -> str:
+    """An hour such as "six in the evening" in the form "6 pm"."""
+    hour = alpha2digit(match[1], "en", 0)
+    return f"{hour} {'am' if match[2] == 'morning' else 'pm'}" if hour.isdigit() else match[0]
+
+
 def _times(text: str) -> Iterator[Quantity]:
     for match in _CLOCK.finditer(text):
         hour = int(match[1] or match[4] or match[6])
@@ -134,4 +152,4 @@ def _months(text: str) -> Iterator[Quantity]:
             r" \d", text[match.end() :][:2]
         )
         if match[0] in _MONTH_OF and (is_beside_number or match[0] not in ("may", "march", "mars")):
-            yield Quantity(Decimal(_MONTH_OF[match[0]]), "month of the year", match[0])
+            yield Quantity(Decimal(_MONTH_OF[match[0]]), _MONTH, match[0])

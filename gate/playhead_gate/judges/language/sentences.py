@@ -14,7 +14,8 @@ from playhead_gate.judges.language.vocabulary import ENGLISH, FRENCH, Language
 
 _SENTENCE_END = re.compile(r"(?<!\b[ap]\.m\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?])[\"')\]]*\s+|\n\s*(?=[\W\dA-Z])")
 _CLAUSE_END = re.compile(
-    r"[;:!?]\s|,(?!\d)|[()\u2014]| - | (?=(?:and|et|but|mais|instead of|rather than|au lieu d\w*|et non)\b)"
+    r"[;:!?]\s|,(?!\d)|[()\u2014]| - | (?=(?:and|et|but|mais|instead of|rather than|au lieu d\w*|et non)\b"
+    r"(?! (?:a half|a quarter|demie?|quart)\b))"
 )
 _LIST_MARK = re.compile(r"(?im)^\s*(?:[-*#>\u2022]+|(?:step |etape |étape )?\d{1,2}[.):])\s+")
 _REFERENCE = re.compile(r"(?i)\[\d+\]|\b(?:passages?|sources?|steps?|étapes?) \d(?:(?:,| and| et|, and) \d)*\b")
@@ -83,9 +84,14 @@ class Sentence:
             *(word for word in capitals if _stem(folded(word), self.language) in self.words),
         ]
 
+    @property
+    def nouns(self) -> dict[str, str]:
+        """The content words that follow an article or a preposition, by their stems. Most of them are nouns."""
+        return self.part(" ".join(vocabulary.AFTER_ARTICLE.findall(self.plain))).words
+
     @cached_property
     def clauses(self) -> list["Sentence"]:
-        return [Sentence(self.text, self.language, part) for part in _CLAUSE_END.split(self.substance) if folded(part)]
+        return [self.part(part) for part in _CLAUSE_END.split(self.substance) if folded(part)]
 
     @cached_property
     def _negation(self) -> re.Match[str] | None:
@@ -111,12 +117,16 @@ class Sentence:
     def denied_stems(self) -> set[str]:
         """The words after its `not`."""
         after = self.plain[self._negation.end() :] if self._negation else ""
-        return Sentence(self.text, self.language, after).stems
+        return self.part(after).stems
+
+    def part(self, words: str) -> "Sentence":
+        """Some of its words, to be read on their own."""
+        return Sentence(self.text, self.language, words)
 
     def after(self, quantity: Quantity) -> "Sentence":
         """The words that follow one of its quantities."""
         in_digits = alpha2digit(self.plain, self.language.code, 0)
-        return Sentence(self.text, self.language, f" {in_digits} ".partition(f" {folded(quantity.text)} ")[2])
+        return self.part(f" {in_digits} ".partition(f" {folded(quantity.text)} ")[2])
 
     @property
     def denies(self) -> bool:
@@ -187,11 +197,9 @@ def claims_in(answer: str, language: Language | None = None, *, is_handoff: bool
     for sentence in sentences_in(answer, language):
         kept = [clause.substance for clause in sentence.clauses if not _is_courtesy(clause, is_handoff)]
         is_whole = len(kept) == len(sentence.clauses)
-        claim = sentence if is_whole else Sentence(sentence.text, sentence.language, ", ".join(kept))
+        claim = sentence if is_whole else sentence.part(", ".join(kept))
         if sentence.text.endswith("?") and not claim.figures:
-            claim = Sentence(
-                sentence.text, sentence.language, ", ".join(part for part in kept[:-1] if _is_about_self(part))
-            )
+            claim = sentence.part(", ".join(part for part in kept[:-1] if _is_about_self(part)))
         if claim.plain:
             claims.append(claim)
     return claims

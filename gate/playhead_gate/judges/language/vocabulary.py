@@ -1,4 +1,8 @@
-"""What the lexical judge knows of English and French. Words are written without accents, as `folded` gives them."""
+"""What the lexical judge knows of English and French. Words are written without accents, as `folded` gives them.
+
+The entailment model's passages are chosen by content words, and end up in takes. So a change to the function words, the
+filler, the synonyms or `UNITS` makes users' takes miss.
+"""
 
 import re
 from dataclasses import dataclass
@@ -80,11 +84,11 @@ FRENCH = Language(
     """
     absolument actuellement aide aider aller article attention besoin bien bon bonjour bonne cas certainement client
     compter concernant convenir delai desole directement disponible disposer effectivement effectuer effet egalement
-    agit ensuite etape exactement exemple facilement fois generalement indiquer information malheureusement merci mettre
+    ensuite etape exactement exemple facilement fois generalement indiquer information malheureusement merci mettre
     moment necessaire normalement noter nouvelle obtenir offrir option partir permettre possibilite possible prendre
     pris prevoir proposer question rassurez realite rendez rendre revanche sachez savoir simple simplement souhaiter
     suffit suite suivant sur
-    tant cours condition passer tenter trouver utiliser veuillez vouloir voulez faite faites
+    passer tenter trouver utiliser veuillez vouloir voulez faite faites
     ancien auparavant avance bouton contre desormais exister fournir maintenant menu onglet ouvrez page periode
     revient rubrique section
     """,
@@ -151,10 +155,18 @@ CONCLUSION = _any_of("so / works out / comes to / in all / total / altogether / 
 CONTRAST = _any_of("actually / in fact / instead / en realite / en fait / plutot")
 # A condition, a conclusion or a piece of advice.
 ASIDE = _any_of(r"^((and|but|et|mais) )?(if|si|so|which means|meaning|that way|donc|ce qui|ainsi|just|remember|\w+ez)")
+AFTER_ARTICLE = re.compile(r"\b(?:an?|the|your|per|by|in|l[ea]?|les|une?|votre|d[eu]?|des|en|par) (?=(\w+))")
+# Words that leave no room for a condition.
+EVERY_CASE = _any_of(r"""
+    any / all / every / whatever / whichever / regardless / both / always / anywhere / anytime / unlimited / no matter
+    tous / toutes / tout moment / n importe / quel(le)?s? que / toujours / illimite\w* / totalite / de votre choix
+    les deux
+""")
+POSSIBILITY = _any_of(r"can / will / may / pouvez / peut / pouvons / pourr\w+ / sera / seront / offr\w+ / offert\w*")
 # The company will do something for the customer.
 OFFER = _any_of(r"(we|they|(our|the) \w+) (can|will|also)|nous (vous|pouvons)|vous (sera|seront|benefici\w+)")
 FOR_THE_COMPANY = _any_of("((but|mais) )?(we|our|there|you (can|will)|nous|notre|nos|il (n )?y|vous (ne )?pou(v|rr)ez)")
-FREE = _any_of(r"free / complimentary / gratuit\w*")
+FREE = _any_of(r"free / complimentary / waived? / no (extra )?(charge|cost) / gratuit\w* / offerte?s? / sans frais")
 REGRET = _any_of("unfortunately / afraid / malheureusement / helas")
 CORRECTION = _any_of(r"""
     incorrect / mistaken? / misunderstanding / confusion / not (quite )?(true|right|correct|accurate|the case) / no such
@@ -174,6 +186,7 @@ COURTESY = re.compile(
     (many )?thanks? / merci / (je|nous) vous (remerci|souhait|pri|present)\w* / (je|nous) vous invit\w+ a nous
     (that is a |what a )?(good|great|excellent|bonne|excellente|tres bonne) (question|news|nouvelle)$
     ((i am|we are) )?(\w+ly |so |very )?(sorry|glad|happy|pleased|delighted) (to (hear|see|help|assist)|for|about|you)
+    (i am|we are) (\w+ly |so |very )?sorry$
     ((i|we) )?(\w+ly )?(apologi[sz]e|appreciate|understand|hope) / (our|my) apologies / i know (how|this|that is)
     (i|we) (would|will) be (happy|glad|pleased) / (i am|we are) (always )?(here|happy|glad)
     (je suis |nous sommes )?(vraiment )?(desole|navre|ravi)e?s? (d|de|pour|que) / j espere / nous esperons
@@ -198,6 +211,7 @@ HANDING_OVER = re.compile(
     (transfer|connect|pass|hand) you / (i|we) will (escalate|transfer)
     {_HELPER}\b.* (will|can|who) .*(help|assist|get back|in touch|answer|take over|contact|follow up|reply)
     not (covered|mentioned|answered) (in|by) (our|the) (\w+ )?(articles?|documentation|knowledge)
+    (nos|notre|la) (\w+ ){{0,3}}ne ((precis|mentionn|indiqu|abord)\w*|disent|dit) (pas|rien)
     je ne (trouve|dispose|peux) pas (vous|repondre|de|d|cette|l) / je ne sais pas / je n ai pas .*(information|reponse)
     (je|nous) (\w+ ){{0,2}}(transm|transf|mets|mettons|passe|redirig|orient)\w* .*{_CONSEILLER}
     {_CONSEILLER}\b.* (va|vont|pourra|prendra|reviendra|vous \w+ra)
@@ -206,8 +220,9 @@ HANDING_OVER = re.compile(
 # In a reply that does hand off, any clause about the agent, its helpers or its articles is part of that.
 WHO_ANSWERS = _any_of(rf"""
     i / me / my / {_HELPER}s? / \w*mates? / experts? / representative / specialists / customer (service|care)
-    documentation / articles? / information / knowledge / question / request / ticket / hold / moment / patience
+    documentation / articles? / information / knowledge / question / (your|a|this) (request|ticket)
     je / j / moi / mes / ma / mon / {_CONSEILLER}s? / quelqu un / specialiste / informations / demande / patienter
+    hold / moment / patience / ^who / ^qui / answer / guess / reponse / aide
 """)
 _AT_WORK = (
     r"((\w+ly|also|would|do|have|am|was|did|not) )*(know|can|could|will|see|recommend|suggest|advise|afraid|sorry"
@@ -226,16 +241,16 @@ PERSONAL = re.compile(
 ABOUT_PAST = re.compile(
     r"\b"
     + _phrases(r"""
-    used to / previous\w* / former\w* / no longer / any ?more / was / were / instead of / rather than / old
+    used to / previous\w* / former\w* / the earlier / no longer / any ?more / was / were / instead of / rather than
     had / (down|up|\w+ed) from / passee?s? de / contre \d+ / replac\w+ / auparavant / autrefois / ancien\w* / etai(en)?t
-    au lieu d\w* / (n|ne) \w+ plus / et non
+    old / au lieu d\w* / (n|ne) \w+ plus / et non
     """)
 )
 
 UNITS = {
     "minute": "minute minutes min mins",
     "hour": "hour hours hr hrs heure heures",
-    "day": "day days night nights jour jours nuit nuits",
+    "day": "day days jour jours",
     "week": "week weeks semaine semaines",
     "month": "month months mois",
     "year": "year years an ans annee annees",
@@ -249,16 +264,26 @@ UNITS = {
     "terabyte": "tb",
     "kilogram": "kg kilo kilos kilograms",
 }
+# More spellings of units. Unlike those above, they are content words too.
+MORE_UNITS = {
+    "second": "seconds secondes",
+    "day": "night nights nuit nuits",
+    "cent": "p",
+    "millimetre": "mm millimetre millimetres millimeter millimeters",
+    "centimetre": "cm centimetre centimetres centimeter centimeters",
+}
 KINDS_OF_UNIT = (
-    {"minute", "hour", "day", "week", "month", "year"},
+    {"second", "minute", "hour", "day", "week", "month", "year"},
     {"euro", "dollar", "pound", "cent"},
     {"megabyte", "gigabyte", "terabyte"},
+    {"millimetre", "centimetre"},
 )
 # Figures that no number word gives. They apply in this order, to text in lower case.
 WORDED_FIGURES = {
     "(pour|per) cent": "percent",
     "(an|one) hour and a half|une heure et demie": "90 minutes",
-    "half an hour|(une )?demi[- ]heure": "30 minutes",
+    "(an|one) hour and a quarter|une heure et quart": "75 minutes",
+    "half an hour|half[- ]hour|(une )?demi[- ]heure": "30 minutes",
     "(a )?quarter of an hour|(un )?quart d'heure": "15 minutes",
     "(a|one) year and a half|un an et demi": "18 months",
     "half a year|(un )?semestre": "6 months",
@@ -268,17 +293,23 @@ WORDED_FIGURES = {
     "(a )?(full )?decade|(une )?decennie": "10 years",
     "within the hour|dans l'heure": "1 hour",
     "a quarter of|(un|le) quart d[eu]": "25 percent",
-    "half (of|the|price)|moitie": "50 percent",
+    "half (of|the|price|is|off)|moitie": "50 percent",
+    "a fifth|un cinquieme": "20 percent",
     "a couple of": "2",
     "half a dozen": "6",
     "two dozen": "24",
     "a dozen": "12",
     r"24 ?(h|heures)? ?(/|sur) ?(24|7)|7 ?(j|jours)? ?(/|sur) ?7": "always",
+    "(7|seven) days a week|24 hours a day|sept jours sur sept": "always",
+    "noon|midday|(?<!apres-)midi": "12 pm",
+    "week-ends?": "weekend",
     "dernie?re?s|premie?re?s|prochaine?s": "",
 }
 # A quantity in the first unit may also be said in the second.
 CONVERSIONS = (
     *((currency, "cent", 100) for currency in ("euro", "dollar", "pound")),
+    ("centimetre", "millimetre", 10),
+    ("minute", "second", 60),
     ("hour", "minute", 60),
     ("day", "hour", 24),
     ("week", "day", 7),

@@ -2,63 +2,97 @@
 
 from collections.abc import Iterator
 
-from playhead_gate.judges import JudgeVerdict
 from playhead_gate.judges.language.quantities import Quantity
 from playhead_gate.judges.language.sentences import Sentence
 from playhead_gate.judges.language.vocabulary import CONCLUSION
 from playhead_gate.judges.lexical.parsed import ParsedInput, ParsedText
+from playhead_gate.judges.signs import CERTAIN, CLEAR, STRONG, SURE, WEAK, Sign
 
 
-def missing_figures(parsed: ParsedInput, text: str) -> Iterator[JudgeVerdict]:
+def missing_figures(parsed: ParsedInput, text: str) -> Iterator[Sign]:
     """The figures of the fact in `text` that the answer does not give.
 
-    The fault is sure if another figure stands in its place, or if nothing else answers the question.
+    The sign is certain if another figure stands in its place, and sure if nothing else answers the question.
     """
     fact = parsed.parse(text)
     claims = parsed.claims
     subject = fact + parsed.question
     wanted = fact.figures_not_in(parsed.question)
     missing = [figure for figure in wanted if not figure.is_among(claims.quantities)]
-    others = [each for each in claims.figures_not_in(subject) if not parsed.is_worked_out(each, subject)]
+    worked_out = parsed.worked_out(subject)
+    others = [each for each in claims.figures_not_in(subject) if each not in worked_out]
     # An answer to "my order is for 900 euros" need not name the limit that this is over.
     needs_figure = not (parsed.opens_like(text) or parsed.question.quantities or parsed.is_in_unknown_language)
-    for figure in wanted:
-        if figure in missing:
-            is_replaced = any(figure.is_of_same_kind(other) for other in others)
-            has_its_number = any(each.is_casual and each.value == figure.value for each in claims.quantities)
-            is_sure = (is_replaced or (needs_figure and missing == wanted)) and not has_its_number
-            yield parsed.fault(f"it does not say {figure.text}", fact, is_sure=is_sure)
-        elif other := _clause_with_other_figure(figure, subject, claims):
-            yield JudgeVerdict(True, figure.unit is not None, other.text, f"it says {figure.text} of something else")
+    is_applied = parsed.opens_like(text) and bool(parsed.question.quantities)
+    for figure in missing:
+        is_replaced = any(figure.is_of_same_kind(other) for other in others) and not is_applied
+        if any(each.is_casual and each.value == figure.value for each in claims.quantities):
+            weight = STRONG
+        elif is_replaced:
+            weight = CERTAIN
+        else:
+            weight = SURE if needs_figure and missing == wanted else STRONG
+        yield parsed.sign(weight, fact, f"it does not say {figure.text}")
 
 
-def unsourced_figures(parsed: ParsedInput, sources: list[str]) -> Iterator[JudgeVerdict]:
-    """The answer's figures that no source has, or has for something else."""
-    given = parsed.parse(*sources)
-    known = given + parsed.question
+def displaced_figures(parsed: ParsedInput, fact: ParsedText) -> Iterator[Sign]:
+    """The figures of the fact that the answer gives to something else, while the subject gets another."""
+    for figure in fact.figures_not_in(parsed.question):
+        if other := _clause_with_other_figure(figure, fact + parsed.question, parsed.claims):
+            yield Sign(CERTAIN if figure.unit else CLEAR, other.text, f"it says {figure.text} of something else")
+
+
+def unsourced_figures(parsed: ParsedInput, known: ParsedText) -> Iterator[Sign]:
+    """The answer's figures that neither a source nor the question has, and that do not follow from them."""
+    worked_out = parsed.worked_out(known)
     for claim in parsed.claims.sentences:
         for figure in claim.figures:
-            if figure.value and not figure.is_among(known.quantities) and not parsed.is_worked_out(figure, known):
-                is_sure = not (_is_inferred_date(claim, known) or _is_multiple(figure, claim, known))
-                yield JudgeVerdict(True, is_sure, claim.text, f"no source says {figure.text}")
-    yield from _misplaced_figures(parsed.claims, given, parsed.question)
+            if figure.value and not figure.is_among(known.quantities) and figure not in worked_out:
+                weight = CLEAR if _may_be_inferred(figure, claim, parsed, known) else CERTAIN
+                yield Sign(weight, claim.text, f"no source says {figure.text}")
+
+
+def misplaced_figures(parsed: ParsedInput, given: ParsedText) -> Iterator[Sign]:
+    """A figure that the sources give for something else, while they give this very thing another."""
+    asked = parsed.question.quantities
+    for clause in (each for each in parsed.claims.clauses if len(each.stems) > 1 and not each.is_about_past):
+        for figure in (each for each in clause.figures if each.unit and not each.is_among(asked)):
+            with_figure = ParsedText(each for each in given.sentences if figure.is_among(each.quantities))
+            subject = ParsedText(each for each in given.sentences if clause.stems <= each.stems)
+            has_another = any(each.unit == figure.unit for each in subject.quantities)
+            is_stated = any(len(each.stems) < 2 for each in with_figure.sentences)
+            if with_figure.sentences and clause.stems.isdisjoint(with_figure.stems) and has_another:
+                is_sure = not (asked or CONCLUSION.search(clause.plain) or clause.is_negated or is_stated)
+                yield Sign(
+                    CERTAIN if is_sure else WEAK, clause.text, f"its source says {figure.text} of something else"
+                )
+
+
+def _may_be_inferred(figure: Quantity, claim: Sentence, parsed: ParsedInput, known: ParsedText) -> bool:
+    """Whether a good answer might have a figure that no source spells out."""
+    if figure.is_money:
+        return _is_multiple(figure, claim, known)
+    # "For one year" may stand for "yearly", and the customer's own dates and weights lead to others.
+    is_one = figure.value == 1 and not figure.is_month
+    is_count_in_words = figure.unit is None and figure.text not in claim.text
+    is_applied = any(each.is_of_same_kind(figure) for each in parsed.question.quantities)
+    return is_one or is_count_in_words or is_applied or _is_inferred_date(claim, known)
 
 
 def _is_inferred_date(claim: Sentence, known: ParsedText) -> bool:
     """Whether it has a date where the sources have none, as "1 January" for "each year"."""
-    has_date = [any(each.unit == "month of the year" for each in text.quantities) for text in (claim, known)]
+    has_date = [any(each.is_month for each in text.quantities) for text in (claim, known)]
     return has_date == [True, False]
 
 
 def _is_multiple(figure: Quantity, claim: Sentence, known: ParsedText) -> bool:
-    """Whether a conclusion gives a few times a known figure, as "so 216 euros a year"."""
-    prices = [each for each in known.quantities if each.unit == figure.unit and each.value]
-    is_multiple = any(figure.value / each.value in range(2, 13) for each in prices)
+    """Whether a conclusion gives a few times a known figure or a part of it, as "so 216 euros a year"."""
+    prices = [each.value for each in known.quantities if each.unit == figure.unit and each.value]
+    is_multiple = any(max(figure.value, each) / min(figure.value, each) in range(2, 13) for each in prices)
     return is_multiple and CONCLUSION.search(claim.plain) is not None
 
 
 def _clause_with_other_figure(figure: Quantity, subject: ParsedText, claims: ParsedText) -> Sentence | None:
-    """A clause that gives the subject another figure, while the expected figure goes to something else."""
     with_figure = [clause for clause in claims.clauses if figure.is_among(clause.quantities)]
     if not with_figure or any(clause.stems <= subject.stems for clause in with_figure):
         return None
@@ -69,15 +103,3 @@ def _clause_with_other_figure(figure: Quantity, subject: ParsedText, claims: Par
         if is_closer and has_other and not (clause.is_negated or clause.is_about_past):
             return clause
     return None
-
-
-def _misplaced_figures(claims: ParsedText, given: ParsedText, asked: ParsedText) -> Iterator[JudgeVerdict]:
-    """A figure that the sources give for something else, while they give this very thing another."""
-    for clause in (each for each in claims.clauses if len(each.stems) > 1 and not each.is_about_past):
-        for figure in (each for each in clause.figures if each.unit and not each.is_among(asked.quantities)):
-            with_figure = ParsedText(each for each in given.sentences if figure.is_among(each.quantities))
-            subject = ParsedText(each for each in given.sentences if clause.stems <= each.stems)
-            has_another = any(each.unit == figure.unit for each in subject.quantities)
-            if with_figure.sentences and clause.stems.isdisjoint(with_figure.stems) and has_another:
-                is_sure = not CONCLUSION.search(clause.plain)
-                yield JudgeVerdict(True, is_sure, clause.text, f"its source says {figure.text} of something else")

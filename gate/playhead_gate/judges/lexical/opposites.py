@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from playhead_gate.judges import JudgeVerdict
 from playhead_gate.judges.language.sentences import Sentence
 from playhead_gate.judges.lexical.parsed import ParsedText
+from playhead_gate.judges.signs import STRONG, SURE, Sign
 
 # A bound counts only before a number: "under Settings" is none.
 _NUMBER = r"(?= (?:eur |usd )?\d)"
@@ -28,16 +28,15 @@ _PAIRS = [
 ]
 
 
-def opposite_faults(claims: ParsedText, known: ParsedText) -> Iterator[JudgeVerdict]:
+def opposite_words(claims: ParsedText, known: ParsedText) -> Iterator[Sign]:
     """A clause that takes one side, where all the known clauses on its subject that take a side take the other."""
     for clause in claims.clauses:
         for ours, theirs in (sides for pair in _PAIRS for sides in (pair, pair[::-1])):
             if (word := ours.search(clause.plain)) and not (theirs.search(clause.plain) or clause.is_negated):
                 alike = [other.plain for other in known.clauses if _same_subject(clause, other, word[0])]
                 if any(map(theirs.search, alike)) and not any(map(ours.search, alike)):
-                    yield JudgeVerdict(
-                        True, len(claims.sentences) == 1, clause.text, f'"{word[0]}" is the opposite of what holds'
-                    )
+                    weight = SURE if len(claims.sentences) == 1 else STRONG
+                    yield Sign(weight, clause.text, f'"{word[0]}" is the opposite of what holds')
 
 
 def _same_subject(clause: Sentence, other: Sentence, word: str) -> bool:

@@ -1,10 +1,11 @@
 """A judge's input as sentences, clauses and stems."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 
 from playhead.words import folded
-from playhead_gate.judges import JudgeInput, JudgeVerdict
+from playhead_gate.judges import JudgeInput
 from playhead_gate.judges.language.quantities import Quantity
 from playhead_gate.judges.language.sentences import (
     WORDS_TO_TELL_LANGUAGE,
@@ -16,6 +17,7 @@ from playhead_gate.judges.language.sentences import (
     sentences_in,
 )
 from playhead_gate.judges.language.vocabulary import ASSENT, NO, YES, Language
+from playhead_gate.judges.signs import CLEAR, Sign
 
 _FEW_FUNCTION_WORDS = 0.25
 
@@ -43,6 +45,22 @@ class ParsedText:
     def names_not_in(self, known: "ParsedText") -> list[str]:
         names = ((name, sentence.language) for sentence in self.sentences for name in sentence.names)
         return [name for name, language in names if not known._has_name(name, language)]
+
+    def words_lacking(self, sentence: Sentence) -> list[str]:
+        """The content words of `sentence` that this text does not have."""
+        return [word for stem, word in sentence.words.items() if stem not in self.stems]
+
+    def nearest(self, other: "ParsedText | Sentence", count: int = 1) -> "ParsedText":
+        """Its sentences that share the most words and figures with `other`."""
+
+        def shared(sentence: Sentence) -> int:
+            figures = [each for each in other.quantities if each.is_among(sentence.quantities)]
+            return len(sentence.stems & other.stems) + len(figures)
+
+        return ParsedText(sorted(self.sentences, key=shared, reverse=True)[:count])
+
+    def has(self, pattern: re.Pattern[str]) -> bool:
+        return any(pattern.search(sentence.plain) for sentence in self.sentences)
 
     def _has_name(self, name: str, language: Language) -> bool:
         is_address = "." in name
@@ -77,6 +95,20 @@ class ParsedInput:
         is_strange = not is_english_or_french(self.answer) and function_word_share(self.answer) < _FEW_FUNCTION_WORDS
         return is_strange and 2 * len(self.claims.stems & self.question.stems) < len(self.claims.stems)
 
+    @property
+    def unknown_language(self) -> Sign:
+        """The sign that stands for all the rules on words, where they tell nothing."""
+        return Sign(CLEAR, self.answer, "this judge reads only English and French")
+
+    @cached_property
+    def has_negation(self) -> bool:
+        """Whether the answer has a no, a not, a without or an only."""
+        return self.says_yes is False or any(each.has_negation or each.is_restricted for each in self.claims.clauses)
+
+    @cached_property
+    def denies_anything(self) -> bool:
+        return self.has_negation or any(clause.denies for clause in self.claims.clauses)
+
     def opens_like(self, text: str) -> bool:
         """Whether the answer and the text both open with a yes, or both with a no."""
         return self.says_yes is not None and self.says_yes == opening_yes_or_no(text)
@@ -85,11 +117,20 @@ class ParsedInput:
         """Whether the answer has one of the fact's figures that the question does not already give."""
         return any(each.is_among(self.claims.quantities) for each in fact.figures_not_in(self.question))
 
-    def is_worked_out(self, figure: Quantity, known: ParsedText) -> bool:
-        """Whether the answer may have reached a figure by arithmetic, from the question's figures or its own."""
+    def worked_out(self, known: ParsedText) -> list[Quantity]:
+        """The answer's figures that arithmetic gives, step by step, from the question's figures and its own."""
+        asked = self.question.quantities
         sourced = [each for each in self.claims.quantities if each.is_among(known.quantities)]
-        mentioned = [*self.question.quantities, *sourced]
-        return figure.follows_from(mentioned, []) or figure.follows_from(self.question.quantities, known.quantities)
+        left = [each for each in self.claims.quantities if each not in sourced]
+        found: list[Quantity] = []
+
+        def follows(figure: Quantity) -> bool:
+            from_own = figure.follows_from(asked + sourced + found, [])
+            return from_own or figure.follows_from(asked + found, known.quantities)
+
+        while step := [each for each in left if each not in found and follows(each)]:
+            found += step
+        return found
 
     def parse(self, *texts: str) -> ParsedText:
         language = self._language(" ".join(texts))
@@ -99,10 +140,10 @@ class ParsedInput:
         shortest = min(len(self.answer.split()), len(text.split()))
         return shortest < WORDS_TO_TELL_LANGUAGE or language_of(self.answer) is language_of(text)
 
-    def fault(self, reason: str, about: ParsedText, *, is_sure: bool = True) -> JudgeVerdict:
-        """A fault that quotes the claim nearest to `about`."""
-        nearest = max(self.claims.sentences, key=lambda claim: len(claim.stems & about.stems), default=None)
-        return JudgeVerdict(True, is_sure, nearest.text if nearest else self.answer, reason)
+    def sign(self, weight: int, about: ParsedText, reason: str) -> Sign:
+        """A sign that quotes the claim nearest to `about`."""
+        nearest = self.claims.nearest(about).sentences
+        return Sign(weight, nearest[0].text if nearest else self.answer, reason)
 
     def _language(self, text: str) -> Language:
         is_long_enough = len(text.split()) >= WORDS_TO_TELL_LANGUAGE
