@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from itertools import product
+from math import ceil, floor
 
 from text_to_num import alpha2digit
 
@@ -34,11 +35,16 @@ _PER = re.compile(r" ?(?:/ ?|(?:an?|per|each|every|par|chaque) )(day|jour|week|s
 _CLOCK = re.compile(
     r"\b(\d\d?)(?:(?::|h ?|\.(?=\d\d ?[ap]))(\d\d))? ?([ap])\.?m\b|\b(\d\d?)(?::| ?h ?)(\d\d)\b|\b(\d\d?) ?h\b"
 )
-_HOUR_IN_WORDS = re.compile(r"\b(\w+) in the (morning|afternoon|evening)\b")
+_HOUR_IN_WORDS = re.compile(
+    r"\b(\w+)(?: o'clock| heures?)? (?:in the|(?<=[a-z] )the|du|de l') ?"
+    r"(morning|afternoon|evening|matin|soir|apres-midi)\b"
+)
+# The first time in "7.30 to 11 am".
+_TIME_WITH_DOT = re.compile(r"(?<![$€£])\b(\d\d?)\.(\d\d)(?= ?(?:-|to|and|until) ?[\d.:]+ ?[ap]\.?m\b)")
 _ONE_OF_A_UNIT = re.compile(
     r"\b(?:within|for|after|in|takes?|of|to|have|has|last|get|give|dans|sous|pendant|apres|d') ?(?:an?|une?) "
     r"(?=(?:hour|day|week|month|year|heure|jour|semaine|mois|an|annee)\b)"
-    r"|\ban? (?=full (?:hour|day|week|month|year)\b)"
+    r"|(?<!\d )\ban? (?=full (?:hour|day|week|month|year)\b|(?:hour|day|week|month|year) (?:before|ahead)\b)"
 )
 _LARGEST_CASUAL = 3
 _MONTH = "month of the year"
@@ -96,7 +102,9 @@ class Quantity:
         return (self.value == other.value and units_agree) or is_converted
 
     def _conversions(self) -> list["Quantity"]:
-        return [Quantity(self.value * factor, smaller) for unit, smaller, factor in CONVERSIONS if unit == self.unit]
+        """The same amount in each smaller unit, also rounded down and up: 22 kg is 48 lb or 49."""
+        exact = [(self.value * factor, smaller) for unit, smaller, factor in CONVERSIONS if unit == self.unit]
+        return [Quantity(Decimal(each), unit) for value, unit in exact for each in (value, floor(value), ceil(value))]
 
 
 def quantities_in(sentence: str, language: Language) -> list[Quantity]:
@@ -107,7 +115,8 @@ def quantities_in(sentence: str, language: Language) -> list[Quantity]:
     text = re.sub(" +", " ", text)
     if language is FRENCH:
         text = re.sub(r"(?<=\d)\.(?=\d{3}\b)", " ", text)
-    text = _HOUR_IN_WORDS.sub(_as_clock_time, text)
+    text = _HOUR_IN_WORDS.sub(lambda match: _as_clock_time(match, language), text)
+    text = _TIME_WITH_DOT.sub(r"\1:\2", text)
     times = list(_times(text))
     text = _CLOCK.sub(" ", text)
     written = set(re.findall(r"\d+(?!\d|st|nd|rd|er)", text))
@@ -131,10 +140,11 @@ def _numbers(text: str) -> Iterator[Quantity]:
         yield Quantity(Decimal(plain_number(match["digits"])), unit, spelling, _UNIT_OF[per[1]] if per else None)
 
 
-def _as_clock_time(match: re.Match[str]) -> str:
+def _as_clock_time(match: re.Match[str], language: Language) -> str:
     """An hour such as "six in the evening" in the form "6 pm"."""
-    hour = alpha2digit(match[1], "en", 0)
-    return f"{hour} {'am' if match[2] == 'morning' else 'pm'}" if hour.isdigit() else match[0]
+    hour = alpha2digit(match[1], language.code, 0)
+    half_of_day = "am" if match[2] in ("morning", "matin") else "pm"
+    return f"{hour} {half_of_day}" if hour.isdigit() else match[0]
 
 
 def _times(text: str) -> Iterator[Quantity]:

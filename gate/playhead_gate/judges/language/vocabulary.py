@@ -6,6 +6,7 @@ filler, the synonyms or `UNITS` makes users' takes miss.
 
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 
 
 @dataclass(frozen=True)
@@ -271,12 +272,15 @@ MORE_UNITS = {
     "cent": "p",
     "millimetre": "mm millimetre millimetres millimeter millimeters",
     "centimetre": "cm centimetre centimetres centimeter centimeters",
+    "metre": "m metre metres meter meters",
+    "pound weight": "lb lbs",
 }
 KINDS_OF_UNIT = (
     {"second", "minute", "hour", "day", "week", "month", "year"},
     {"euro", "dollar", "pound", "cent"},
     {"megabyte", "gigabyte", "terabyte"},
-    {"millimetre", "centimetre"},
+    {"millimetre", "centimetre", "metre"},
+    {"kilogram", "pound weight"},
 )
 # Figures that no number word gives. They apply in this order, to text in lower case.
 WORDED_FIGURES = {
@@ -287,13 +291,14 @@ WORDED_FIGURES = {
     "(a )?quarter of an hour|(un )?quart d'heure": "15 minutes",
     "(a|one) year and a half|un an et demi": "18 months",
     "half a year|(un )?semestre": "6 months",
-    "un trimestre": "3 months",
+    "(un|chaque) trimestre": "3 months",
     "(a )?fortnight": "14 days",
     "quinzaine de": "15",
     "(a )?(full )?decade|(une )?decennie": "10 years",
     "within the hour|dans l'heure": "1 hour",
-    "a quarter of|(un|le) quart d[eu]": "25 percent",
-    "half (of|the|price|is|off)|moitie": "50 percent",
+    "within the week|dans la semaine": "1 week",
+    "a quarter off?|(un|le) quart d[eu]": "25 percent",
+    "half[- ](of|the|price|is|off)|moitie|demi-tarif": "50 percent",
     "a fifth|un cinquieme": "20 percent",
     "a couple of": "2",
     "half a dozen": "6",
@@ -306,9 +311,11 @@ WORDED_FIGURES = {
     "dernie?re?s|premie?re?s|prochaine?s": "",
 }
 # A quantity in the first unit may also be said in the second.
-CONVERSIONS = (
+CONVERSIONS: tuple[tuple[str, str, int | Decimal], ...] = (
     *((currency, "cent", 100) for currency in ("euro", "dollar", "pound")),
     ("centimetre", "millimetre", 10),
+    ("metre", "centimetre", 100),
+    ("kilogram", "pound weight", Decimal("2.2")),
     ("minute", "second", 60),
     ("hour", "minute", 60),
     ("day", "hour", 24),
