@@ -15,7 +15,7 @@ from playhead_gate.judges.lexical.facts import fact_signs
 from playhead_gate.judges.lexical.overclaims import overclaim_signs
 from playhead_gate.judges.lexical.parsed import ParsedInput, ParsedText
 from playhead_gate.judges.lexical.premises import premise_signs
-from playhead_gate.judges.signs import STRONG, WEAK, Sign, strongest_of_each, verdict_of
+from playhead_gate.judges.signs import CLEAR, STRONG, Sign, strongest_of_each, verdict_of
 
 # The model's scores have three decimals, so none is surer than this.
 _SUREST = 0.999
@@ -71,12 +71,12 @@ class CombinedJudge(LexicalJudge):
 def _weight(scores: list[dict[str, float]]) -> int:
     """The weight of the best entailment, by its log odds.
 
-    It is at most `STRONG` against an answer, and `WEAK` for it, since the model overlooks "per ticket" for "per order".
+    It is at most `STRONG` against an answer, and only `CLEAR` for it: the model overlooks "per ticket" for "per order".
     """
     best = max(score["entailment"] for score in scores)
     likelihood = min(max(best, 1 - _SUREST), _SUREST)
     weight = round(-STRONG * _log_odds(likelihood) / _log_odds(_SUREST))
-    return max(weight, -WEAK)
+    return max(weight, -CLEAR)
 
 
 def _log_odds(likelihood: float) -> float:

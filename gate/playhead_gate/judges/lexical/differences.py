@@ -85,7 +85,8 @@ def reordered_figures(claims: ParsedText, fact: ParsedText) -> Iterator[Sign]:
         is_pair = first.unit and first.unit == second.unit and first != second
         # A total may come before its parts or after them.
         others = [each.value for each in claims.quantities if each not in (first, second)]
-        has_total = abs(first.value - second.value) in others
+        smaller, larger = sorted((first.value, second.value))
+        has_total = any(larger in (smaller + other, smaller * other) for other in others)
         if is_pair and not has_total and [figure for figure, _ in found[:2]] == [second, first]:
             yield Sign(STRONG, found[0][1].text, f"{first.text} and {second.text} may have changed places")
 

@@ -114,7 +114,7 @@ def _opposite_opening(parsed: ParsedInput, text: str) -> Iterator[Sign]:
 
 def _lost_negation(parsed: ParsedInput, fact: ParsedText) -> Iterator[Sign]:
     if any(clause.is_negated or clause.denied_stems for clause in fact.clauses) and not parsed.has_negation:
-        yield parsed.sign(CLEAR, fact, "it denies nothing")
+        yield parsed.sign(STRONG, fact, "it denies nothing")
 
 
 def _lost_limit(parsed: ParsedInput, fact: ParsedText) -> Iterator[Sign]:
