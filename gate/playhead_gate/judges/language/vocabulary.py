@@ -1,7 +1,7 @@
 """What the lexical judge knows of English and French. Words are written without accents, as `folded` gives them.
 
-The entailment model's passages are chosen by content words, and end up in takes. So a change to the function words, the
-filler, the synonyms or `UNITS` makes users' takes miss.
+The entailment model's passages are chosen by content words and figures, and end up in takes. So a change to what counts
+as either makes users' takes miss.
 """
 
 import re
