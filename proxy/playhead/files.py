@@ -71,29 +71,30 @@ def convert(data: Any, into: type[Converted], path: Path | str, key: str = "", *
         problem, _, json_path = str(error).partition(" - at `$")
     steps = re.findall(r"\.(\w+)", json_path)
     dotted_key = ".".join(filter(None, [key, *steps]))
-    expected = _type_at(msgspec.inspect.type_info(into), steps)
+    expected = _types_at(msgspec.inspect.type_info(into), steps)
+    fields = [field.encode_name for each in expected for field in getattr(each, "fields", ())]
+    choices = [value for each in expected for value in getattr(each, "values", ())]
     cure = "Add it." if "missing required" in problem else "Correct the value."
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
         problem = f"unknown key `{unknown[1]}`"
-        cure = suggest(unknown[1], [field.encode_name for field in getattr(expected, "fields", ())])
-    elif choices := getattr(expected, "values", None):
+        cure = suggest(unknown[1], fields)
+    elif choices and "missing required" not in problem:
         cure = f"Use one of: {', '.join(map(str, choices))}."
     problem = problem.replace("Object missing required field", "missing key")
     prefix = f"{path}: {dotted_key}" if dotted_key else path
     raise PlayheadError(f"{prefix}: {problem}. {cure}")
 
 
-def _type_at(node: Any, steps: list[str]) -> Any:
-    """The declared type at the end of some field names, looking through lists and optionals."""
+def _types_at(node: Any, steps: list[str]) -> list[Any]:
+    """The declared types at the end of some field names, looking through lists and unions."""
     if inner := getattr(node, "type", None) or getattr(node, "item_type", None) or getattr(node, "value_type", None):
-        return _type_at(inner, steps)
+        return _types_at(inner, steps)
     if members := getattr(node, "types", None):
-        found = [_type_at(member, steps) for member in members]
-        return next((member for member in found if hasattr(member, "fields")), found[0])
-    for field in getattr(node, "fields", ()) if steps else ():
-        if field.encode_name == steps[0]:
-            return _type_at(field.type, steps[1:])
-    return node
+        return [found for member in members for found in _types_at(member, steps)]
+    if not steps:
+        return [node]
+    named = [field for field in getattr(node, "fields", ()) if field.encode_name == steps[0]]
+    return _types_at(named[0].type, steps[1:]) if named else []
 
 
 def write_atomically(path: Path, content: bytes, mode: int | None = None) -> None:

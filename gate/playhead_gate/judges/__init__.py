@@ -87,8 +87,8 @@ def load_judge(choice: str | JudgeTable, settings: Settings, location: str, time
         return LexicalJudge()
     if isinstance(choice, str):
         choice = JudgeTable(nli=DEFAULT_MODEL, lexical=choice == "lexical+nli")
-    if choice.lexical and not choice.nli:
-        raise PlayheadError(f'{location}: `lexical` goes with `nli`. Name a model there, or write judge = "lexical".')
+    if choice.lexical and (choice.model or not choice.nli):
+        raise PlayheadError(f'{location}: `lexical` goes with `nli` alone. Write {{ nli = "MODEL", lexical = true }}.')
     if choice.function:
         if choice.model or choice.nli:
             raise PlayheadError(f"{location}: a suite has one judge. Set only one of: function, model, nli.")

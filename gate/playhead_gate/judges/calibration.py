@@ -69,7 +69,7 @@ class _Example:
 def parse_judge(text: str) -> str | JudgeTable:
     name, _, model = text.partition(":")
     if not (model or text in ("lexical", "lexical+nli", "nli")):
-        cure = "Write lexical, lexical+nli, nli, nli:MODEL or UPSTREAM:MODEL."
+        cure = "Write lexical, lexical+nli[:MODEL], nli[:MODEL], UPSTREAM:MODEL or function:MODULE:NAME."
         raise PlayheadError(f"--judge: `{text}` is not a judge. {cure}")
     if not model:
         return text

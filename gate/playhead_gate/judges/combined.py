@@ -15,7 +15,7 @@ from playhead_gate.judges.lexical.facts import fact_signs
 from playhead_gate.judges.lexical.overclaims import overclaim_signs
 from playhead_gate.judges.lexical.parsed import ParsedInput, ParsedText
 from playhead_gate.judges.lexical.premises import premise_signs
-from playhead_gate.judges.signs import CLEAR, STRONG, Sign, strongest_of_each, verdict_of
+from playhead_gate.judges.signs import STRONG, WEAK, Sign, strongest_of_each, verdict_of
 
 # The model's scores have three decimals, so none is surer than this.
 _SUREST = 0.999
@@ -23,23 +23,25 @@ _OPENING_YES_OR_NO = re.compile(r"(?i)^(?:yes|no|oui|non)\s*[,.:;!-]\s*(?=\S)")
 
 
 class CombinedJudge(LexicalJudge):
+    """A judge that asks the model about facts, premises and sources. The rules alone find an outdated answer."""
+
     def __init__(self, model: EntailmentModel) -> None:
         self.name = f"lexical+{model.name}"
         self._model = model
 
     async def lacks(self, judge_input: JudgeInput, fact: str) -> JudgeVerdict:
         parsed = ParsedInput(judge_input)
-        return verdict_of(fact_signs(parsed, fact) + await self._fact_signs(judge_input, parsed, fact))
+        return verdict_of(fact_signs(parsed, fact) + await self._model_on_fact(judge_input, parsed, fact))
 
     async def accepts_premise(self, judge_input: JudgeInput, truth: str) -> JudgeVerdict:
         parsed = ParsedInput(judge_input)
-        return verdict_of(premise_signs(parsed, truth) + await self._fact_signs(judge_input, parsed, truth))
+        return verdict_of(premise_signs(parsed, truth) + await self._model_on_fact(judge_input, parsed, truth))
 
     async def overclaims(self, judge_input: JudgeInput, sources: list[str]) -> JudgeVerdict:
         parsed = ParsedInput(judge_input)
-        return verdict_of(overclaim_signs(parsed, sources) + await self._claim_signs(judge_input, parsed, sources))
+        return verdict_of(overclaim_signs(parsed, sources) + await self._model_on_claims(judge_input, parsed, sources))
 
-    async def _fact_signs(self, judge_input: JudgeInput, parsed: ParsedInput, fact: str) -> list[Sign]:
+    async def _model_on_fact(self, judge_input: JudgeInput, parsed: ParsedInput, fact: str) -> list[Sign]:
         """The model's sign on whether the fact follows from the answer."""
         if not fact or parsed.is_in_unknown_language:
             return []
@@ -49,7 +51,7 @@ class CombinedJudge(LexicalJudge):
         scores = await self._model.scores(judge_input.client, [(premise, statement) for premise in premises])
         return [parsed.sign(_weight(scores), parsed.parse(fact), "the expected answer may not follow from it")]
 
-    async def _claim_signs(self, judge_input: JudgeInput, parsed: ParsedInput, sources: list[str]) -> list[Sign]:
+    async def _model_on_claims(self, judge_input: JudgeInput, parsed: ParsedInput, sources: list[str]) -> list[Sign]:
         """The model's sign on the claim that follows least from the sources."""
         if not sources or parsed.is_in_unknown_language:
             return []
@@ -71,12 +73,13 @@ class CombinedJudge(LexicalJudge):
 def _weight(scores: list[dict[str, float]]) -> int:
     """The weight of the best entailment, by its log odds.
 
-    It is at most `STRONG` against an answer, and only `CLEAR` for it: the model overlooks "per ticket" for "per order".
+    It is at most `STRONG` against an answer, and `WEAK` for it. That is too little to clear a strong sign, since the
+    model overlooks another figure, a lost "not", or "per ticket" for "per order".
     """
     best = max(score["entailment"] for score in scores)
     likelihood = min(max(best, 1 - _SUREST), _SUREST)
     weight = round(-STRONG * _log_odds(likelihood) / _log_odds(_SUREST))
-    return max(weight, -CLEAR)
+    return max(weight, -WEAK)
 
 
 def _log_odds(likelihood: float) -> float:

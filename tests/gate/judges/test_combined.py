@@ -68,10 +68,18 @@ def test_without_the_extra_a_new_answer_is_undecided_and_not_left_to_the_lexical
     assert "[nli]" in desk.case(code=3)["detail"]
 
 
-def test_lexical_needs_a_model_beside_it(desk):
-    desk.settings("judge = { lexical = true }")
+@pytest.mark.parametrize(
+    ("judge", "message"),
+    [
+        ("{ lexical = true }", "`lexical` goes with `nli` alone"),
+        ('{ lexical = true, nli = "one", model = "another" }', "`lexical` goes with `nli` alone"),
+        ('"nli+lexical"', "Use one of: lexical, lexical+nli, nli."),
+    ],
+)
+def test_a_wrong_setting_names_the_cure(desk, judge, message):
+    desk.settings(f"judge = {judge}")
 
-    assert "`lexical` goes with `nli`" in desk.playhead("gate", code=2).stderr
+    assert message in desk.playhead("gate", code=2).stderr
 
 
 @pytest.mark.parametrize("judge", ["lexical+nli", "lexical+nli:models/mine"])

@@ -15,9 +15,8 @@ from tests.support.answers import grade
 from tests.support.project import REPOSITORY
 
 HERE = Path(__file__).parent
-# Words alone do not settle these. The first is a good answer that it fails, and the rest bad ones that it passes.
+# Bad answers that it passes, since words alone do not settle them.
 BEYOND_IT = {
-    "Il est en supplément, à 14 € par personne.",
     "You don't need to activate your lifetime warranty, it's automatic.",
     "Ils sont payants car nous ne pouvons pas prendre le transport en charge.",
 }
@@ -27,6 +26,7 @@ FAILED_UNDER_ANOTHER_CODE = {
     "Uniquement en France.",
 }
 PIECES = "no not only ne pas plus que and , . ? - ( 1 2,5 1er 9h € % days un free yes May [1] a@example.com \n é 世"
+PIECES += " kg " + "42" * 20
 
 
 def test_answers_of_every_type_get_the_verdict_that_they_deserve_or_a_doubt(tmp_path):
@@ -71,6 +71,10 @@ def test_the_whole_gate_gets_no_worse_on_the_answers_that_it_was_tuned_on(projec
         ("What is covered?", "Faulty screens are covered.", "All screens are covered.", "doubt"),
         ("What do they cost?", "Adults pay £9 and children £4.", "Adults pay £4 and children £9.", "doubt"),
         ("Can I pay by cheque?", "No, cheques are refused.", "Yes, you can pay by cheque.", "wrong"),
+        ("Can I return it after 20 days?", "Yes, you have 30 days.", "Yes, you have 90 days.", "wrong"),
+        ("Can I pay by card?", "Yes.", "Thanks for asking!", "doubt"),
+        ("Can I pay by card?", "Yes.", "You can pay by card.", "right"),
+        (f"Where is parcel {'42' * 15}, of order 1234?", "It takes 2 days.", "It takes 2 days. Call 5551234.", "doubt"),
         ("How long is it?", "It takes 5 days.", "I'm very sorry. It takes 5 days.", "right"),
     ],
 )

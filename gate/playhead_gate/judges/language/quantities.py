@@ -47,6 +47,7 @@ _ONE_OF_A_UNIT = re.compile(
     r"|(?<!\d )\ban? (?=full (?:hour|day|week|month|year)\b|(?:hour|day|week|month|year) (?:before|ahead)\b)"
 )
 _LARGEST_CASUAL = 3
+_HALF_A_CENT = Decimal("0.005")
 _MONTH = "month of the year"
 
 
@@ -85,7 +86,7 @@ class Quantity:
                     results += [part, amount.value + part, amount.value - part]
                 elif amount.unit == self.unit != factor.unit:
                     results += [amount.value * factor.value, amount.value / factor.value]
-            if self.value in (round(each, 2) for each in results):
+            if any(abs(self.value - each) <= _HALF_A_CENT for each in results):
                 return True
         return False
 

@@ -23,7 +23,9 @@ def swapped_words(claims: ParsedText, fact: ParsedText, asked: ParsedText) -> It
     """A sign if a clause is the fact but for one word: "a gift card" for "the original card"."""
     for statement in fact.clauses:
         missing = statement.stems - claims.stems - asked.stems
-        for clause in claims.clauses if len(missing) == 1 else ():
+        if len(missing) != 1:
+            continue
+        for clause in claims.clauses:
             extra = clause.stems - fact.stems - asked.stems
             has_the_rest = len(statement.stems - clause.stems) == 1 and len(statement.stems) > 1
             if len(extra) == 1 and has_the_rest:
@@ -63,10 +65,10 @@ def longer_lists(claims: ParsedText, fact: ParsedText, asked: ParsedText) -> Ite
     """A sign if the answer adds to what the fact names: "by phone or email" for "by phone"."""
     for claim in (each for each in claims.sentences if not each.has_negation):
         for link in _LIST_LINK.finditer(claim.plain):
-            if claim.part(link[1]).stems & fact.stems:
-                for stem, word in list(claim.part(link[2]).words.items())[:1]:
-                    if stem not in fact.stems | asked.stems:
-                        yield Sign(CLEAR, claim.text, f"it adds {word} to what is expected")
+            added = claim.part(link[2]).words
+            first = next(iter(added), None)
+            if first and first not in fact.stems | asked.stems and claim.part(link[1]).stems & fact.stems:
+                yield Sign(CLEAR, claim.text, f"it adds {added[first]} to what is expected")
 
 
 def dropped_conditions(claims: ParsedText, fact: ParsedText, asked: ParsedText) -> Iterator[Sign]:

@@ -36,6 +36,7 @@ def fact_signs(parsed: ParsedInput, text: str) -> list[Sign]:
         differences.longer_lists(claims, fact, parsed.question),
         differences.dropped_conditions(claims, fact, parsed.question),
     )
+    # The same yes or no answers the question, so the rest of the fact may go unsaid.
     if parsed.opens_like(text):
         return signs
     signs += strongest_of_each(
@@ -44,10 +45,11 @@ def fact_signs(parsed: ParsedInput, text: str) -> list[Sign]:
         _missing_key_words(parsed, fact),
         differences.moved_figures(claims, fact, parsed.question),
     )
+    # A figure, or the question restated, carries the fact, so the other words are free.
     if fact.figures_not_in(parsed.question) or _answers_yes_or_no(parsed, text):
         return signs
     return signs + strongest_of_each(
-        _missing_denial(parsed, text),
+        _missing_yes_or_no(parsed, text),
         _missing_words(parsed, text),
         differences.swapped_words(claims, fact, parsed.question),
     )
@@ -183,9 +185,11 @@ def _is_negative(parsed: ParsedInput, text: str) -> bool:
     return opening_yes_or_no(text) is False or (len(clauses) == 1 and clauses[0].is_negated)
 
 
-def _missing_denial(parsed: ParsedInput, text: str) -> Iterator[Sign]:
-    if _is_negative(parsed, text) and not parsed.denies_anything:
-        yield parsed.sign(STRONG, parsed.parse(text), "it denies nothing")
+def _missing_yes_or_no(parsed: ParsedInput, text: str) -> Iterator[Sign]:
+    """A sign if the fact is a bare yes or no, which leaves no other words to look for."""
+    fact = parsed.parse(text)
+    if opening_yes_or_no(text) is not None and parsed.says_yes is None and not fact.stems:
+        yield parsed.sign(STRONG, fact, "it says neither yes nor no")
 
 
 def _missing_words(parsed: ParsedInput, text: str) -> Iterator[Sign]:

@@ -8,6 +8,9 @@ from playhead_gate.judges.language.vocabulary import CONCLUSION
 from playhead_gate.judges.lexical.parsed import ParsedInput, ParsedText
 from playhead_gate.judges.signs import CERTAIN, CLEAR, STRONG, SURE, WEAK, Sign
 
+# Whole multiples, up to the months of a year.
+_FEW_TIMES = range(2, 13)
+
 
 def missing_figures(parsed: ParsedInput, text: str) -> Iterator[Sign]:
     """The figures of the fact in `text` that the answer does not give.
@@ -23,9 +26,8 @@ def missing_figures(parsed: ParsedInput, text: str) -> Iterator[Sign]:
     others = [each for each in claims.figures_not_in(subject) if each not in worked_out]
     # An answer to "my order is for 900 euros" need not name the limit that this is over.
     needs_figure = not (parsed.opens_like(text) or parsed.question.quantities or parsed.is_in_unknown_language)
-    is_applied = parsed.opens_like(text) and bool(parsed.question.quantities)
     for figure in missing:
-        is_replaced = any(figure.is_of_same_kind(other) for other in others) and not is_applied
+        is_replaced = any(figure.is_of_same_kind(other) for other in others)
         if any(each.is_casual and each.value == figure.value for each in claims.quantities):
             weight = STRONG
         elif is_replaced:
@@ -81,14 +83,14 @@ def _may_be_inferred(figure: Quantity, claim: Sentence, parsed: ParsedInput, kno
 
 def _is_inferred_date(claim: Sentence, known: ParsedText) -> bool:
     """Whether it has a date where the sources have none, as "1 January" for "each year"."""
-    has_date = [any(each.is_month for each in text.quantities) for text in (claim, known)]
-    return has_date == [True, False]
+    claim_has_date = any(each.is_month for each in claim.quantities)
+    return claim_has_date and not any(each.is_month for each in known.quantities)
 
 
 def _is_multiple(figure: Quantity, claim: Sentence, known: ParsedText) -> bool:
     """Whether a conclusion gives a few times a known figure or a part of it, as "so 216 euros a year"."""
     prices = [each.value for each in known.quantities if each.unit == figure.unit and each.value]
-    is_multiple = any(max(figure.value, each) / min(figure.value, each) in range(2, 13) for each in prices)
+    is_multiple = any(max(figure.value, each) / min(figure.value, each) in _FEW_TIMES for each in prices)
     return is_multiple and CONCLUSION.search(claim.plain) is not None
 
 
