@@ -73,7 +73,8 @@ def convert(data: Any, into: type[Converted], path: Path | str, key: str = "", *
     dotted_key = ".".join(filter(None, [key, *steps]))
     expected = _types_at(msgspec.inspect.type_info(into), steps)
     fields = [field.encode_name for each in expected for field in getattr(each, "fields", ())]
-    choices = [value for each in expected for value in getattr(each, "values", ())]
+    # In "a number or `auto`", the words are not all the choices.
+    choices = getattr(expected[0], "values", ()) if expected else ()
     cure = "Add it." if "missing required" in problem else "Correct the value."
     if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
         problem = f"unknown key `{unknown[1]}`"
