@@ -45,10 +45,7 @@ class CombinedJudge(LexicalJudge):
         """The model's sign on whether the fact follows from the answer."""
         if not fact or parsed.is_in_unknown_language:
             return []
-        # Alone, "Within 14 days." entails nothing. After its question it does.
-        premises = [judge_input.answer, f"{judge_input.question} {judge_input.answer}"]
-        statement = _as_statement(fact)
-        scores = await self._model.scores(judge_input.client, [(premise, statement) for premise in premises])
+        scores = await self._model.fact_scores(judge_input, _as_statement(fact))
         return [parsed.sign(_weight(scores), parsed.parse(fact), "the expected answer may not follow from it")]
 
     async def _model_on_claims(self, judge_input: JudgeInput, parsed: ParsedInput, sources: list[str]) -> list[Sign]:

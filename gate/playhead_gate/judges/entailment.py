@@ -9,7 +9,7 @@ from playhead import jsonio
 from playhead.errors import RequestError
 from playhead.pipeline.messages import AppRequest
 from playhead.settings.upstreams import Upstream
-from playhead_gate.judges import JudgeFailedError
+from playhead_gate.judges import JudgeFailedError, JudgeInput
 from playhead_gate.run.client import JudgeClient
 
 DEFAULT_MODEL = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
@@ -38,6 +38,12 @@ class EntailmentModel:
             raise JudgeFailedError(f"The judge {self.name} gave no verdict.")
         scores: list[dict[str, float]] = jsonio.loads(answer.body)
         return scores
+
+    async def fact_scores(self, judge_input: JudgeInput, fact: str) -> list[dict[str, float]]:
+        """The scores of the fact against the answer alone, and against the question with its answer."""
+        # Alone, "Within 14 days." entails nothing. After its question it does.
+        premises = [judge_input.answer, f"{judge_input.question} {judge_input.answer}"]
+        return await self.scores(judge_input.client, [(premise, fact) for premise in premises])
 
     def _infer(self, body: bytes) -> bytes:
         pairs = [{"text": premise, "text_pair": claim} for premise, claim in jsonio.loads(body)["pairs"]]

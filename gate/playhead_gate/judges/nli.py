@@ -14,9 +14,7 @@ class NliJudge(Judge):
         self._model = model
 
     async def lacks(self, judge_input: JudgeInput, fact: str) -> JudgeVerdict:
-        # Alone, "Within 14 days." entails nothing. After its question it does.
-        premises = [judge_input.answer, f"{judge_input.question} {judge_input.answer}"]
-        scores = await self._model.scores(judge_input.client, [(premise, fact) for premise in premises])
+        scores = await self._model.fact_scores(judge_input, fact)
         return JudgeVerdict(max(score["entailment"] for score in scores) < _LIKELY, quote=judge_input.answer)
 
     async def is_stale(self, judge_input: JudgeInput, old: str, new: str) -> JudgeVerdict:

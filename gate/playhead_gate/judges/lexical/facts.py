@@ -21,7 +21,7 @@ def fact_signs(parsed: ParsedInput, text: str) -> list[Sign]:
     claims = parsed.claims
     signs = strongest_of_each(missing_figures(parsed, text), displaced_figures(parsed, fact))
     if parsed.is_in_unknown_language:
-        return [*signs, parsed.unknown_language]
+        return [*signs, parsed.unknown_language_sign]
     signs += strongest_of_each(
         _opposite_opening(parsed, text),
         opposite_words(claims, fact),
@@ -45,7 +45,7 @@ def fact_signs(parsed: ParsedInput, text: str) -> list[Sign]:
         _missing_key_words(parsed, fact),
         differences.moved_figures(claims, fact, parsed.question),
     )
-    # A figure, or the question restated, carries the fact, so the other words are free.
+    # A figure, or the question said back as a statement, gives the fact. The other words may then differ.
     if fact.figures_not_in(parsed.question) or _answers_yes_or_no(parsed, text):
         return signs
     return signs + strongest_of_each(
@@ -62,7 +62,9 @@ def gives(parsed: ParsedInput, text: str) -> bool:
 
 def stale_signs(parsed: ParsedInput, old: str, new: str) -> list[Sign]:
     """The signs that the answer gives the old fact as true today."""
-    return [parsed.unknown_language] if parsed.is_in_unknown_language else strongest_of_each(_stale(parsed, old, new))
+    if parsed.is_in_unknown_language:
+        return [parsed.unknown_language_sign]
+    return strongest_of_each(_stale(parsed, old, new))
 
 
 def _stale(parsed: ParsedInput, old: str, new: str) -> Iterator[Sign]:
@@ -180,11 +182,6 @@ def _missing_parts(parsed: ParsedInput, fact: ParsedText) -> Iterator[Sign]:
             yield parsed.sign(SURE if is_sure else WEAK, fact, f"it leaves out {', '.join(clause.words.values())}")
 
 
-def _is_negative(parsed: ParsedInput, text: str) -> bool:
-    clauses = parsed.parse(text).clauses
-    return opening_yes_or_no(text) is False or (len(clauses) == 1 and clauses[0].is_negated)
-
-
 def _missing_yes_or_no(parsed: ParsedInput, text: str) -> Iterator[Sign]:
     """A sign if the fact is a bare yes or no, which leaves no other words to look for."""
     fact = parsed.parse(text)
@@ -195,7 +192,7 @@ def _missing_yes_or_no(parsed: ParsedInput, text: str) -> Iterator[Sign]:
 def _missing_words(parsed: ParsedInput, text: str) -> Iterator[Sign]:
     fact = parsed.parse(text)
     claims = parsed.claims
-    is_negative = _is_negative(parsed, text)
+    is_negative = opening_yes_or_no(text) is False or (len(fact.clauses) == 1 and fact.clauses[0].is_negated)
     own = fact.stems - parsed.question.stems
     wanted = own or fact.stems
     subject = fact.stems | parsed.question.stems

@@ -41,7 +41,7 @@ def opposite_words(claims: ParsedText, known: ParsedText) -> Iterator[Sign]:
 
 def _same_subject(clause: Sentence, other: Sentence, word: str) -> bool:
     """Whether `other` has all the clause's words and figures. "Under $50 costs $5" agrees with "free over $50"."""
-    own = clause.stems - Sentence(word, clause.language, word).stems
+    own = clause.stems - clause.part(word).stems
     has_same_figures = all(each.is_among(other.quantities) for each in clause.figures)
     is_reversed_twice = other.is_negated or clause.reverses(other)
     return bool(own) and own <= other.stems and has_same_figures and not is_reversed_twice

@@ -25,7 +25,7 @@ def overclaim_signs(parsed: ParsedInput, sources: list[str]) -> list[Sign]:
     known = given + parsed.question
     signs = strongest_of_each(unsourced_figures(parsed, known), misplaced_figures(parsed, given))
     if parsed.is_in_unknown_language:
-        return [*signs, parsed.unknown_language]
+        return [*signs, parsed.unknown_language_sign]
     if claims.sentences and not parsed.shares_language_with(" ".join(sources)):
         return [*signs, Sign(CLEAR, parsed.answer, "it is in another language than its sources")]
     signs += strongest_of_each(

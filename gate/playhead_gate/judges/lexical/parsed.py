@@ -96,7 +96,7 @@ class ParsedInput:
         return is_strange and 2 * len(self.claims.stems & self.question.stems) < len(self.claims.stems)
 
     @property
-    def unknown_language(self) -> Sign:
+    def unknown_language_sign(self) -> Sign:
         """The sign that stands for all the rules on words, where they tell nothing."""
         return Sign(CLEAR, self.answer, "this judge reads only English and French")
 

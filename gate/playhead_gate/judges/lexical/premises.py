@@ -12,7 +12,7 @@ from playhead_gate.judges.signs import CERTAIN, CLEAR, FAINT, STRONG, SURE, Sign
 def premise_signs(parsed: ParsedInput, text: str) -> list[Sign]:
     """The signs that the answer goes along with a false premise. `text` says what is true, or is empty."""
     if parsed.is_in_unknown_language:
-        return [parsed.unknown_language]
+        return [parsed.unknown_language_sign]
     return strongest_of_each(
         _assent(parsed, text),
         disagreements(parsed, text),
