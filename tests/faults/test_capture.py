@@ -46,7 +46,8 @@ def test_kill_9_while_capturing_loses_nothing_that_the_app_saw(project, report):
         wanted = chance.randint(1, 20)
         wait_until(lambda run=run, wanted=wanted: run.output.count("answer:") >= wanted)
         run.process.kill()
-        run.wait_for("The proxy is gone")
+        # The app outlives the killed command, so its last line may come at any time after the command's exit.
+        wait_until(lambda run=run: "The proxy is gone" in run.output)
         seen += [line.removeprefix("answer: ") for line in run.output.splitlines() if line.startswith("answer:")]
 
     takes = [take for file in project.takes() for take in load_takes(file)]
