@@ -37,6 +37,9 @@ class _Commands(click.Group):
         return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name) if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> Any:
+        # Playhead makes many small objects and almost no cycles, so the default of 700 wastes a tenth of a gate.
+        # Set here, it also holds while the subcommand is imported.
+        gc.set_threshold(50_000)
         try:
             return super().invoke(ctx)
         except PlayheadError as error:
@@ -61,8 +64,6 @@ class _Warnings(logging.Handler):
 @click.version_option(package_name="playhead")
 def main(config: Path | None) -> None:
     """Record, replay and check an app's calls to its model provider."""
-    # Playhead makes many small objects and almost no cycles, so the default of 700 wastes a tenth of a gate.
-    gc.set_threshold(50_000)
     # Beside a busy thread, the event loop waits this long after each of its system calls. The default is 5 ms.
     sys.setswitchinterval(0.0005)
     logging.getLogger("playhead").handlers = [_Warnings()]
