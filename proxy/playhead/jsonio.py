@@ -21,7 +21,7 @@ MAX_DEPTH = 200
 # Each takes a hundred times more memory than the two bytes that spell it.
 MAX_COLLECTIONS = 1_000_000
 _DIGITS_AS_ZEROS = bytes.maketrans(b"123456789", b"000000000")
-_STRING = re.compile(rb'"(?:[^"\\]++|\\.)*+"?', re.DOTALL)
+_STRING = re.compile(rb'"(?>[^"\\]++|\\.)*+"?', re.DOTALL)
 _INDEX = re.compile(r"\[(\*|\d+)\]")
 _NOT_A_BRACKET = bytes(set(range(256)) - set(b"[]{}"))
 

@@ -14,7 +14,7 @@ from playhead.errors import PlayheadError
 from playhead_gate.golden.sheet import MAX_SHEET_BYTES, Columns, GridSheet, find_header, no_header, raise_all
 
 _SEPARATORS = ",;\t|"
-_QUOTED = re.compile(r' *"(?:[^"]|"")*+"\s*')
+_QUOTED = re.compile(r' *"(?>[^"]|"")*+"\s*')
 
 csv.field_size_limit(MAX_SHEET_BYTES)
 
@@ -70,7 +70,7 @@ class DelimitedSheet(GridSheet):
 
     def _raw_cells(self, record: str) -> list[str]:
         separator = re.escape(self._separator)
-        cell = rf'{separator}((?: *"(?:[^"]|"")*+"?)?[^{separator}]*)'
+        cell = rf'{separator}((?: *"(?>[^"]|"")*+"?)?[^{separator}]*)'
         return re.findall(cell, self._separator + record.removesuffix(_line_ending(record)))
 
     def content(self) -> bytes:

@@ -18,7 +18,7 @@ _MOST_ECHOES = 200
 _FIELD = re.compile(
     rb'("(?:[\w-]{0,30}?api[-_]?key|x-[\w-]{0,40}(?:key|token|secret)|(?:proxy-)?authorization'
     rb"|(?:authorization|access|refresh|auth|api|session|bearer)_?token"
-    rb'|client_?secret|secret_?key|(?:aws_)?secret_?access_?key|password|cookie)"\s*:\s*")((?:[^"\\]++|\\.)++)',
+    rb'|client_?secret|secret_?key|(?:aws_)?secret_?access_?key|password|cookie)"\s*:\s*")((?>[^"\\]++|\\.)++)',
     re.IGNORECASE,
 )
 _FIELD_ENDINGS = (b'key"', b'authorization"', b'token"', b'secret"', b'password"', b'cookie"')

@@ -26,7 +26,7 @@ from playhead.wire.replies import parse_reply
 from playhead.wire.requests import RequestReader, is_keyword
 
 # How JSON that holds a string starts, even if it is cut short. Prose such as `[1] See ...` does not.
-_JSON_START = re.compile(r'\s*[\[{](?:[\[\]{}\s\d,.-]|true|false|null)*+"')
+_JSON_START = re.compile(r'\s*[\[{](?>[\[\]{}\s\d,.-]|true|false|null)*+"')
 _REPLY_PROTOCOL = RequestReader.protocol_fields - {"name"}
 
 

@@ -15,7 +15,7 @@ _NAMES_SCHEMAS = {"properties", "patternProperties", "dependentSchemas", "depend
 _MAY_REFUSE_NULL = ("$ref", "allOf", "anyOf", "oneOf", "const")
 _OLD_DRAFT = re.compile(r"draft-0\d|2019-09")
 
-_CLASS_OR_ESCAPE = re.compile(r"\[(?:\\.|[^\\\]])*+\]|\\.", re.DOTALL)
+_CLASS_OR_ESCAPE = re.compile(r"\[(?>\\.|[^\\\]])*+\]|\\.", re.DOTALL)
 _SHORTHAND = re.compile(r"\\[wWdDsS]")
 _NEEDLESS_ESCAPE = re.compile(r"""\\([_'"<>`@!%=:;, ])""")
 _AMOUNT = r"\d+(?:[.,]\d+)?"

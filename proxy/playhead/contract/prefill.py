@@ -7,7 +7,7 @@ from playhead.contract.parsing import parse
 from playhead.wire.model import Prompt
 
 _OPENING = re.compile(r'\{\s*+(?:"|$)|\[\s*+(?:["{\[\d]|$)')
-_STRING_OR_SPACE = re.compile(r'("(?:\\.|[^"\\])*+"?)|\s+', re.DOTALL)
+_STRING_OR_SPACE = re.compile(r'("(?>\\.|[^"\\])*+"?)|\s+', re.DOTALL)
 
 
 def prefill_in(prompt: Prompt) -> str:

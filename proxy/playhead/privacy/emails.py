@@ -14,7 +14,7 @@ _MAILBOX_BACKWARDS = re.compile(rf"(?:{_LETTER}|[_.%+'-]){{0,63}}(?:{_LETTER}|_)
 _NO_HOST = r"[1-4](?:\.[0-9]{1,2})?[xX]\.|[0-9]+\.[0-9]+\.[0-9]"
 _EXTENSION = r"(?i:png|jpe?g|gif|svg|webp|avif|ico|pdf|js|json|css)\b"
 _DOMAIN = re.compile(
-    rf"(?:@|%40)(?!{_NO_HOST})(?:(?:{_LETTER}|-){{1,63}}+\.){{1,8}}(?!{_EXTENSION})(?:(?!\d){_LETTER}){{2,24}}"
+    rf"(?:@|%40)(?!{_NO_HOST})(?:(?>{_LETTER}|-){{1,63}}+\.){{1,8}}(?!{_EXTENSION})(?:(?!\d){_LETTER}){{2,24}}"
     rf"(?!{_LETTER})"
 )
 

@@ -31,7 +31,7 @@ _DATE = (
 # A few words may come between, as in `born in Leeds on` or `date of birth (DD/MM/YYYY) is`.
 _BIRTH_DATE = re.compile(
     rf"{_WORD_START}(?:{_BIRTH_LABEL})(?![a-z])"
-    rf"(?:{_PUNCTUATION}{{1,8}}+(?!and |but |et |mais )(?:[^\W\d]|/){{1,20}}+){{0,4}}?"
+    rf"(?:{_PUNCTUATION}{{1,8}}+(?!and |but |et |mais )(?>[^\W\d]|/){{1,20}}+){{0,4}}?"
     rf"{_PUNCTUATION}{{0,12}}+({_DATE})(?![0-9])",
     re.IGNORECASE,
 )
@@ -43,7 +43,7 @@ _CODE_LABEL = (
 )
 _CODE_FILLER = r"is|was|are|code|number|no|of|on|the|my|card|back|est|sont|c'est|le|de|la|ma|carte|au|dos|cv[vc]"
 _SECURITY_CODE = re.compile(
-    rf"{_WORD_START}(?:{_CODE_LABEL})(?:(?:{_PUNCTUATION}|[_/]){{1,8}}+(?:{_CODE_FILLER})(?![a-z])){{0,5}}"
+    rf"{_WORD_START}(?:{_CODE_LABEL})(?:(?>{_PUNCTUATION}|[_/]){{1,8}}+(?:{_CODE_FILLER})(?![a-z])){{0,5}}"
     rf"{_PUNCTUATION}{{0,12}}+([0-9]{{3,4}})(?!\w|[.,/-][0-9])",
     re.IGNORECASE,
 )

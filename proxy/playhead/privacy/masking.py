@@ -18,7 +18,7 @@ _BASE64 = re.compile(r"(?:data:[\w/.+;=-]{1,100},)?[A-Za-z0-9+/=_-]{200,}+")
 _FIELD_KEYWORD = re.compile(r"[A-Za-z_-]*")
 _KEYWORD_START = re.compile(r'(?<!\\)"[A-Za-z_-]*$')
 _KEYWORD_END = re.compile(r'[A-Za-z_-]*"\s*:')
-_STRING_OR_NUMBER = re.compile(r'"(?:[^"\\]++|\\.)*+"|(?P<masked>[\w.+-]*+<[^\s,\]}]*+)')
+_STRING_OR_NUMBER = re.compile(r'"(?>[^"\\]++|\\.)*+"|(?P<masked>[\w.+-]*+<[^\s,\]}]*+)')
 
 
 class Mask:

@@ -22,7 +22,7 @@ _OPENERS = (
     r"|DOB|IBAN|SSN|NIR)\b|[IJC]['\u2019]"
 )
 # One word of a proper name, such as `Lefèvre`, `O'Neill`, `LE` or `Aix-en-Provence`. A possessive `'s` is left out.
-CAPITALISED = rf"(?!{_OPENERS})[A-ZÀ-ÖØ-ÞŒŁŠŽČ](?:[^\W\d_]|[\u0300-\u036f]|[-'\u2019](?=[^\W\d_]{{2}})){{1,40}}+(?!\w)"
+CAPITALISED = rf"(?!{_OPENERS})[A-ZÀ-ÖØ-ÞŒŁŠŽČ](?>[^\W\d_]|[\u0300-\u036f]|[-'\u2019](?=[^\W\d_]{{2}})){{1,40}}+(?!\w)"
 
 TITLE_HINTS = hints(
     r"m(?<![a-z]m)(?<!0 m(?=s))(?:rs?|s|iss|x|mes?|lle|onsieur|adame|ademoiselle|aitre|m?(?=\.))\.?[ ?]",

@@ -17,7 +17,7 @@ HINTS = hints(r"0(?:[ .()a-z?-]{0,6}+0){7}")
 # Word processors turn hyphens into dashes.
 _TYPESET_GAP = re.compile(r"[\u2009-\u2015\u2212](?<=[0-9].)(?=[0-9])")
 # Eight digits or more, close together. Nothing else is searched, and most text has none.
-_STRETCH = re.compile(r"[0-9](?:[ \u00a0\u202f.()A-Za-z-]{0,6}+[0-9]){7,}+")
+_STRETCH = re.compile(r"[0-9](?>[ \u00a0\u202f.()A-Za-z-]{0,6}+[0-9]){7,}+")
 _IBAN = re.compile(r"(?:(?<![0-9A-Za-z])|(?<=IBAN))([A-Za-z]{2})[0-9]{2}")
 _CARD = re.compile(
     # No card in use starts with 20 or 21, and every timestamp of this century does.

@@ -51,7 +51,7 @@ _ASSIGNMENT = re.compile(
     r"""(?:[bfru]?(?P<quote>\\*+["'`])(?P<quoted>[^\n]{0,4096}?)(?<!\\)(?P=quote)"""
     r"""|(?P<scheme>(?i:bearer|basic|token)[ ]+)?"""
     # A quote or a backslash ends a bare value only where it may be JSON's own.
-    r"""(?P<bare>(?:[^\s"'`\\]|\\*+["'](?=\w)|\\++(?![nrt"'`\s])){1,4096}+))"""
+    r"""(?P<bare>(?>[^\s"'`\\]|\\*+["'](?=\w)|\\++(?![nrt"'`\s])){1,4096}+))"""
 )
 # A bare value that is longer is not searched again for names, which would take quadratic time.
 _LONG_VALUE = 200
@@ -64,7 +64,7 @@ _USER_OPTION = re.compile(r"""[ ](?:-u|--user)[ ]+\\*+["']?[\w.@+-]{1,64}+:([^\s
 _ELEMENT = re.compile(r"<(?P<name>[\w:.-]{3,80}+)>(?P<value>[^<\n]{1,4096}+)<\\*+/")
 _BOLD_LABEL = re.compile(r"\*\*(?P<name>[\w -]{3,80}+)(?::\*\*|\*\*:)[ ]++`?(?P<value>[^\s\"`\\]{1,4096}+)")
 _PAIR = re.compile(
-    r"""name[\\"]*+:[ \\"']*+(?P<name>[\w.-]{3,80}+)(?:\\+[nr]|[\s\\"',]){1,80}+"""
+    r"""name[\\"]*+:[ \\"']*+(?P<name>[\w.-]{3,80}+)(?>\\+[nr]|[\s\\"',]){1,80}+"""
     r"""value[\\"]*+:[ \\"']*+(?P<value>[^\s"'\\]{1,4096}+)"""
 )
 _COOKIES = re.compile(r"""ookie:[ ]([^\n"'\\]{1,4096}+)""")

@@ -22,7 +22,7 @@ FIRST_RELEASE_SHAPES = [
     _shape("github_pat_", r"\w{30,}"),
     _shape("sk_live_", "[A-Za-z0-9]{20,}"),
     _shape("xox[abprs]-", "[A-Za-z0-9-]{20,}"),
-    _shape("-----BEGIN ", r"[A-Z ]{0,20}PRIVATE KEY-----(?:[A-Za-z0-9+/= \r\n]|\\{1,2}[nr/]){40,}+"),
+    _shape("-----BEGIN ", r"[A-Z ]{0,20}PRIVATE KEY-----(?>[A-Za-z0-9+/= \r\n]|\\{1,2}[nr/]){40,}+"),
     _shape(r"ya29\.", r"[\w.-]{30,}"),
     _shape("eyJ", r"[\w-]{10,2000}+\.eyJ[\w-]{10,}+\.[\w-]{10,}"),
 ]

@@ -124,7 +124,7 @@ class JsonArray(Framing):
     """One array sent in pieces. A frame is an object with the punctuation before it; the last is `]`."""
 
     _STRUCTURE = re.compile(rb'["{}\[\]]')
-    _STRING_BODY = re.compile(rb'(?:[^"\\]++|\\.)*+', re.DOTALL)
+    _STRING_BODY = re.compile(rb'(?>[^"\\]++|\\.)*+', re.DOTALL)
 
     def __init__(self, name_field: str | None = None) -> None:
         super().__init__(name_field)
