@@ -2,6 +2,7 @@ import os
 import re
 
 import pytest
+import trustme
 from hypothesis import settings
 
 from playhead.pipeline.runs import CI_VARIABLES
@@ -23,6 +24,15 @@ for _name in [name for name in os.environ if name in CI_VARIABLES or re.fullmatc
 def pytest_runtest_setup(item):
     if item.get_closest_marker("model") and not os.environ.get("PLAYHEAD_TEST_MODELS"):
         pytest.skip("needs a downloaded model; set PLAYHEAD_TEST_MODELS=1")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_public_roots(tmp_path_factory):
+    """Every process and HTTP client would load the public root certificates, which only a model's download needs."""
+    if not os.environ.get("PLAYHEAD_TEST_MODELS"):
+        one_root = tmp_path_factory.mktemp("roots") / "root.pem"
+        trustme.CA().cert_pem.write_to_path(one_root)
+        os.environ["SSL_CERT_FILE"] = str(one_root)
 
 
 def _provider():

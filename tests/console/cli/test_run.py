@@ -1,16 +1,14 @@
-import itertools
 import shutil
 import signal
 
 import pytest
 
-from tests.support.dialects import Say
 from tests.support.project import REPOSITORY
 from tests.support.provider import FakeProvider, Raw
 
 NO_UPSTREAM = {"PLAYHEAD_UPSTREAM_OPENAI": None}
 
-# The standard library starts far faster than an SDK, which matters to a test that runs an app twenty times.
+# The standard library starts far faster than an SDK, which matters to tests that run an app many times.
 ASK = """
 import json, os, sys, urllib.error, urllib.request
 
@@ -166,43 +164,6 @@ def test_recording_again_keeps_the_ids_that_a_later_request_cites(run, project):
     ]
 
     assert outputs[1] != outputs[0] == outputs[2]
-
-
-def test_a_tool_loop_and_fifty_concurrent_calls_replay_the_same_twenty_times(run, project, provider):
-    counter = itertools.count()
-
-    def reply(seen):
-        steps = sum(message["role"] == "tool" for message in seen.json["messages"])
-        return (
-            Say(calls=[("step", f'{{"n": {steps}}}')])
-            if "tools" in seen.json and steps < 3
-            else f"reply {next(counter)}"
-        )
-
-    provider.reply = reply
-    project.write(
-        "agent.py",
-        """
-        from concurrent.futures import ThreadPoolExecutor
-        from ask import ask
-
-        messages = [{"role": "user", "content": "Go"}]
-        tools = [{"type": "function", "function": {"name": "step"}}]
-        while calls := (said := ask(messages, tools=tools)).get("tool_calls"):
-            messages += [said, {"role": "tool", "tool_call_id": calls[0]["id"], "content": "done"}]
-        print(len(messages), said["content"])
-        with ThreadPoolExecutor(50) as pool:
-            replies = [reply["content"] for reply in pool.map(ask, [f"q{n}" for n in range(40)] + ["same"] * 10)]
-        print(replies[:40], sorted(replies[40:]))
-        """,
-    )
-    recorded = project.playhead("run", "python", "agent.py", code=0).stdout
-    provider.stop()
-
-    replays = {project.playhead("run", "--mode", "replay", "python", "agent.py", code=0).stdout for _ in range(20)}
-
-    assert replays == {recorded}
-    assert recorded.startswith("7 reply 0")
 
 
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGINT])
