@@ -28,11 +28,11 @@ requirement_files() {
 
 find_python() {
     for python in ${PYTHON:-python3 python3.14 python3.13 python3.12 python3.11}; do
-        if "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
+        if "$python" -c 'import ensurepip, sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null; then
             echo "$python"
             return
         fi
     done
-    echo "Playhead needs Python 3.11 or later. Install it, or name it in PYTHON." >&2
+    echo "Playhead needs Python 3.11 or later, with venv and pip. Install it, or name it in PYTHON." >&2
     return 1
 }
