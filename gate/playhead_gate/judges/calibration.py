@@ -97,6 +97,9 @@ async def calibrate(file: Path, choice: str | JudgeTable, settings: Settings) ->
 async def calibrate_suite(suite: Suite, choice: str | JudgeTable | None) -> SuiteCalibration:
     """Measures all the checks of a support suite, with its own judge or another, on the verdicts that still hold."""
     adopt_base_urls(suite.settings, os.environ)
+    if choice:
+        # The scorer would blame a mistake in the option on the suite's own setting.
+        load_judge(choice, suite.settings, "--judge")
     # A verdict keeps an answer in parts, whatever form the agent gave it in.
     parts = {"answer": "answer", "sources": "sources", "handoff": "handoff", "judge": choice or suite.table.judge}
     scorer = SupportScorer(replace(suite, table=msgspec.structs.replace(suite.table, **parts)))

@@ -181,3 +181,9 @@ def test_calibration_measures_every_check_against_the_verdicts_that_hold(desk, n
     desk.project.write("kb/billing/plans.md", "# Plans\n\nPro costs 25 euros a month.")
     result = desk.playhead("judge", "calibrate", name, "--json").json
     assert (result["lapsed"], result["balanced_accuracy"]) == (1, 1)
+
+
+def test_calibrate_blames_a_wrong_judge_on_the_option_that_names_it(desk):
+    result = desk.playhead("judge", "calibrate", "desk", "--judge", "lexical:foo", code=2)
+
+    assert result.stderr.startswith("playhead: --judge: no upstream is named `lexical`.")
