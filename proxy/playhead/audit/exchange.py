@@ -1,6 +1,6 @@
 """One request through the proxy, and what came of it."""
 
-import random
+import os
 from typing import Literal, TypedDict
 
 from msgspec import Struct
@@ -14,9 +14,6 @@ Outcome = Literal["ok", "miss", "upstream_error", "aborted"]
 ReplySource = Literal["live", "replay", "fault", "stub"]
 Verdict = Literal["accepted", "refused", "unchecked"]
 Action = Literal["passed", "cleaned", "extracted", "log", "retry", "fallback", "error", "shadow", "review"]
-
-# Its own generator, which no app in the same process can seed.
-_random = random.Random()
 
 
 class CalledTool(TypedDict):
@@ -105,4 +102,5 @@ class Exchange(Struct, kw_only=True, gc=False):
 def new_identity() -> tuple[str, str]:
     """A new id and the current time. Ids sort by time and are unique across processes."""
     microseconds = clock.time_ns() // 1000
-    return f"{microseconds:013x}{_random.getrandbits(24):06x}", clock.stamp(microseconds // 1000)
+    # Not `random`: an app can seed the shared generator, and forked workers would all copy a private one.
+    return f"{microseconds:013x}{os.urandom(3).hex()}", clock.stamp(microseconds // 1000)

@@ -64,6 +64,15 @@ def test_workers_share_the_cassette_the_log_and_the_metrics(project):
     server.stop()
 
 
+def test_the_ids_of_two_workers_differ_by_more_than_their_time(project):
+    server = start(project)
+
+    first, second = (answer.headers["x-playhead-exchange"] for answer in ask_each_worker(server))
+
+    # Or calls in the same microsecond would get one id, and the log would keep only one of them.
+    assert first[-6:] != second[-6:]
+
+
 def test_a_worker_that_dies_is_replaced_and_its_counts_are_kept(project):
     server = start(project)
     ask_each_worker(server)
