@@ -11,8 +11,11 @@ from functools import cached_property
 from aiohttp import web
 
 from tests.support.dialects import ROUTES, Say
+from tests.support.load import sized
 
 RESET = object()
+# A thousand replies that each poll often would starve the test's own thread.
+_POLL_SECONDS = sized(0.005, 0.1)
 
 
 @dataclass
@@ -117,7 +120,7 @@ async def _send(request, raw):
             request.transport.abort()
         elif isinstance(chunk, threading.Event):
             while not chunk.is_set():
-                await asyncio.sleep(0.005)
+                await asyncio.sleep(_POLL_SECONDS)
         elif isinstance(chunk, bytes):
             await response.prepare(request)
             await response.write(chunk)
