@@ -97,12 +97,10 @@ async def calibrate(file: Path, choice: str | JudgeTable, settings: Settings) ->
 async def calibrate_suite(suite: Suite, choice: str | JudgeTable | None) -> SuiteCalibration:
     """Measures all the checks of a support suite, with its own judge or another, on the verdicts that still hold."""
     adopt_base_urls(suite.settings, os.environ)
-    if choice:
-        # The scorer would blame a mistake in the option on the suite's own setting.
-        load_judge(choice, suite.settings, "--judge")
+    judge = load_judge(choice, suite.settings, "--judge", suite.table.timeout) if choice else None
     # A verdict keeps an answer in parts, whatever form the agent gave it in.
-    parts = {"answer": "answer", "sources": "sources", "handoff": "handoff", "judge": choice or suite.table.judge}
-    scorer = SupportScorer(replace(suite, table=msgspec.structs.replace(suite.table, **parts)))
+    parts = {"answer": "answer", "sources": "sources", "handoff": "handoff"}
+    scorer = SupportScorer(replace(suite, table=msgspec.structs.replace(suite.table, **parts)), judge)
     cases = {case.fingerprint: case for case in scorer.cases(scorer.open().rows)}
     file = suite.verdicts_file
     verdicts = load_verdicts(file)

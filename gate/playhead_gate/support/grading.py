@@ -13,7 +13,7 @@ from playhead.jsonio import Json, Object, field_at
 from playhead.words import folded
 from playhead_gate.golden.cases import Case, digest
 from playhead_gate.golden.sheet import Row
-from playhead_gate.judges import JudgeInput, JudgeVerdict, load_judge
+from playhead_gate.judges import Judge, JudgeInput, JudgeVerdict, load_judge
 from playhead_gate.judges.language.sentences import plain_words
 from playhead_gate.judges.language.vocabulary import HANDING_OVER
 from playhead_gate.run.results import PERSON, AnswerKey
@@ -47,7 +47,8 @@ class SupportScorer(Scorer):
     columns = COLUMNS
     decided_by = "code"
 
-    def __init__(self, suite: Suite) -> None:
+    def __init__(self, suite: Suite, judge: Judge | None = None) -> None:
+        """The scorer of a support suite, with the suite's own judge unless another is given."""
         super().__init__(suite)
         table = suite.table
         self._table = table
@@ -56,7 +57,7 @@ class SupportScorer(Scorer):
         self.knowledge = Knowledge(suite.settings.path(table.knowledge), f"{suite.location}.knowledge")
         self.reader = AnswerReader(table, suite.location)
         self._verdicts = load_verdicts(suite.verdicts_file)
-        self.judge = load_judge(table.judge, suite.settings, f"{suite.location}.judge", table.timeout)
+        self.judge = judge or load_judge(table.judge, suite.settings, f"{suite.location}.judge", table.timeout)
 
     def case(self, row: Row) -> Case:
         return read_question(row, self.knowledge)
