@@ -2,20 +2,13 @@
 
 import itertools
 
+from tests.support.ask_script import ASK_SCRIPT
 from tests.support.dialects import Say
 from tests.support.load import sized
 
 AGENT = """
-import json, os, urllib.request
 from concurrent.futures import ThreadPoolExecutor
-
-def ask(messages, **fields):
-    body = json.dumps({"model": "m", "messages": messages, **fields}).encode()
-    reply = urllib.request.urlopen(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body)
-    return json.load(reply)["choices"][0]["message"]
-
-def answer(question):
-    return ask([{"role": "user", "content": question}])["content"]
+from ask import ask
 
 messages = [{"role": "user", "content": "Go"}]
 tools = [{"type": "function", "function": {"name": "step"}}]
@@ -24,7 +17,7 @@ while calls := (said := ask(messages, tools=tools)).get("tool_calls"):
 print(len(messages), said["content"])
 
 with ThreadPoolExecutor(50) as pool:
-    replies = list(pool.map(answer, [f"q{n}" for n in range(40)] + ["same"] * 10))
+    replies = [reply["content"] for reply in pool.map(ask, [f"q{n}" for n in range(40)] + ["same"] * 10)]
 print(replies[:40], sorted(replies[40:]))
 """
 
@@ -39,6 +32,7 @@ def test_a_tool_loop_and_fifty_concurrent_calls_replay_the_same_every_time(proje
         return f"reply {next(counter)}"
 
     provider.reply = reply
+    project.write("ask.py", ASK_SCRIPT)
     project.write("agent.py", AGENT)
     recorded = project.playhead("run", "python", "agent.py", code=0).stdout
     provider.stop()

@@ -3,36 +3,16 @@ import signal
 
 import pytest
 
+from tests.support.ask_script import ASK_SCRIPT
 from tests.support.project import REPOSITORY
 from tests.support.provider import FakeProvider, Raw
 
 NO_UPSTREAM = {"PLAYHEAD_UPSTREAM_OPENAI": None}
 
-# The standard library starts far faster than an SDK, which matters to tests that run an app many times.
-ASK = """
-import json, os, sys, urllib.error, urllib.request
-
-def ask(messages, **fields):
-    messages = [{"role": "user", "content": messages}] if isinstance(messages, str) else messages
-    body = json.dumps({"model": "m", "messages": messages, **fields}).encode()
-    headers = {"authorization": "Bearer " + os.environ.get("OPENAI_API_KEY", "")}
-    request = urllib.request.Request(os.environ["OPENAI_BASE_URL"] + "/chat/completions", body, headers)
-    return json.load(urllib.request.urlopen(request))["choices"][0]["message"]
-
-if __name__ == "__main__":
-    for question in sys.argv[1:]:
-        if question == "fail":
-            sys.exit(5)
-        try:
-            print(ask(question)["content"])
-        except urllib.error.HTTPError:
-            print("swallowed")
-"""
-
 
 @pytest.fixture
 def run(project):
-    project.write("ask.py", ASK)
+    project.write("ask.py", ASK_SCRIPT)
 
     def run(*questions, flags=(), **options):
         return project.playhead("run", *flags, "--", "python", "ask.py", *questions, **options)
@@ -234,7 +214,7 @@ def test_a_ci_service_that_does_not_set_ci_replays(run, provider, env, code):
 
 
 def test_each_run_that_a_url_names_has_its_own_place_and_counts_for_the_command(project, provider):
-    project.write("ask.py", ASK)
+    project.write("ask.py", ASK_SCRIPT)
     provider.reply = lambda seen: f"reply {len(provider.requests)}"
 
     def run(mode, *tests, code=0):
