@@ -28,7 +28,10 @@ def pytest_runtest_setup(item):
 
 @pytest.fixture(scope="session", autouse=True)
 def no_public_roots(tmp_path_factory):
-    """Every process and HTTP client would load the public root certificates, which only a model's download needs."""
+    """Replaces the public root certificates with one dummy, since every process and client is slow to load them.
+
+    Only a model's download needs them.
+    """
     if not os.environ.get("PLAYHEAD_TEST_MODELS"):
         one_root = tmp_path_factory.mktemp("roots") / "root.pem"
         trustme.CA().cert_pem.write_to_path(one_root)

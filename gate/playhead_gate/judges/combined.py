@@ -70,8 +70,8 @@ class CombinedJudge(LexicalJudge):
 def _weight(scores: list[dict[str, float]]) -> int:
     """The weight of the best entailment, by its log odds.
 
-    It is at most `STRONG` against an answer, and `WEAK` for it. That is too little to clear a strong sign, since the
-    model overlooks another figure, a lost "not", or "per ticket" for "per order".
+    It is at most `STRONG` against an answer, but only `WEAK` in its favour, so the model cannot cancel a strong sign.
+    The model tends to overlook a changed figure, a lost "not", or "per ticket" for "per order".
     """
     best = max(score["entailment"] for score in scores)
     likelihood = min(max(best, 1 - _SUREST), _SUREST)

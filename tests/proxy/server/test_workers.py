@@ -69,7 +69,7 @@ def test_the_ids_of_two_workers_differ_by_more_than_their_time(project):
 
     first, second = (answer.headers["x-playhead-exchange"] for answer in ask_each_worker(server))
 
-    # Or calls in the same microsecond would get one id, and the log would keep only one of them.
+    # An id ends in six random digits, which are all that tells apart two calls in the same microsecond.
     assert first[-6:] != second[-6:]
 
 
